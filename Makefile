@@ -1,0 +1,67 @@
+# `make` builds build/tessera. BUILD, CC, CFLAGS, CPPFLAGS and LDFLAGS may be set; the other targets are in mk/.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+PACKAGES := yaml-0.1 libdeflate jansson
+
+# These follow the caller's CFLAGS, so that nothing there can change a pixel (docs/architecture.md).
+DETERMINISM_FLAGS := -fno-fast-math -ffp-contract=off -fno-math-errno -fsigned-char
+WARNING_FLAGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wwrite-strings \
+                 -Wformat=2 -Wvla -Wundef -Wdouble-promotion
+SOURCE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -Isrc \
+               $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags stb $(PACKAGES)))
+COMPILE = $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNING_FLAGS) $(CFLAGS) $(DETERMINISM_FLAGS) -pthread \
+          -fvisibility=hidden -MMD -MP
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
+LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
+
+# A file named *.simd.c is compiled once for each instruction set (src/base/kernel.h).
+INSTRUCTION_SETS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+ISA_FLAGS_baseline := -DKERNEL_ISA=baseline -DLANES=4
+ISA_FLAGS_avx2 := -DKERNEL_ISA=avx2 -DLANES=8 -mavx2 -mbmi -mbmi2 -mpopcnt
+ISA_FLAGS_avx512 := -DKERNEL_ISA=avx512 -DLANES=16 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mbmi -mbmi2 -mpopcnt
+
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.simd.c,$1)) \
+             $(foreach isa,$(INSTRUCTION_SETS),$(patsubst %.simd.c,$(BUILD)/obj/%.$(isa).o,$(filter %.simd.c,$1)))
+
+# From the bottom up: a folder includes only those before it.
+LIBRARY_FOLDERS := base image mesh scene raster ao shade load render review
+LIBRARY_SOURCES := $(wildcard $(foreach folder,$(LIBRARY_FOLDERS),src/$(folder)/*.c src/$(folder)/*/*.c))
+LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES))
+ARCHIVE := $(BUILD)/obj/library.a
+
+include $(wildcard mk/*.mk bench/*/bench.mk)
+
+.PHONY: all clean
+all: $(BUILD)/tessera
+
+$(BUILD)/tessera: $(call objects_of,$(wildcard src/cli/*.c)) $(ARCHIVE)
+	$(LINK) $^ $(LIBRARIES) -o $@
+
+$(ARCHIVE): $(LIBRARY_OBJECTS)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(COMPILE) -c $< -o $@
+
+define kernel_rule
+$(BUILD)/obj/%.$1.o: %.simd.c
+	@mkdir -p $$(@D)
+	@echo "CC $$< ($1)"
+	@$$(COMPILE) $(ISA_FLAGS_$1) -c $$< -o $$@
+endef
+$(foreach isa,$(INSTRUCTION_SETS),$(eval $(call kernel_rule,$(isa))))
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

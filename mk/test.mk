@@ -1,0 +1,28 @@
+# `make test` runs every tests/FOLDER/test_NAME.c as a cmocka program; `make test-FOLDER` runs one folder's.
+
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+TEST_FOLDERS := $(sort $(patsubst $(BUILD)/tests/%/,%,$(dir $(TEST_PROGRAMS))))
+TEST_SUPPORT := $(BUILD)/obj/test-support.a
+
+$(BUILD)/obj/tests/%.o: SOURCE_FLAGS += -Itests
+
+$(TEST_SUPPORT): $(call objects_of,$(wildcard tests/support/*.c))
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(ARCHIVE)
+	@mkdir -p $(@D)
+	@$(LINK) $^ $(LIBRARIES) $(shell $(PKG_CONFIG) --libs cmocka) -o $@
+
+define test_rule
+.PHONY: test-$1
+test-$1: $(filter $(BUILD)/tests/$1/%,$(TEST_PROGRAMS))
+	@status=0; for program in $$^; do TESSERA=$(abspath $(BUILD))/tessera $$$$program || status=1; done; exit $$$$status
+endef
+$(foreach folder,$(TEST_FOLDERS),$(eval $(call test_rule,$(folder))))
+
+# These run the command, which they find in $TESSERA.
+$(filter $(BUILD)/tests/cli/%,$(TEST_PROGRAMS)): | all
+
+.PHONY: test
+test: $(addprefix test-,$(TEST_FOLDERS))

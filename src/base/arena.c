@@ -1,0 +1,74 @@
+#include "base/arena.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Each allocation is a calloc of its own, so that sanitizers see its bounds and large ones come as untouched
+// pages.
+typedef struct arena_block {
+    struct arena_block *older;
+} arena_block;
+
+enum { OVERHEAD = sizeof(arena_block) + 2 * (size_t)ARENA_ALIGNMENT };
+
+static void *payload(arena_block *block) {
+    char *start = (char *)(block + 1);
+    return start + (-(uintptr_t)start & (ARENA_ALIGNMENT - 1));
+}
+
+void *arena_allocate(arena *memory, size_t count, size_t size, tsr_error *error) {
+    const bool fits = size == 0 || count <= (PTRDIFF_MAX - OVERHEAD) / size;
+    arena_block *block = fits ? calloc(1, count * size + OVERHEAD) : NULL;
+    if (!block) {
+        error_set(error, "out of memory: could not get %.1f MiB", (double)count * (double)size / (1 << 20));
+        return NULL;
+    }
+    block->older = atomic_exchange(&memory->newest, block);
+    return payload(block);
+}
+
+void *arena_copy(arena *memory, const void *items, size_t count, size_t size, tsr_error *error) {
+    void *copy = arena_allocate(memory, count, size, error);
+    return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
+}
+
+char *arena_format(arena *memory, tsr_error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+
+    char *text = ARENA_NEW(memory, char, size, error);
+    if (text) {
+        va_start(arguments, format);
+        vsnprintf(text, size, format, arguments);
+        va_end(arguments);
+    }
+    return text;
+}
+
+void arena_release(arena *memory, const void *allocation) {
+    arena_block *newest = atomic_load(&memory->newest);
+    arena_block **link = &newest;
+    while (*link && payload(*link) != allocation) {
+        link = &(*link)->older;
+    }
+    arena_block *found = *link;
+    if (found) {
+        *link = found->older;
+        free(found);
+        atomic_store(&memory->newest, newest);
+    }
+}
+
+void arena_free(arena *memory) {
+    arena_block *block = atomic_exchange(&memory->newest, NULL);
+    while (block) {
+        arena_block *older = block->older;
+        free(block);
+        block = older;
+    }
+}

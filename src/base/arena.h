@@ -1,0 +1,32 @@
+// Memory that is freed together: a scene's, a frame's, or one function's scratch.
+#ifndef BASE_ARENA_H
+#define BASE_ARENA_H
+
+#include "base/error.h"
+
+#include <stdatomic.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// Allocations start on a cache line, and a wide load may read this far past their end.
+enum { ARENA_ALIGNMENT = 64 };
+
+// Starts as {0}. Several threads may allocate from one arena at once.
+typedef struct arena {
+    _Atomic(struct arena_block *) newest;
+} arena;
+
+// Zeroed memory, or NULL with the error set. A count of 0 succeeds.
+void *arena_allocate(arena *memory, size_t count, size_t size, tsr_error *error);
+#define ARENA_NEW(memory, type, count, error) ((type *)arena_allocate(memory, count, sizeof(type), error))
+
+void *arena_copy(arena *memory, const void *items, size_t count, size_t size, tsr_error *error);
+char *arena_format(arena *memory, tsr_error *error, const char *format, ...) PRINTF_LIKE(3);
+
+// Frees one allocation early. No other thread may be using the arena.
+void arena_release(arena *memory, const void *allocation);
+
+// Frees everything; the arena can be used again.
+void arena_free(arena *memory);
+
+#endif

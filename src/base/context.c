@@ -1,0 +1,121 @@
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the C library's switch for sched_getaffinity
+#define _GNU_SOURCE
+#include "base/context.h"
+
+#include <sched.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+tsr_context_options tsr_default_context_options(void) {
+    return (tsr_context_options){0};
+}
+
+// Containers and batch systems give a job only some of the machine's processors.
+static int usable_processors(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return CPU_COUNT(&allowed);
+    }
+#endif
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online < 1 ? 1 : online > TSR_MAX_THREADS ? TSR_MAX_THREADS : (int)online;
+}
+
+static bool start(tsr_context *context, const tsr_context_options *options, tsr_error *error) {
+    if (options->threads < 0 || options->threads > TSR_MAX_THREADS) {
+        return FAIL(error, "%d threads is outside the limit of 1 to %d", options->threads, TSR_MAX_THREADS);
+    }
+    if (!isa_choose(options->isa, &context->isa, error)) {
+        return false;
+    }
+    context->options = *options;
+    context->options.isa = isa_name(context->isa);
+    if (options->cache_folder) {
+        context->options.cache_folder = arena_format(&context->memory, error, "%s", options->cache_folder);
+        if (!context->options.cache_folder) {
+            return false;
+        }
+    }
+    context->workers = pool_create(options->threads > 0 ? options->threads : usable_processors(), error);
+    return context->workers != NULL;
+}
+
+tsr_context *tsr_context_create(const tsr_context_options *options, tsr_error *error) {
+    tsr_context *context = calloc(1, sizeof *context);
+    if (!(context ? start(context, options, error) : FAIL(error, "out of memory"))) {
+        tsr_context_free(context);
+        return NULL;
+    }
+    return context;
+}
+
+void tsr_context_free(tsr_context *context) {
+    if (context) {
+        shelf_free(&context->kept);
+        pool_free(context->workers);
+        arena_free(&context->memory);
+        free(context);
+    }
+}
+
+int tsr_context_threads(const tsr_context *context) {
+    return pool_threads(context->workers);
+}
+
+const char *tsr_context_isa(const tsr_context *context) {
+    return isa_name(context->isa);
+}
+
+bool context_warn(const tsr_context *context, tsr_error *error, const char *format, ...) {
+    tsr_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    va_end(arguments);
+
+    if (context->options.strict) {
+        *error = warning;
+        return false;
+    }
+    if (context->options.on_warning) {
+        context->options.on_warning(context->options.user, warning.message);
+    }
+    return true;
+}
+
+typedef struct reported_job {
+    const tsr_context_options *options;
+    const char *stage;
+    size_t count;
+    pool_fallible_task *task;
+    void *job;
+} reported_job;
+
+static bool run_reported(void *job, size_t index, int worker, tsr_error *error) {
+    const reported_job *reported = job;
+    if (worker == 0) {
+        reported->options->on_progress(reported->options->user, reported->stage, index, reported->count);
+    }
+    return reported->task(reported->job, index, worker, error);
+}
+
+bool context_run(const tsr_context *context, const char *stage, size_t count, pool_fallible_task *task,
+                 void *job, tsr_error *error) {
+    const tsr_context_options *options = &context->options;
+    if (!options->on_progress) {
+        return pool_try(context->workers, count, task, job, error);
+    }
+    reported_job reported = {options, stage, count, task, job};
+    const bool done = pool_try(context->workers, count, run_reported, &reported, error);
+    options->on_progress(options->user, stage, count, count);
+    return done;
+}
+
+double clock_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}

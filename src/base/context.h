@@ -1,0 +1,28 @@
+// What every stage is handed: threads, the instruction set, the way to the user, and the shelf.
+#ifndef BASE_CONTEXT_H
+#define BASE_CONTEXT_H
+
+#include "base/arena.h"
+#include "base/kernel.h"
+#include "base/pool.h"
+#include "base/shelf.h"
+
+struct tsr_context {
+    arena memory;
+    tsr_context_options options;
+    pool *workers;
+    isa isa;
+    shelf kept;
+};
+
+// Warns the user and returns true; in a strict context, fails with the same message. Not for pool tasks.
+bool context_warn(const tsr_context *context, tsr_error *error, const char *format, ...) PRINTF_LIKE(3);
+
+// pool_try, reporting progress under the name `stage`.
+bool context_run(const tsr_context *context, const char *stage, size_t count, pool_fallible_task *task,
+                 void *job, tsr_error *error);
+
+// Milliseconds since some fixed moment.
+double clock_ms(void);
+
+#endif

@@ -1,0 +1,141 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool read_open_file(arena *memory, int file, file_contents *contents, tsr_error *error) {
+    struct stat status;
+    if (fstat(file, &status) != 0) {
+        return FAIL(error, "%s", strerror(errno));
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return FAIL(error, S_ISDIR(status.st_mode) ? "is a folder, not a file" : "is not a regular file");
+    }
+    const size_t size = (size_t)status.st_size;
+    char *bytes = ARENA_NEW(memory, char, size + 1, error);
+    if (!bytes) {
+        return false;
+    }
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = read(file, bytes + done, size - done);
+        if (count <= 0) {
+            return FAIL(error, "%s", count < 0 ? strerror(errno) : "shrank while it was being read");
+        }
+        done += (size_t)count;
+    }
+    *contents = (file_contents){bytes, size};
+    return true;
+}
+
+bool file_read(arena *memory, const char *path, file_contents *contents, tsr_error *error) {
+    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); // a pipe must not hang the open
+    if (file < 0) {
+        return FAIL(error, "%s: %s", path, strerror(errno));
+    }
+    const bool done = read_open_file(memory, file, contents, error);
+    close(file);
+    return done || FAIL_WITHIN(error, "%s: ", path);
+}
+
+// The writing steps return false with errno set.
+static bool write_and_close(int file, const char *bytes, size_t size) {
+    if (file < 0) {
+        return false;
+    }
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = write(file, bytes + done, size - done);
+        if (count < 0) {
+            const int cause = errno;
+            close(file);
+            errno = cause;
+            return false;
+        }
+        done += (size_t)count;
+    }
+    return close(file) == 0;
+}
+
+static bool make_folders_above(char *path) {
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        const bool exists = mkdir(path, 0777) == 0 || errno == EEXIST;
+        *slash = '/';
+        if (!exists) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Other threads, processes and machines may be writing to the same folder.
+static int create_beside(const char *path, char *temporary, size_t capacity) {
+    const int folder_length = (int)(path_file_name(path) - path);
+    for (int attempt = 0;; attempt++) {
+        if ((size_t)snprintf(temporary, capacity, "%.*s.tessera-%ld-%d.tmp", folder_length, path,
+                             (long)getpid(), attempt) >= capacity) {
+            errno = ENAMETOOLONG;
+            return -1;
+        }
+        if (!make_folders_above(temporary)) {
+            return -1;
+        }
+        const int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file >= 0 || errno != EEXIST) {
+            return file;
+        }
+    }
+}
+
+// Signals wait until the temporary file is renamed or removed, so that Ctrl-C leaves none behind.
+static bool replace(const char *path, const char *bytes, size_t size) {
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &previous);
+
+    char temporary[4096];
+    const int file = create_beside(path, temporary, sizeof temporary);
+    const bool done = write_and_close(file, bytes, size) && rename(temporary, path) == 0;
+    const int cause = errno;
+    if (!done && file >= 0) {
+        unlink(temporary);
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    errno = cause;
+    return done;
+}
+
+bool tsr_write_file(const char *path, const void *bytes, size_t size, tsr_error *error) {
+    // Renaming over a device, a pipe or a symbolic link would destroy it.
+    struct stat status;
+    const bool special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    char *target = realpath(path, NULL);
+    const bool done = special ? write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size)
+                              : replace(target ? target : path, bytes, size);
+    const int cause = errno;
+    free(target);
+    return done || FAIL(error, "%s: cannot write: %s", path, strerror(cause));
+}
+
+const char *path_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool path_has_extension(const char *path, const char *extension) {
+    const size_t length = strlen(path);
+    const size_t wanted = strlen(extension);
+    return length >= wanted && strcasecmp(path + length - wanted, extension) == 0;
+}
+
+char *path_beside(arena *memory, const char *referrer, const char *name, tsr_error *error) {
+    const int folder_length = name[0] == '/' ? 0 : (int)(path_file_name(referrer) - referrer);
+    return arena_format(memory, error, "%.*s%s", folder_length, referrer, name);
+}

@@ -1,0 +1,25 @@
+// Whole files in and out, and their names. tsr_write_file, in the public API, is the only writer.
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include "base/arena.h"
+
+// A NUL follows the bytes.
+typedef struct file_contents {
+    const char *bytes;
+    size_t size;
+} file_contents;
+
+// Reads a regular file. The error is "PATH: cause".
+bool file_read(arena *memory, const char *path, file_contents *contents, tsr_error *error);
+
+// The part after the last slash.
+const char *path_file_name(const char *path);
+
+// Whether `path` ends in `extension` (".png"), in any letter case.
+bool path_has_extension(const char *path, const char *extension);
+
+// Where `name` is when the file `referrer` names it.
+char *path_beside(arena *memory, const char *referrer, const char *name, tsr_error *error);
+
+#endif

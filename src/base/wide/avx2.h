@@ -1,0 +1,75 @@
+// base/wide.h's primitives for AVX2.
+#ifndef BASE_WIDE_AVX2_H
+#define BASE_WIDE_AVX2_H
+
+#include "base/wide/vector_mask.h"
+
+#include <immintrin.h>
+
+WIDE_INLINE wide_float wide_select(wide_mask mask, wide_float yes, wide_float no) {
+    return _mm256_blendv_ps(no, yes, (__m256)mask);
+}
+
+WIDE_INLINE wide_float wide_min(wide_float a, wide_float b) {
+    return _mm256_min_ps(a, b);
+}
+
+WIDE_INLINE wide_float wide_max(wide_float a, wide_float b) {
+    return _mm256_max_ps(a, b);
+}
+
+WIDE_INLINE wide_int wide_int_min(wide_int a, wide_int b) {
+    return (wide_int)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+
+WIDE_INLINE wide_int wide_int_max(wide_int a, wide_int b) {
+    return (wide_int)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
+
+WIDE_INLINE wide_float wide_sqrt(wide_float value) {
+    return _mm256_sqrt_ps(value);
+}
+
+WIDE_INLINE wide_int wide_nearest_int(wide_float value) {
+    return (wide_int)_mm256_cvtps_epi32(value);
+}
+
+WIDE_INLINE wide_int wide_floor_int(wide_float value) {
+    return wide_nearest_int(_mm256_floor_ps(value));
+}
+
+WIDE_INLINE uint32_t wide_bits(wide_mask mask) {
+    return (uint32_t)_mm256_movemask_ps((__m256)mask);
+}
+
+WIDE_INLINE wide_int wide_gather_bytes(const void *base, wide_int offsets) {
+    return (wide_int)_mm256_i32gather_epi32(base, (__m256i)offsets, 1);
+}
+
+WIDE_INLINE void wide_gather_pairs(const void *words, wide_int index, wide_int *first, wide_int *second) {
+    const __m256i order = _mm256_permute4x64_epi64((__m256i)index, 0xd8); // lanes 0 1 4 5, 2 3 6 7
+    const __m256 low = (__m256)_mm256_i32gather_epi64(words, _mm256_castsi256_si128(order), 4);
+    const __m256 high = (__m256)_mm256_i32gather_epi64(words, _mm256_extracti128_si256(order, 1), 4);
+    *first = (wide_int)_mm256_shuffle_ps(low, high, 0x88);
+    *second = (wide_int)_mm256_shuffle_ps(low, high, 0xdd);
+}
+
+WIDE_INLINE void wide_gather_rows(const float *floats, wide_int index, wide_float columns[4]) {
+    const __m256 a = _mm256_loadu2_m128(floats + index[4], floats + index[0]);
+    const __m256 b = _mm256_loadu2_m128(floats + index[5], floats + index[1]);
+    const __m256 c = _mm256_loadu2_m128(floats + index[6], floats + index[2]);
+    const __m256 d = _mm256_loadu2_m128(floats + index[7], floats + index[3]);
+    columns[0] = _mm256_shuffle_ps(_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d), 0x44);
+    columns[1] = _mm256_shuffle_ps(_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d), 0xee);
+    columns[2] = _mm256_shuffle_ps(_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d), 0x44);
+    columns[3] = _mm256_shuffle_ps(_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d), 0xee);
+}
+
+WIDE_INLINE wide_int wide_pack(wide_mask mask, wide_int value) {
+    const uint64_t chosen_bytes = _pdep_u64(wide_bits(mask), 0x0101010101010101U) * 0xff;
+    const uint64_t lanes = _pext_u64(0x0706050403020100U, chosen_bytes);
+    return (wide_int)_mm256_permutevar8x32_epi32((__m256i)value,
+                                                 _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)lanes)));
+}
+
+#endif

@@ -1,0 +1,105 @@
+// base/wide.h's primitives for AVX-512.
+#ifndef BASE_WIDE_AVX512_H
+#define BASE_WIDE_AVX512_H
+
+#include <immintrin.h>
+
+typedef __mmask16 wide_mask;
+
+WIDE_INLINE wide_mask wide_less(wide_float a, wide_float b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+}
+
+WIDE_INLINE wide_mask wide_less_equal(wide_float a, wide_float b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+}
+
+WIDE_INLINE wide_mask wide_equal(wide_float a, wide_float b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
+}
+
+WIDE_INLINE wide_mask wide_int_less(wide_int a, wide_int b) {
+    return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+WIDE_INLINE wide_mask wide_int_equal(wide_int a, wide_int b) {
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+WIDE_INLINE wide_float wide_select(wide_mask mask, wide_float yes, wide_float no) {
+    return _mm512_mask_blend_ps(mask, no, yes);
+}
+
+WIDE_INLINE wide_float wide_min(wide_float a, wide_float b) {
+    return _mm512_min_ps(a, b);
+}
+
+WIDE_INLINE wide_float wide_max(wide_float a, wide_float b) {
+    return _mm512_max_ps(a, b);
+}
+
+WIDE_INLINE wide_int wide_int_min(wide_int a, wide_int b) {
+    return (wide_int)_mm512_min_epi32((__m512i)a, (__m512i)b);
+}
+
+WIDE_INLINE wide_int wide_int_max(wide_int a, wide_int b) {
+    return (wide_int)_mm512_max_epi32((__m512i)a, (__m512i)b);
+}
+
+WIDE_INLINE wide_float wide_sqrt(wide_float value) {
+    return _mm512_sqrt_ps(value);
+}
+
+WIDE_INLINE wide_int wide_nearest_int(wide_float value) {
+    return (wide_int)_mm512_cvtps_epi32(value);
+}
+
+WIDE_INLINE wide_int wide_floor_int(wide_float value) {
+    return (wide_int)_mm512_cvt_roundps_epi32(value, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+}
+
+WIDE_INLINE uint32_t wide_bits(wide_mask mask) {
+    return mask;
+}
+
+WIDE_INLINE wide_mask wide_mask_from_bits(uint32_t bits) {
+    return (wide_mask)bits;
+}
+
+WIDE_INLINE wide_int wide_gather_bytes(const void *base, wide_int offsets) {
+    return (wide_int)_mm512_i32gather_epi32((__m512i)offsets, base, 1);
+}
+
+WIDE_INLINE void wide_gather_pairs(const void *words, wide_int index, wide_int *first, wide_int *second) {
+    const __m512i low = _mm512_i32gather_epi64(_mm512_castsi512_si256((__m512i)index), words, 4);
+    const __m512i high = _mm512_i32gather_epi64(_mm512_extracti64x4_epi64((__m512i)index, 1), words, 4);
+    *first = (wide_int)_mm512_permutex2var_epi32(low, (__m512i)(wide_lane_numbers() * 2), high);
+    *second = (wide_int)_mm512_permutex2var_epi32(low, (__m512i)(wide_lane_numbers() * 2 + 1), high);
+}
+
+WIDE_INLINE __m512 load_every_fourth_row(const float *floats, const volatile int32_t *index) {
+    __m512 rows = _mm512_castps128_ps512(_mm_loadu_ps(floats + index[0]));
+    rows = _mm512_insertf32x4(rows, _mm_loadu_ps(floats + index[4]), 1);
+    rows = _mm512_insertf32x4(rows, _mm_loadu_ps(floats + index[8]), 2);
+    return _mm512_insertf32x4(rows, _mm_loadu_ps(floats + index[12]), 3);
+}
+
+WIDE_INLINE void wide_gather_rows(const float *floats, wide_int index, wide_float columns[4]) {
+    // Volatile makes the indices come back through memory, which is cheaper than extracting each.
+    const volatile wide_int stored = index;
+    const volatile int32_t *lanes = (const volatile int32_t *)&stored;
+    const __m512 a = load_every_fourth_row(floats, lanes);
+    const __m512 b = load_every_fourth_row(floats, lanes + 1);
+    const __m512 c = load_every_fourth_row(floats, lanes + 2);
+    const __m512 d = load_every_fourth_row(floats, lanes + 3);
+    columns[0] = _mm512_shuffle_ps(_mm512_unpacklo_ps(a, b), _mm512_unpacklo_ps(c, d), 0x44);
+    columns[1] = _mm512_shuffle_ps(_mm512_unpacklo_ps(a, b), _mm512_unpacklo_ps(c, d), 0xee);
+    columns[2] = _mm512_shuffle_ps(_mm512_unpackhi_ps(a, b), _mm512_unpackhi_ps(c, d), 0x44);
+    columns[3] = _mm512_shuffle_ps(_mm512_unpackhi_ps(a, b), _mm512_unpackhi_ps(c, d), 0xee);
+}
+
+WIDE_INLINE wide_int wide_pack(wide_mask mask, wide_int value) {
+    return (wide_int)_mm512_maskz_compress_epi32(mask, (__m512i)value);
+}
+
+#endif

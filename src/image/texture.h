@@ -1,0 +1,51 @@
+// Mip-mapped textures, laid out so that a bilinear look-up is two loads and no wrapping.
+#ifndef IMAGE_TEXTURE_H
+#define IMAGE_TEXTURE_H
+
+#include "base/context.h"
+#include "base/vector.h"
+#include "tessera/image.h"
+
+// Three-channel texels are 32 bits: x in bits 0-10, y in 11-21, z in 22-31, each a share of its largest code.
+typedef enum texture_format {
+    TEXTURE_COLOR,  // the square roots of linear RGB: one multiplication decodes it, and 8-bit sRGB survives
+    TEXTURE_VECTOR, // three channels as the image has them: normal maps
+    TEXTURE_SCALAR, // one 16-bit channel as the image has it: height, roughness, opacity
+} texture_format;
+
+typedef enum texture_wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } texture_wrap;
+
+// What a scalar texture takes from its image. A grey image gives its grey for each colour; alpha is 1 where
+// the image has none.
+typedef enum texture_channel { CHANNEL_RED, CHANNEL_GREEN, CHANNEL_BLUE, CHANNEL_ALPHA } texture_channel;
+
+// All zero is a repeating, trilinear colour texture.
+typedef struct texture_options {
+    texture_format format;
+    texture_channel channel;
+    texture_wrap wrap_u, wrap_v;
+    bool nearest;    // no filtering between texels
+    bool no_mipmaps; // only level 0
+} texture_options;
+
+enum { TEXTURE_MAX_LEVELS = 16 };
+
+// Level n is max(1, width >> n) by max(1, height >> n), with a border one texel wide all round: the opposite
+// edge where it repeats, else the edge again. Texel (x, y) is at level_start[n] + (y + 1) * (its width + 2) +
+// x + 1.
+typedef struct texture {
+    texture_options options;
+    int width, height;
+    int level_count;
+    int32_t level_start[TEXTURE_MAX_LEVELS];
+    const void *texels; // uint32_t, or uint16_t for TEXTURE_SCALAR; in an arena
+} texture;
+
+// For TEXTURE_COLOR, integer images are sRGB and float images linear.
+const texture *texture_create(const tsr_context *context, arena *memory, const tsr_image *image,
+                              texture_options options, tsr_error *error);
+
+// One bilinear look-up in one level, decoded, for plain code; a scalar is in all three components.
+vec3 texture_lookup(const texture *map, vec2 uv, int level);
+
+#endif

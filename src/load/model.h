@@ -1,0 +1,38 @@
+// Model files of every format, loaded once for each context.
+#ifndef LOAD_MODEL_H
+#define LOAD_MODEL_H
+
+#include "base/affine.h"
+#include "mesh/condition.h"
+#include "scene/camera.h"
+#include "scene/light.h"
+#include "scene/material.h"
+
+typedef struct model_part {
+    const mesh *mesh; // never empty
+    const material *material;
+    affine model_from_mesh;
+} model_part;
+
+// Lights and cameras are in the model's space.
+typedef struct model {
+    const model_part *parts;
+    size_t part_count;
+    const light *lights;
+    size_t light_count;
+    const camera *cameras;
+    size_t camera_count;
+} model;
+
+typedef struct model_options {
+    normal_mode normals;
+    float crease_angle;
+    bool tangents;       // wanted even where the model's own materials need none
+    bool skip_materials; // they will be replaced, so neither read nor warn about them
+    int scene;           // which of a glTF file's scenes; -1: its default
+} model_options;
+
+// The context owns the result. Its warnings are given again each time it is asked for.
+const model *model_load(tsr_context *context, const char *path, model_options options, tsr_error *error);
+
+#endif

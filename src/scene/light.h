@@ -1,0 +1,36 @@
+// Lights, in the units of KHR_lights_punctual, and the light that comes from all around.
+#ifndef SCENE_LIGHT_H
+#define SCENE_LIGHT_H
+
+#include "base/vector.h"
+
+typedef enum light_type { LIGHT_DIRECTIONAL, LIGHT_POINT, LIGHT_SPOT } light_type;
+typedef enum shadow_method { SHADOWS_MAP, SHADOWS_TRACED, SHADOWS_NONE } shadow_method;
+
+typedef struct light {
+    const char *name; // may be NULL
+    light_type type;
+    vec3 color;
+    float intensity;
+    vec3 position;                  // point and spot
+    vec3 direction;                 // unit, where the light travels; directional and spot
+    float range;                    // point and spot; 0: unlimited
+    float inner_angle, outer_angle; // spot: degrees from the axis where the light starts to fade, and ends
+    shadow_method shadows;
+    float size; // softens shadows: the source's diameter, in degrees if directional, else in scene units
+} light;
+
+typedef struct ambient_light {
+    vec3 color;
+    float intensity;
+} ambient_light;
+
+// Adds to the ambient light.
+typedef struct environment_light {
+    const struct environment_map *map; // NULL: none
+    float intensity;
+    float rotation;  // degrees about +Y
+    bool background; // shown behind the scene, in place of the background colour
+} environment_light;
+
+#endif

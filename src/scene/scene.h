@@ -1,0 +1,50 @@
+// A loaded scene: plain data, with groups, includes and defaults all resolved.
+#ifndef SCENE_SCENE_H
+#define SCENE_SCENE_H
+
+#include "base/affine.h"
+#include "mesh/mesh.h"
+#include "scene/ao_settings.h"
+#include "scene/camera.h"
+#include "scene/image_settings.h"
+#include "scene/light.h"
+#include "scene/material.h"
+#include "scene/test_settings.h"
+#include "tessera/scene.h"
+
+// One mesh in one place. Instances share meshes and materials.
+typedef struct instance {
+    const mesh *mesh; // never empty
+    const material *material;
+    affine world_from_object;
+    uint32_t object_id; // as in the id layer
+    bool casts_shadows, receives_shadows;
+} instance;
+
+// An entry of the scene file's object tree. Its id is 1 + its index.
+typedef struct scene_object {
+    const char *name;   // may be NULL
+    const char *source; // the model's path, the shape's name, or "group"
+    uint32_t parent_id; // 0 at the top
+} scene_object;
+
+struct tsr_scene {
+    arena memory; // models and textures are on the context's shelf instead
+    const char *path;
+    image_settings image;
+    camera camera;
+    ambient_light ambient;
+    environment_light environment;
+    ao_settings ao;
+    test_settings test;
+
+    const light *lights;
+    size_t light_count;
+    const instance *instances;
+    size_t instance_count;
+    const scene_object *objects;
+    size_t object_count;
+    box bounds; // of all instances, in world space
+};
+
+#endif

@@ -1,0 +1,48 @@
+// Errors, and the context that owns the threads and whatever is kept between scenes.
+#ifndef TESSERA_CONTEXT_H
+#define TESSERA_CONTEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define TSR_API __attribute__((visibility("default")))
+
+#define TSR_VERSION "0.1.0"
+
+// Rises when a release changes the pixels of any existing scene. Every PNG records it.
+#define TSR_PIXEL_REVISION 1
+
+enum { TSR_MAX_THREADS = 1024 };
+
+// One line that names the file, the place and the cause.
+typedef struct tsr_error {
+    char message[2048];
+} tsr_error;
+
+// Begin with tsr_default_context_options() and edit. Callbacks run on the thread that called the library.
+typedef struct tsr_context_options {
+    int threads;              // 0: one for each processor
+    const char *isa;          // "baseline", "avx2" or "avx512"; NULL: the best that the CPU has
+    bool strict;              // warnings are errors
+    const char *cache_folder; // keeps precomputed AO between runs; NULL: nothing is stored
+    void (*on_warning)(void *user, const char *message);
+    void (*on_progress)(void *user, const char *stage, size_t done, size_t total);
+    void *user;
+} tsr_context_options;
+
+// One thread at a time may use a context; separate contexts are independent.
+typedef struct tsr_context tsr_context;
+
+TSR_API tsr_context_options tsr_default_context_options(void);
+TSR_API tsr_context *tsr_context_create(const tsr_context_options *options, tsr_error *error);
+
+// Free the context's scenes first: they share its models and textures.
+TSR_API void tsr_context_free(tsr_context *context);
+
+TSR_API int tsr_context_threads(const tsr_context *context);
+TSR_API const char *tsr_context_isa(const tsr_context *context);
+
+// Replaces the file at `path` whole or not at all, and creates missing folders.
+TSR_API bool tsr_write_file(const char *path, const void *bytes, size_t size, tsr_error *error);
+
+#endif
