@@ -1,0 +1,265 @@
+// Sort-tile-recursive packing (Leutenegger, Lopez and Edgington 1997): sort the triangles along their longest
+// axis, cut them into a few slabs of whole patches or clusters, and repeat in each. The sort is one counting
+// pass, as only the cuts matter. It is stable, so dividing it among threads cannot change the result.
+#include "mesh/cluster.h"
+
+#include <string.h>
+
+enum {
+    MAX_SLABS = 8,
+    MAX_BINS = 1024,
+    MAX_CHUNKS = 128,
+    CHUNK_ITEMS = 8 * PATCH_TRIANGLES,
+    TASK_ITEMS = 32 * PATCH_TRIANGLES, // a span up to this size is finished by one thread
+};
+
+typedef struct item {
+    union {
+        float center[3];
+        uint32_t indices[3]; // once the item is in its place
+    };
+    uint32_t triangle;
+} item;
+
+// A run of items in one of the two buffers; sorting moves it to the same place in the other.
+typedef struct span {
+    uint32_t first, count;
+    int buffer;
+} span;
+
+typedef struct chunk {
+    box bounds;
+    uint32_t bins[MAX_BINS];
+} chunk;
+
+typedef struct clustering {
+    pool *workers;
+    mesh *shape;
+    item *buffers[2];
+    chunk *chunks; // MAX_CHUNKS, for the one span that all threads share
+    span *tasks;
+    size_t task_count;
+} clustering;
+
+typedef struct sorting {
+    const item *from;
+    item *to;
+    uint32_t count;
+    chunk *chunks;
+    uint32_t chunk_count;
+    int axis;
+    uint32_t bin_count;
+    float low, bins_per_unit;
+} sorting;
+
+static uint32_t chunk_start(const sorting *sort, size_t index) {
+    return (uint32_t)((uint64_t)sort->count * index / sort->chunk_count);
+}
+
+static inline int bin_of(const sorting *sort, const item *entry) {
+    const float place = (entry->center[sort->axis] - sort->low) * sort->bins_per_unit;
+    return (int)min_float(place, (float)(sort->bin_count - 1));
+}
+
+static void bound_chunk(void *job, size_t index, int worker) {
+    (void)worker;
+    const sorting *sort = job;
+    box bounds = box_empty();
+    for (uint32_t i = chunk_start(sort, index), end = chunk_start(sort, index + 1); i < end; i++) {
+        const float *center = sort->from[i].center;
+        bounds = box_include(bounds, (vec3){center[0], center[1], center[2]});
+    }
+    sort->chunks[index].bounds = bounds;
+}
+
+static void count_chunk(void *job, size_t index, int worker) {
+    (void)worker;
+    const sorting sort = *(const sorting *)job;
+    uint32_t *bins = sort.chunks[index].bins;
+    memset(bins, 0, sort.bin_count * sizeof *bins);
+    for (uint32_t i = chunk_start(&sort, index), end = chunk_start(&sort, index + 1); i < end; i++) {
+        bins[bin_of(&sort, &sort.from[i])]++;
+    }
+}
+
+static void scatter_chunk(void *job, size_t index, int worker) {
+    (void)worker;
+    const sorting sort = *(const sorting *)job;
+    uint32_t *bins = sort.chunks[index].bins;
+    for (uint32_t i = chunk_start(&sort, index), end = chunk_start(&sort, index + 1); i < end; i++) {
+        sort.to[bins[bin_of(&sort, &sort.from[i])]++] = sort.from[i];
+    }
+}
+
+static void run_chunks(const clustering *work, sorting *sort, pool_task *task) {
+    if (sort->chunk_count == 1) {
+        task(sort, 0, 0);
+    } else {
+        pool_run(work->workers, sort->chunk_count, task, sort);
+    }
+}
+
+static void counts_to_offsets(const sorting *sort) {
+    uint32_t total = 0;
+    for (uint32_t bin = 0; bin < sort->bin_count; bin++) {
+        for (uint32_t index = 0; index < sort->chunk_count; index++) {
+            const uint32_t count = sort->chunks[index].bins[bin];
+            sort->chunks[index].bins[bin] = total;
+            total += count;
+        }
+    }
+}
+
+// Sorts into the other buffer, gives the end of each bin, and returns the longest side over the next longest.
+static float sort_span(const clustering *work, span run, uint32_t bin_ends[MAX_BINS]) {
+    chunk own;
+    const bool shared = run.count > TASK_ITEMS;
+    sorting sort = {
+        .from = work->buffers[run.buffer] + run.first,
+        .to = work->buffers[!run.buffer] + run.first,
+        .count = run.count,
+        .chunks = shared ? work->chunks : &own,
+        .chunk_count = shared ? (uint32_t)min_int((int)run.count / CHUNK_ITEMS, MAX_CHUNKS) : 1,
+        .bin_count = (uint32_t)clamp_int((int)run.count / 8, 32, MAX_BINS),
+    };
+    run_chunks(work, &sort, bound_chunk);
+    box bounds = box_empty();
+    for (uint32_t index = 0; index < sort.chunk_count; index++) {
+        bounds = box_union(bounds, sort.chunks[index].bounds);
+    }
+    const vec3 size = box_size(bounds);
+    const float longest = vec3_largest(size);
+    sort.axis = size.x == longest ? 0 : size.y == longest ? 1 : 2;
+    sort.low = vec3_component(bounds.low, sort.axis);
+    sort.bins_per_unit = (float)sort.bin_count / longest;
+
+    run_chunks(work, &sort, count_chunk);
+    counts_to_offsets(&sort);
+    run_chunks(work, &sort, scatter_chunk);
+    memcpy(bin_ends, sort.chunks[sort.chunk_count - 1].bins, sort.bin_count * sizeof *bin_ends);
+    return longest /
+           max_float(vec3_component(size, (sort.axis + 1) % 3), vec3_component(size, (sort.axis + 2) % 3));
+}
+
+// A detailed object in a wide scene falls into one bin, which a cut would divide at random. This sorts the
+// bin under the cut until it holds at most `crowd` items.
+static void sharpen_cut(const clustering *work, span sorted, const uint32_t *bin_ends, uint32_t cut,
+                        uint32_t crowd) {
+    uint32_t start = 0;
+    for (; *bin_ends <= cut; bin_ends++) {
+        start = *bin_ends;
+    }
+    const span bin = {sorted.first + start, *bin_ends - start, sorted.buffer};
+    if (start == cut || bin.count <= crowd || bin.count == sorted.count) {
+        return;
+    }
+    uint32_t inner_ends[MAX_BINS];
+    sort_span(work, bin, inner_ends);
+    memcpy(work->buffers[bin.buffer] + bin.first, work->buffers[!bin.buffer] + bin.first,
+           bin.count * sizeof(item));
+    sharpen_cut(work, bin, inner_ends, cut - start, crowd);
+}
+
+// Cuts a span into as many slabs as will give square pieces in the end, and returns their number.
+static int cut_into_slabs(const clustering *work, span run, span slabs[MAX_SLABS]) {
+    uint32_t bin_ends[MAX_BINS];
+    const float aspect = sort_span(work, run, bin_ends);
+    run.buffer = !run.buffer;
+
+    const uint32_t unit = run.count > PATCH_TRIANGLES ? PATCH_TRIANGLES : CLUSTER_TRIANGLES;
+    const int pieces = (int)((run.count + unit - 1) / unit);
+    const int slab_count =
+        clamp_int(floor_to_int(sqrtf((float)pieces * aspect) + 0.5F), 2, min_int(pieces, MAX_SLABS));
+    uint32_t start = 0;
+    for (int slab = 0; slab < slab_count; slab++) {
+        uint32_t end = run.count;
+        if (slab + 1 < slab_count) {
+            end = (uint32_t)(pieces * (slab + 1) / slab_count) * unit;
+            sharpen_cut(work, run, bin_ends, end, (end - start) / 8 + CLUSTER_TRIANGLES / 2);
+        }
+        slabs[slab] = (span){run.first + start, end - start, run.buffer};
+        start = end;
+    }
+    return slab_count;
+}
+
+static void finish_span(const clustering *work, span run) {
+    if (run.count > CLUSTER_TRIANGLES) {
+        span slabs[MAX_SLABS];
+        for (int slab = 0, count = cut_into_slabs(work, run, slabs); slab < count; slab++) {
+            finish_span(work, slabs[slab]);
+        }
+        return;
+    }
+    for (uint32_t i = run.first; i < run.first + run.count; i++) {
+        const size_t triangle = work->buffers[run.buffer][i].triangle;
+        memcpy(work->buffers[0][i].indices, &work->shape->indices[3 * triangle], sizeof(uint32_t[3]));
+    }
+}
+
+static void finish_task(void *job, size_t index, int worker) {
+    (void)worker;
+    const clustering *work = job;
+    finish_span(work, work->tasks[index]);
+}
+
+static void cut_into_tasks(clustering *work, span run) {
+    if (run.count <= TASK_ITEMS) {
+        work->tasks[work->task_count++] = run;
+        return;
+    }
+    span slabs[MAX_SLABS];
+    for (int slab = 0, count = cut_into_slabs(work, run, slabs); slab < count; slab++) {
+        cut_into_tasks(work, slabs[slab]);
+    }
+}
+
+// The centre of the bounds keeps the halves of a quad together; it is halved so that no difference overflows.
+static void make_items(void *job, size_t first, size_t end) {
+    const clustering *work = job;
+    const vec3 *positions = work->shape->positions;
+    for (size_t triangle = first; triangle < end; triangle++) {
+        const uint32_t *corners = &work->shape->indices[3 * triangle];
+        const vec3 a = positions[corners[0]];
+        const box bounds =
+            box_include(box_include((box){a, a}, positions[corners[1]]), positions[corners[2]]);
+        const vec3 center = vec3_add_scaled(vec3_scale(bounds.low, 0.25F), bounds.high, 0.25F);
+        work->buffers[0][triangle] =
+            (item){.center = {center.x, center.y, center.z}, .triangle = (uint32_t)triangle};
+    }
+}
+
+static void store_indices(void *job, size_t first, size_t end) {
+    const clustering *work = job;
+    for (size_t i = first; i < end; i++) {
+        memcpy(&work->shape->indices[3 * i], work->buffers[0][i].indices, sizeof(uint32_t[3]));
+    }
+}
+
+bool mesh_order_triangles(const tsr_context *context, mesh *shape, tsr_error *error) {
+    const uint32_t count = mesh_triangle_count(shape);
+    if (count <= CLUSTER_TRIANGLES) {
+        return true;
+    }
+    arena scratch = {0};
+    clustering work = {
+        .workers = context->workers,
+        .shape = shape,
+        .buffers = {ARENA_NEW(&scratch, item, count, error), ARENA_NEW(&scratch, item, count, error)},
+        .chunks = ARENA_NEW(&scratch, chunk, count > TASK_ITEMS ? MAX_CHUNKS : 0, error),
+        .tasks = ARENA_NEW(&scratch, span, mesh_patch_count(shape), error),
+    };
+    const bool ok = work.buffers[0] && work.buffers[1] && work.chunks && work.tasks;
+    if (ok) {
+        pool_run_ranges(work.workers, count, CHUNK_ITEMS, make_items, &work);
+        cut_into_tasks(&work, (span){.count = count});
+        pool_run(work.workers, work.task_count, finish_task, &work);
+        pool_run_ranges(work.workers, count, CHUNK_ITEMS, store_indices, &work);
+    }
+    arena_free(&scratch);
+    return ok;
+}
+
+bool mesh_cluster(const tsr_context *context, arena *memory, mesh *shape, tsr_error *error) {
+    return mesh_order_triangles(context, shape, error) && mesh_bound(context, memory, shape, error);
+}
