@@ -7,12 +7,15 @@
 #include "base/pool.h"
 #include "base/shelf.h"
 
+#include <stdint.h>
+
 struct tsr_context {
     arena memory;
     tsr_context_options options;
     pool *workers;
     isa isa;
     shelf kept;
+    uint64_t scenes_loaded;
 };
 
 // Warns the user and returns true; in a strict context, fails with the same message. Not for pool tasks.

@@ -11,6 +11,8 @@ material material_default(void) {
         .normal_strength = 1,
         .relief = RELIEF_OCCLUSION,
         .height_scale = 0.02F,
+        .relief_shadows = true,
+        .relief_cavity = 1,
     };
     for (int slot = 0; slot < MAP_COUNT; slot++) {
         plain.maps[slot].transform = (uv_transform){.u_axis = {1, 0}, .v_axis = {0, 1}};
