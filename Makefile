@@ -8,7 +8,7 @@ PKG_CONFIG ?= pkg-config
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-PACKAGES := yaml-0.1 libdeflate jansson
+PACKAGES := yaml-0.1 libdeflate jansson zlib OpenEXR
 
 # These follow the caller's CFLAGS, so that nothing there can change a pixel (docs/architecture.md).
 DETERMINISM_FLAGS := -fno-fast-math -ffp-contract=off -fno-math-errno -fsigned-char

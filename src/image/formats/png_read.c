@@ -1,0 +1,204 @@
+// Reads PNG files. Every chunk's checksum is verified. The layouts that renderers write are inflated by
+// libdeflate, at several times stb_image's speed; that reads the rest (palettes, interlacing, colour keys).
+#include "image/formats/formats.h"
+#include "image/formats/png.h"
+
+#include <arpa/inet.h>
+#include <libdeflate.h>
+
+// A byte of each of a pixel's channels, or just a run of bytes.
+typedef uint8_t pixel_bytes __attribute__((vector_size(8)));
+typedef int16_t pixel_words __attribute__((vector_size(16)));
+typedef uint8_t byte_run __attribute__((vector_size(16)));
+
+// Filtered rows are inflated this far into the buffer that their pixels will fill from its start, and as much
+// again follows them, so that whole vectors can be loaded and stored.
+enum { SLACK = sizeof(byte_run) };
+
+typedef struct png_file {
+    tsr_image layout; // with no channels, unless the layout is a plain one
+    byte_array packed;
+} png_file;
+
+static uint32_t big_endian_at(const uint8_t *bytes) {
+    uint32_t value;
+    memcpy(&value, bytes, sizeof value);
+    return ntohl(value);
+}
+
+static bool read_header(const uint8_t *header, tsr_image *layout, tsr_error *error) {
+    if (!image_check_size(big_endian_at(header), big_endian_at(header + 4), error)) {
+        return false;
+    }
+    layout->width = (int)big_endian_at(header);
+    layout->height = (int)big_endian_at(header + 4);
+    const int depth = header[8];
+    const bool has_plain_rows = (depth == 8 || depth == 16) && !header[10] && !header[11] && !header[12];
+    layout->type = depth == 16 ? TSR_UINT16 : TSR_UINT8;
+    layout->channels = has_plain_rows ? 4 : 0;
+    while (layout->channels > 0 && png_color_type(layout->channels) != header[9]) {
+        layout->channels--;
+    }
+    return true;
+}
+
+static void read_text(byte_span text, tsr_image *layout) {
+    const uint8_t *keyword = span_take(&text, sizeof PNG_REVISION_KEYWORD);
+    char digits[10] = {0};
+    if (keyword && memcmp(keyword, PNG_REVISION_KEYWORD, sizeof PNG_REVISION_KEYWORD) == 0 &&
+        text.size < sizeof digits) {
+        memcpy(digits, text.bytes, text.size);
+        layout->pixel_revision = (int)strtol(digits, NULL, 10);
+    }
+}
+
+static bool read_chunks(byte_span rest, png_file *png, tsr_error *error) {
+    span_take(&rest, PNG_SIGNATURE_SIZE);
+    for (;;) {
+        const uint8_t *length = span_take(&rest, 4);
+        const size_t size = length ? big_endian_at(length) : 0;
+        const uint8_t *name = length ? span_take(&rest, size + 8) : NULL;
+        if (!name) {
+            return FAIL(error, TRUNCATED_MESSAGE);
+        }
+        const uint8_t *data = name + 4;
+        if (libdeflate_crc32(0, name, size + 4) != big_endian_at(data + size)) {
+            return FAIL(error, "the PNG is damaged: a chunk's checksum is wrong");
+        }
+        if (memcmp(name, "IEND", 4) == 0) {
+            return true;
+        }
+        if (memcmp(name, "tEXt", 4) == 0) {
+            read_text((byte_span){data, size}, &png->layout);
+        }
+        if (memcmp(name, "tRNS", 4) == 0) {
+            png->layout.channels = 0;
+        }
+        if ((memcmp(name, "IHDR", 4) == 0 && size == PNG_HEADER_SIZE &&
+             !read_header(data, &png->layout, error)) ||
+            (memcmp(name, "IDAT", 4) == 0 && !bytes_append(&png->packed, data, size, error))) {
+            return false;
+        }
+    }
+}
+
+static inline pixel_words load_pixel(const uint8_t *bytes) {
+    pixel_bytes loaded;
+    memcpy(&loaded, bytes, sizeof loaded);
+    return __builtin_convertvector(loaded, pixel_words);
+}
+
+static inline pixel_words choose(pixel_words mask, pixel_words yes, pixel_words no) {
+    return (mask & yes) | (~mask & no);
+}
+
+static inline pixel_words magnitude(pixel_words value) {
+    return (value ^ (value >> 15)) - (value >> 15);
+}
+
+static inline pixel_words predict_paeth(pixel_words left, pixel_words up, pixel_words corner) {
+    const pixel_words left_cost = magnitude(up - corner);
+    const pixel_words up_cost = magnitude(left - corner);
+    const pixel_words corner_cost = magnitude(left + up - corner - corner);
+    return choose((left_cost > up_cost) | (left_cost > corner_cost),
+                  choose(up_cost > corner_cost, corner, up), left);
+}
+
+// Lanes past the pixel's own bytes hold nonsense, which the next pixel overwrites.
+static inline __attribute__((always_inline)) void undo_predictor(png_filter filter, const uint8_t *filtered,
+                                                                 const uint8_t *above, uint8_t *row,
+                                                                 size_t size, size_t pixel_size) {
+    pixel_words left = {0};
+    pixel_words corner = {0};
+    for (size_t i = 0; i < size; i += pixel_size) {
+        const pixel_words up = load_pixel(above + i);
+        const pixel_words predicted = filter == PNG_FILTER_SUB       ? left
+                                      : filter == PNG_FILTER_AVERAGE ? (left + up) >> 1
+                                                                     : predict_paeth(left, up, corner);
+        left = (load_pixel(filtered + i) + predicted) & UINT8_MAX;
+        corner = up;
+        const pixel_bytes stored = __builtin_convertvector(left, pixel_bytes);
+        memcpy(row + i, &stored, sizeof stored);
+    }
+}
+
+static void undo_up(const uint8_t *filtered, const uint8_t *above, uint8_t *row, size_t size) {
+    for (size_t i = 0; i < size; i += sizeof(byte_run)) {
+        byte_run change;
+        byte_run sum;
+        memcpy(&change, filtered + i, sizeof change);
+        memcpy(&sum, above + i, sizeof sum);
+        sum += change;
+        memcpy(row + i, &sum, sizeof sum);
+    }
+}
+
+static bool undo_filters(const tsr_image *image, tsr_error *error) {
+    static const uint8_t zeros[TSR_MAX_IMAGE_SIDE * sizeof(pixel_bytes) + SLACK];
+    const size_t size = image_row_size(image);
+    const size_t pixel_size = size / (size_t)image->width;
+    for (int y = 0; y < image->height; y++) {
+        uint8_t *row = image_row(image, y);
+        const uint8_t *above = y > 0 ? row - size : zeros;
+        const uint8_t *filtered = row + SLACK + y + 1;
+        switch (filtered[-1]) {
+        case PNG_FILTER_NONE:
+            memmove(row, filtered, size);
+            break;
+        case PNG_FILTER_UP:
+            undo_up(filtered, above, row, size);
+            break;
+        case PNG_FILTER_SUB:
+            undo_predictor(PNG_FILTER_SUB, filtered, above, row, size, pixel_size);
+            break;
+        case PNG_FILTER_AVERAGE:
+            undo_predictor(PNG_FILTER_AVERAGE, filtered, above, row, size, pixel_size);
+            break;
+        case PNG_FILTER_PAETH:
+            undo_predictor(PNG_FILTER_PAETH, filtered, above, row, size, pixel_size);
+            break;
+        default:
+            return FAIL(error, "the PNG is damaged: row %d has an unknown filter", y);
+        }
+    }
+    return true;
+}
+
+static bool decode_plain(const png_file *png, tsr_image **image, tsr_error *error) {
+    tsr_image layout = png->layout;
+    const size_t size = (image_row_size(&layout) + 1) * (size_t)layout.height;
+    struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
+    layout.pixels = decompressor ? calloc(1, SLACK + size + SLACK) : NULL;
+    *image = image_adopt(layout, error);
+    const bool inflated =
+        *image && png->packed.count > 0 &&
+        libdeflate_zlib_decompress(decompressor, png->packed.items, png->packed.count,
+                                   (uint8_t *)(*image)->pixels + SLACK, size, NULL) == LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(decompressor);
+    if (!inflated) {
+        return *image && FAIL(error, "the PNG is damaged: its data does not unpack to %dx%d pixels",
+                              layout.width, layout.height);
+    }
+    if (!undo_filters(*image, error)) {
+        return false;
+    }
+    if (layout.type == TSR_UINT16) {
+        uint16_t *values = (*image)->pixels;
+        for (size_t i = 0; i < image_pixel_count(&layout) * (size_t)layout.channels; i++) {
+            values[i] = ntohs(values[i]);
+        }
+    }
+    return true;
+}
+
+bool png_decode(byte_span file, tsr_image **image, tsr_error *error) {
+    png_file png = {0};
+    const bool done =
+        read_chunks(file, &png, error) &&
+        (png.layout.channels > 0 ? decode_plain(&png, image, error) : stb_decode(file, image, error));
+    if (done) {
+        (*image)->pixel_revision = png.layout.pixel_revision;
+    }
+    ARRAY_FREE(png.packed);
+    return done;
+}

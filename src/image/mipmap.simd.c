@@ -1,0 +1,60 @@
+#include "image/mipmap.h"
+
+#include "base/wide_vector.h"
+
+// Along a side of `size` texels, coarse texel i covers parts of fine texels 2i, 2i + 1 and, if odd, 2i + 2.
+static int tap_count(int size) {
+    return size == 1 ? 1 : 2 + size % 2;
+}
+
+WIDE_INLINE wide_float tap_weight(int size, wide_int index, int tap) {
+    if (tap_count(size) < 3) {
+        return wide_splat(1.0F / (float)tap_count(size));
+    }
+    const int half = size / 2;
+    return wide_from_int(tap == 0 ? half - index : tap == 1 ? wide_int_splat(half) : index + 1) / (float)size;
+}
+
+// In codes, or for colour their squares.
+WIDE_INLINE wide_vec3 unpack(texture_format format, wide_int texels) {
+    if (format == TEXTURE_SCALAR) {
+        return wide3_grey(wide_from_int(texels & UINT16_MAX));
+    }
+    const wide_vec3 codes = {wide_from_int(texels & TEXEL_XY_MAX),
+                             wide_from_int(texels >> TEXEL_Y_SHIFT & TEXEL_XY_MAX),
+                             wide_from_int(texels >> TEXEL_Z_SHIFT & TEXEL_Z_MAX)};
+    return format == TEXTURE_COLOR ? wide3_multiply(codes, codes) : codes;
+}
+
+WIDE_INLINE wide_uint to_code(texture_format format, wide_float value) {
+    return (wide_uint)wide_nearest_int(format == TEXTURE_COLOR ? wide_sqrt(value) : value);
+}
+
+WIDE_INLINE void store(texture_format format, wide_vec3 mean, char *texels, int count) {
+    if (format == TEXTURE_SCALAR) {
+        typedef uint16_t wide_short __attribute__((vector_size(2 * LANES)));
+        const wide_short codes = __builtin_convertvector(to_code(format, mean.x), wide_short);
+        memcpy(texels, &codes, (size_t)count * sizeof(uint16_t));
+    } else {
+        const wide_uint codes = to_code(format, mean.x) | to_code(format, mean.y) << TEXEL_Y_SHIFT |
+                                to_code(format, mean.z) << TEXEL_Z_SHIFT;
+        memcpy(texels, &codes, (size_t)count * sizeof(uint32_t));
+    }
+}
+
+void KERNEL(mip_reduce_row)(const mip_level *fine, const mip_level *coarse, int y) {
+    for (int first = 0; first < coarse->width; first += LANES) {
+        const wide_int x = wide_int_min(first + wide_lane_numbers(), wide_int_splat(coarse->width - 1));
+        const wide_int offsets = x * (int32_t)(2 * fine->texel_size);
+        wide_vec3 mean = wide3_grey(wide_splat(0));
+        for (int row = 0; row < tap_count(fine->height); row++) {
+            const wide_float row_weight = tap_weight(fine->height, wide_int_splat(y), row);
+            for (int column = 0; column < tap_count(fine->width); column++) {
+                const wide_int texels = wide_gather_bytes(mip_texel(fine, column, 2 * y + row), offsets);
+                mean = wide3_add_scaled(mean, unpack(fine->format, texels),
+                                        row_weight * tap_weight(fine->width, x, column));
+            }
+        }
+        store(fine->format, mean, mip_texel(coarse, first, y), min_int(LANES, coarse->width - first));
+    }
+}

@@ -1,0 +1,194 @@
+#include "image/texture.h"
+
+#include "image/image.h"
+#include "image/mipmap.h"
+#include "image/srgb.h"
+
+#include <string.h>
+
+enum { TEXELS_PER_TASK = 1 << 15 };
+
+typedef struct level_job {
+    isa isa;
+    texture_options options;
+    const tsr_image *image;
+    const uint32_t *table; // the grey texel for each value of an integer image
+    mip_level fine, level;
+} level_job;
+
+static size_t texel_size(texture_format format) {
+    return format == TEXTURE_SCALAR ? sizeof(uint16_t) : sizeof(uint32_t);
+}
+
+static mip_level describe_level(const texture *map, int level) {
+    const int width = max_int(1, map->width >> level);
+    const size_t size = texel_size(map->options.format);
+    return (mip_level){map->options.format,        width, max_int(1, map->height >> level), size,
+                       (size_t)(width + 2) * size, NULL};
+}
+
+// Of texel (0, 0), in bytes.
+static size_t level_offset(const texture *map, const mip_level *layout, int level) {
+    return (size_t)(map->level_start[level] + 1) * layout->texel_size + layout->row_size;
+}
+
+static uint32_t to_code(float share, int largest) {
+    return (uint32_t)floor_to_int(clamp_float(share, 0, 1) * (float)largest + 0.5F);
+}
+
+// `value` is linear.
+static uint32_t grey_texel(texture_format format, float value) {
+    if (format == TEXTURE_SCALAR) {
+        return to_code(value, UINT16_MAX);
+    }
+    const float stored = format == TEXTURE_COLOR ? sqrtf(max_float(value, 0)) : value;
+    const uint32_t code = to_code(stored, TEXEL_XY_MAX);
+    return code | code << TEXEL_Y_SHIFT | to_code(stored, TEXEL_Z_MAX) << TEXEL_Z_SHIFT;
+}
+
+static const uint32_t *make_table(arena *memory, tsr_channel_type type, texture_format format,
+                                  tsr_error *error) {
+    const int largest = type == TSR_UINT8 ? UINT8_MAX : type == TSR_UINT16 ? UINT16_MAX : 0;
+    uint32_t *table = ARENA_NEW(memory, uint32_t, (size_t)largest + 1, error);
+    for (int value = 1; table && value <= largest; value++) {
+        const float share = (float)value / (float)largest;
+        table[value] = grey_texel(format, format == TEXTURE_COLOR ? linear_from_srgb(share) : share);
+    }
+    return table;
+}
+
+static inline uint32_t grey_texel_at(const level_job *job, tsr_channel_type type, const void *row,
+                                     int index) {
+    return type == TSR_UINT8    ? job->table[((const uint8_t *)row)[index]]
+           : type == TSR_UINT16 ? job->table[((const uint16_t *)row)[index]]
+                                : grey_texel(job->options.format, ((const float *)row)[index]);
+}
+
+static inline __attribute__((always_inline)) void convert_row_of(const level_job *job, tsr_channel_type type,
+                                                                 int y) {
+    const tsr_image image = *job->image;
+    const void *row = image_row(&image, y);
+    const int step = image.channels >= 3; // from one colour to the next
+    void *texels = mip_texel(&job->level, 0, y);
+    if (job->options.format != TEXTURE_SCALAR) {
+        const uint32_t mask = TEXEL_XY_MAX;
+        for (int x = 0, red = 0; x < image.width; x++, red += image.channels) {
+            ((uint32_t *)texels)[x] = (grey_texel_at(job, type, row, red) & mask) |
+                                      (grey_texel_at(job, type, row, red + step) & mask << TEXEL_Y_SHIFT) |
+                                      (grey_texel_at(job, type, row, red + 2 * step) & mask << TEXEL_Z_SHIFT);
+        }
+    } else if (job->options.channel == CHANNEL_ALPHA && !image_has_alpha(&image)) {
+        memset(texels, UINT8_MAX, (size_t)image.width * sizeof(uint16_t));
+    } else {
+        const int channel =
+            job->options.channel == CHANNEL_ALPHA ? image.channels - 1 : (int)job->options.channel * step;
+        for (int x = 0; x < image.width; x++) {
+            ((uint16_t *)texels)[x] = (uint16_t)grey_texel_at(job, type, row, x * image.channels + channel);
+        }
+    }
+}
+
+// The common type gets loops of its own.
+static void convert_row(const level_job *job, int y) {
+    if (job->image->type == TSR_UINT8) {
+        convert_row_of(job, TSR_UINT8, y);
+    } else {
+        convert_row_of(job, job->image->type, y);
+    }
+}
+
+static void fill_rows(void *data, size_t first, size_t end) {
+    const level_job *job = data;
+    const mip_level *level = &job->level;
+    const int last = level->width - 1;
+    const bool repeats = job->options.wrap_u == WRAP_REPEAT;
+    for (int y = (int)first; y < (int)end; y++) {
+        if (job->fine.origin) {
+            KERNEL_FOR(job->isa, mip_reduce_row)(&job->fine, level, y);
+        } else {
+            convert_row(job, y);
+        }
+        memcpy(mip_texel(level, -1, y), mip_texel(level, repeats ? last : 0, y), level->texel_size);
+        memcpy(mip_texel(level, last + 1, y), mip_texel(level, repeats ? 0 : last, y), level->texel_size);
+    }
+}
+
+static void fill_level(pool *workers, level_job *job) {
+    const mip_level *level = &job->level;
+    pool_run_ranges(workers, (size_t)level->height, (size_t)(TEXELS_PER_TASK / level->width), fill_rows, job);
+    const int last = level->height - 1;
+    const bool repeats = job->options.wrap_v == WRAP_REPEAT;
+    memcpy(mip_texel(level, -1, -1), mip_texel(level, -1, repeats ? last : 0), level->row_size);
+    memcpy(mip_texel(level, -1, last + 1), mip_texel(level, -1, repeats ? 0 : last), level->row_size);
+}
+
+// Returns the number of texels.
+static size_t lay_out(texture *map) {
+    for (int32_t count = 0;;) {
+        const mip_level level = describe_level(map, map->level_count);
+        map->level_start[map->level_count++] = count;
+        count += (level.width + 2) * (level.height + 2);
+        if (map->options.no_mipmaps || level.width * level.height == 1) {
+            return (size_t)count;
+        }
+    }
+}
+
+const texture *texture_create(const tsr_context *context, arena *memory, const tsr_image *image,
+                              texture_options options, tsr_error *error) {
+    texture map = {.options = options, .width = image->width, .height = image->height};
+    char *texels = arena_allocate(memory, lay_out(&map), texel_size(options.format), error);
+    map.texels = texels;
+
+    arena scratch = {0};
+    level_job job = {.isa = context->isa, .options = options, .image = image};
+    job.table = texels ? make_table(&scratch, image->type, options.format, error) : NULL;
+    for (int level = 0; job.table && level < map.level_count; level++) {
+        job.fine = job.level;
+        job.level = describe_level(&map, level);
+        job.level.origin = texels + level_offset(&map, &job.level, level);
+        fill_level(context->workers, &job);
+    }
+    arena_free(&scratch);
+    return job.table ? arena_copy(memory, &map, 1, sizeof map, error) : NULL;
+}
+
+// Into [0, 1].
+static float wrap_coordinate(float coordinate, texture_wrap wrap) {
+    if (wrap == WRAP_REPEAT) {
+        coordinate -= floorf(coordinate);
+    } else if (wrap == WRAP_MIRROR) {
+        coordinate = 1 - fabsf(coordinate - 2 * floorf(coordinate * 0.5F) - 1);
+    }
+    return clamp_float(coordinate, 0, 1);
+}
+
+static vec3 read_texel(const texture *map, const mip_level *layout, int level, int x, int y) {
+    const int index = map->level_start[level] + (y + 1) * (layout->width + 2) + x + 1;
+    if (layout->format == TEXTURE_SCALAR) {
+        return vec3_splat((float)((const uint16_t *)map->texels)[index] / UINT16_MAX);
+    }
+    const uint32_t texel = ((const uint32_t *)map->texels)[index];
+    const vec3 stored = {(float)(texel & TEXEL_XY_MAX) / TEXEL_XY_MAX,
+                         (float)(texel >> TEXEL_Y_SHIFT & TEXEL_XY_MAX) / TEXEL_XY_MAX,
+                         (float)(texel >> TEXEL_Z_SHIFT) / TEXEL_Z_MAX};
+    return layout->format == TEXTURE_COLOR ? vec3_multiply(stored, stored) : stored;
+}
+
+vec3 texture_lookup(const texture *map, vec2 uv, int level) {
+    level = clamp_int(level, 0, map->level_count - 1);
+    const mip_level layout = describe_level(map, level);
+    const float x = wrap_coordinate(uv.x, map->options.wrap_u) * (float)layout.width;
+    const float y = wrap_coordinate(uv.y, map->options.wrap_v) * (float)layout.height;
+    if (map->options.nearest) {
+        return read_texel(map, &layout, level, floor_to_int(x), floor_to_int(y));
+    }
+    const int left = floor_to_int(x - 0.5F);
+    const int top = floor_to_int(y - 0.5F);
+    vec3 rows[2];
+    for (int row = 0; row < 2; row++) {
+        rows[row] = vec3_lerp(read_texel(map, &layout, level, left, top + row),
+                              read_texel(map, &layout, level, left + 1, top + row), x - 0.5F - (float)left);
+    }
+    return vec3_lerp(rows[0], rows[1], y - 0.5F - (float)top);
+}
