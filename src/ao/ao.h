@@ -2,6 +2,7 @@
 #ifndef AO_AO_H
 #define AO_AO_H
 
+#include "base/context.h"
 #include "scene/scene.h"
 
 typedef struct ao_solver ao_solver;
@@ -38,6 +39,31 @@ ao_solver *ao_prepare(tsr_context *context, const tsr_scene *scene, tsr_error *e
 
 unsigned ao_outputs(const ao_solver *solver);
 
+// Points on one instance whose light is wanted, one a lane, in world space.
+typedef struct ao_emitters {
+    uint32_t instance;
+    int count; // the lanes in use, from the first; the others repeat a used one
+    int32_t triangle[MAX_LANES];
+    float weight[2][MAX_LANES];
+    int32_t back[MAX_LANES];
+    float position[3][MAX_LANES];
+    float normal[3][MAX_LANES]; // unit, before normal mapping, on the side in question
+    float width[MAX_LANES];     // of the patch of surface that the point stands for
+} ao_emitters;
+
+// How the renderer lights the surfaces that bounce and reflections show.
+typedef struct ao_lighting {
+    // The radiance that leaves each point, taken as diffuse: its emission, and its colour under direct light
+    // with shadows and under unoccluded ambient light. A lane's answer must depend on that lane and the scene
+    // alone, never on the camera. Called from within ao_look_up, on its worker, with 1 to LANES points.
+    void (*radiance)(void *user, int worker, const ao_emitters *points, float radiance[3][MAX_LANES]);
+    void *user;
+    uint64_t hash; // of all that the radiance depends on besides geometry and materials: lights, environment
+} ao_lighting;
+
+// When the outputs include bounce or reflection, this must come between ao_prepare and the first look-up.
+bool ao_set_lighting(tsr_context *context, ao_solver *solver, const ao_lighting *lighting, tsr_error *error);
+
 // Computes whatever receivers the points need and are not yet known. A lane's answer depends on that lane and
 // the scene alone.
 KERNEL_DECLARE(void, ao_look_up, ao_solver *solver, int worker, const ao_query *query, ao_answer *answer);
@@ -50,5 +76,8 @@ typedef struct ao_cost {
 // After a frame's look-ups. Fails if one of them ran out of memory, and stores new results in the cache
 // folder.
 bool ao_finish(tsr_context *context, ao_solver *solver, ao_cost *cost, tsr_error *error);
+
+// Drops all that the context keeps of AO.
+void ao_forget(tsr_context *context);
 
 #endif

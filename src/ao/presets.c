@@ -1,0 +1,42 @@
+#include "ao/presets.h"
+
+#include "base/hash.h"
+
+static const ao_accuracy PRESETS[] = {
+    // directions, disc_angle, spacing, spread, rays, disc_count, passes
+    [AO_DRAFT] = {128, 0.25F, 10, 1.2F, 16, 5000, 2},     [AO_LOW] = {256, 0.18F, 7, 0.9F, 32, 20000, 2},
+    [AO_MEDIUM] = {512, 0.12F, 5, 0.7F, 64, 50000, 2},    [AO_HIGH] = {1024, 0.08F, 3, 0.5F, 256, 100000, 2},
+    [AO_ULTRA] = {2048, 0.04F, 2, 0.3F, 1024, 200000, 2},
+};
+
+ao_settings ao_resolve_settings(ao_settings settings) {
+    const ao_accuracy set = settings.accuracy;
+    const ao_accuracy preset = PRESETS[settings.quality];
+    settings.accuracy = (ao_accuracy){
+        .directions = set.directions > 0 ? set.directions : preset.directions,
+        .disc_angle = set.disc_angle > 0 ? set.disc_angle : preset.disc_angle,
+        .spacing = set.spacing > 0 ? set.spacing : preset.spacing,
+        .spread = set.spread > 0 ? set.spread : preset.spread,
+        .rays = set.rays > 0 ? set.rays : preset.rays,
+        .disc_count = set.disc_count > 0 ? set.disc_count : preset.disc_count,
+        .passes = set.passes > 0 ? set.passes : preset.passes,
+    };
+    return settings;
+}
+
+ao_settings ao_reference_settings(ao_settings settings) {
+    settings.method = AO_TRACED;
+    settings.quality = AO_ULTRA;
+    settings.discs = AO_DISCS_POISSON;
+    settings.accuracy = (ao_accuracy){0};
+    return settings;
+}
+
+uint64_t ao_settings_hash(ao_settings settings) {
+    const ao_accuracy accuracy = ao_resolve_settings(settings).accuracy;
+    const int choices[] = {(int)settings.method, (int)settings.discs, settings.bent_normals, settings.bounce,
+                           settings.reflections};
+    const float amounts[] = {settings.distance, settings.direct};
+    const uint64_t hash = hash_bytes(hash_bytes(0, choices, sizeof choices), amounts, sizeof amounts);
+    return hash_bytes(hash, &accuracy, sizeof accuracy);
+}

@@ -1,0 +1,22 @@
+// Results kept between runs in the context's cache folder, one checksummed file an entry. Entries are
+// replaced whole, so runs can share the folder.
+#ifndef BASE_CACHE_H
+#define BASE_CACHE_H
+
+#include "base/context.h"
+#include "base/file.h"
+
+#include <stdint.h>
+
+typedef struct cache_key {
+    const char *kind; // the file's extension, without the dot
+    uint64_t hash;    // of all that the entry depends on; the pixel revision is added to it
+} cache_key;
+
+// False if there is no cache folder, or if the entry is missing, damaged or outdated.
+bool cache_read(const tsr_context *context, arena *memory, cache_key key, file_contents *entry);
+
+// Does nothing if there is no cache folder.
+bool cache_write(const tsr_context *context, cache_key key, const void *bytes, size_t size, tsr_error *error);
+
+#endif
