@@ -1,0 +1,11 @@
+// Tangents as MikkTSpace makes them (Mikkelsen 2008), which is what normal maps are baked against.
+#ifndef MESH_TANGENTS_H
+#define MESH_TANGENTS_H
+
+#include "mesh/condition.h"
+#include "mesh/fan.h"
+
+// The corners' positions, normals and UVs must be set.
+void fan_make_tangents(const raw_mesh *raw, const junctions *joined, int uv_set, fan *around);
+
+#endif
