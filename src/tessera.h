@@ -7,6 +7,7 @@
 #include "tessera/context.h"
 #include "tessera/image.h"
 #include "tessera/render.h"
+#include "tessera/review.h"
 #include "tessera/scene.h"
 
 #endif

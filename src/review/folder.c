@@ -1,0 +1,111 @@
+#include "review/folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct open_folder {
+    const char *path;
+    const char *inner_path; // within the folder that is being listed
+    file_identity identity;
+    const struct open_folder *parent;
+} open_folder;
+
+static bool list(arena *memory, const open_folder *folder, path_list *files, tsr_error *error);
+
+static bool list_entry(arena *memory, const open_folder *parent, const char *name, path_list *files,
+                       tsr_error *error) {
+    open_folder entry = {path_join(memory, parent->path, name, error),
+                         path_join(memory, parent->inner_path, name, error), .parent = parent};
+    struct stat status;
+    if (!entry.path || !entry.inner_path) {
+        return false;
+    }
+    if (stat(entry.path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+        return ARRAY_PUSH(*files, entry.inner_path, error); // whoever opens a broken link will say so
+    }
+    entry.identity = (file_identity){status.st_dev, status.st_ino};
+    for (const open_folder *above = parent; above; above = above->parent) {
+        if (file_identity_order(&above->identity, &entry.identity) == 0) {
+            return true;
+        }
+    }
+    return list(memory, &entry, files, error);
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
+static bool list(arena *memory, const open_folder *folder, path_list *files, tsr_error *error) {
+    struct dirent **entries = NULL;
+    const int count = scandir(folder->path, &entries, is_visible, NULL);
+    bool done = count >= 0 || FAIL(error, "%s: %s", folder->path, strerror(errno));
+    for (int index = 0; index < count; index++) {
+        done = done && list_entry(memory, folder, entries[index]->d_name, files, error);
+        free(entries[index]);
+    }
+    free(entries);
+    return done;
+}
+
+bool folder_list(arena *memory, const char *folder, path_list *files, tsr_error *error) {
+    open_folder top = {folder, .inner_path = ""};
+    path_identity(folder, &top.identity);
+    const bool done = list(memory, &top, files, error);
+    path_list_sort(files);
+    return done;
+}
+
+static int path_order(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void path_list_sort(path_list *paths) {
+    if (paths->count == 0) {
+        return;
+    }
+    qsort(paths->items, paths->count, sizeof *paths->items, path_order);
+    size_t kept = 1;
+    for (size_t index = 1; index < paths->count; index++) {
+        if (strcmp(paths->items[index], paths->items[kept - 1]) != 0) {
+            paths->items[kept++] = paths->items[index];
+        }
+    }
+    paths->count = kept;
+}
+
+char *path_join(arena *memory, const char *folder, const char *name, tsr_error *error) {
+    if (folder[0] == '\0' || strcmp(folder, ".") == 0) {
+        return arena_format(memory, error, "%s", name);
+    }
+    return arena_format(memory, error, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+}
+
+bool path_is_folder(const char *path, bool *is_folder, tsr_error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return FAIL(error, "%s: %s", path, strerror(errno));
+    }
+    *is_folder = S_ISDIR(status.st_mode);
+    return true;
+}
+
+bool path_identity(const char *path, file_identity *identity) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return false;
+    }
+    *identity = (file_identity){status.st_dev, status.st_ino};
+    return true;
+}
+
+int file_identity_order(const void *a, const void *b) {
+    const file_identity *first = a;
+    const file_identity *second = b;
+    if (first->device != second->device) {
+        return first->device < second->device ? -1 : 1;
+    }
+    return (first->inode > second->inode) - (first->inode < second->inode);
+}

@@ -1,0 +1,34 @@
+// Finding the files under a folder.
+#ifndef REVIEW_FOLDER_H
+#define REVIEW_FOLDER_H
+
+#include "base/arena.h"
+#include "base/array.h"
+
+#include <stdint.h>
+
+typedef ARRAY(const char *) path_list;
+
+// Appends the path within `folder` of every file at any depth, and sorts the list. Names that begin with a
+// dot are passed over. Symbolic links are followed, except back into a folder that holds them.
+bool folder_list(arena *memory, const char *folder, path_list *files, tsr_error *error);
+
+// By bytes, so the same in every locale, and without repeats.
+void path_list_sort(path_list *paths);
+
+// "a" and "b" give "a/b"; "." or "" and "b" give "b".
+char *path_join(arena *memory, const char *folder, const char *name, tsr_error *error);
+
+// Fails if there is nothing at `path`.
+bool path_is_folder(const char *path, bool *is_folder, tsr_error *error);
+
+// What is the same for all paths to one file.
+typedef struct file_identity {
+    uint64_t device, inode;
+} file_identity;
+
+// False if there is nothing at `path`.
+bool path_identity(const char *path, file_identity *identity);
+int file_identity_order(const void *a, const void *b);
+
+#endif

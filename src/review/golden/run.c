@@ -1,0 +1,227 @@
+// A golden run: each scene, each of its cases, each of their layers. What goes wrong in one becomes a check
+// with an error, so the functions here fail only when memory runs out.
+#include "review/golden/golden.h"
+#include "review/golden/suite.h"
+#include "scene/scene.h"
+
+#include <string.h>
+#include <strings.h>
+
+typedef struct golden_run {
+    tsr_context *context;
+    const tsr_test_options *options;
+    tsr_report *report;
+    suite scenes;
+    suite_scene *scene; // the current one
+    size_t scene_start; // its first record
+    double last_check_ms;
+} golden_run;
+
+static bool begin_record(const golden_run *run, const char *case_name, tsr_layer layer, check_record *record,
+                         tsr_error *error) {
+    arena *memory = &run->report->memory;
+    const char *layer_name = layer == TSR_LAYER_COLOR ? NULL : tsr_layer_name(layer);
+    const char *variant = arena_format(memory, error, "%s%s%s", case_name ? case_name : "",
+                                       layer_name ? "." : "", layer_name ? layer_name : "");
+    if (!variant) {
+        return false;
+    }
+    const tsr_check check = {
+        .name = arena_format(memory, error, "%s%s%s", run->scene->path, case_name ? ":" : "", variant),
+        .scene = run->scene->path,
+        .case_name = case_name ? arena_format(memory, error, "%s", case_name) : NULL,
+        .layer = tsr_layer_name(layer),
+        .reference_path =
+            arena_format(memory, error, "%s%s%s.png", run->scene->golden_stem, case_name ? "/" : "", variant),
+    };
+    *record = (check_record){.check = check};
+    return check.name && check.reference_path && (check.case_name || !case_name);
+}
+
+static bool add_record(golden_run *run, check_record *record, tsr_error *error) {
+    const double now = clock_ms();
+    record->check.seconds = (now - run->last_check_ms) / 1000;
+    run->last_check_ms = now;
+    if (run->options->on_check) {
+        run->options->on_check(run->options->user, &record->check);
+    }
+    return ARRAY_PUSH(run->report->records, *record, error);
+}
+
+static bool add_error(golden_run *run, const char *case_name, const tsr_error *cause, tsr_error *error) {
+    check_record record;
+    run->scene->goldens_known = false;
+    return begin_record(run, case_name, TSR_LAYER_COLOR, &record, error) &&
+           report_conclude(run->report, &record, TSR_OUTCOME_ERROR, cause->message, error) &&
+           add_record(run, &record, error);
+}
+
+// The scene's stem and the golden's ending under the out folder, which no ".." may lead out of.
+static bool name_out_files(const golden_run *run, const tsr_check *check, const char **out_stem,
+                           tsr_error *error) {
+    const char *folder = run->options->out_folder;
+    if (!folder) {
+        return true;
+    }
+    const char *stem = run->scene->stem + strspn(run->scene->stem, "/");
+    const char *ending = check->reference_path + strlen(run->scene->golden_stem);
+    char *inner = arena_format(&run->report->memory, error, "%s%.*s", stem,
+                               (int)(strlen(ending) - strlen(".png")), ending);
+    if (!inner) {
+        return false;
+    }
+    for (char *up = strstr(inner, "../"); up; up = strstr(up, "../")) {
+        up[0] = up[1] = '_';
+    }
+    *out_stem = path_join(&run->report->memory, folder, inner, error);
+    return *out_stem != NULL;
+}
+
+// The case "day.ao" and the ao layer of the case "day" have one file name.
+static bool check_sole_owner(const golden_run *run, const tsr_check *check, tsr_error *error) {
+    for (size_t index = run->scene_start; index < run->report->records.count; index++) {
+        const tsr_check *earlier = tsr_report_check(run->report, index);
+        if (strcasecmp(earlier->reference_path, check->reference_path) == 0) {
+            return FAIL(error, "%s: the cases '%s' and '%s' would both own %s; rename one", check->scene,
+                        earlier->case_name, check->case_name, check->reference_path);
+        }
+    }
+    return true;
+}
+
+static bool check_layer(golden_run *run, const char *case_name, tsr_layer layer, golden_trial trial,
+                        tsr_error *error) {
+    check_record record;
+    if (!begin_record(run, case_name, layer, &record, error) ||
+        !name_out_files(run, &record.check, &trial.out_stem, error)) {
+        return false;
+    }
+    tsr_error cause;
+    const bool checked = check_sole_owner(run, &record.check, &cause) &&
+                         golden_check(run->context, run->report, &trial, &record, &cause);
+    return (checked || report_conclude(run->report, &record, TSR_OUTCOME_ERROR, cause.message, error)) &&
+           suite_claim(&run->scenes, record.check.reference_path, error) && add_record(run, &record, error);
+}
+
+// A scene cannot say "not set" of max_delta and max_pixels but by leaving them at zero.
+static bool merge_tolerances(arena *memory, const test_tolerance *own, const tsr_tolerance *given,
+                             tsr_tolerance *merged, tsr_error *error) {
+    *merged = *given;
+    if (given->max_delta < 0 && own->max_delta > 0) {
+        merged->max_delta = (double)own->max_delta;
+    }
+    if (given->max_pixels < 0 && own->max_pixels > 0) {
+        merged->max_pixels = own->max_pixels;
+        merged->max_pixels_is_percentage = own->max_pixels_is_percentage;
+    }
+    if (given->max_flip < 0) {
+        merged->max_flip = (double)own->max_flip;
+    }
+    merged->ignored_count = own->ignored_count + given->ignored_count;
+    tsr_rectangle *ignored = ARENA_NEW(memory, tsr_rectangle, merged->ignored_count, error);
+    for (size_t index = 0; ignored && index < merged->ignored_count; index++) {
+        if (index < own->ignored_count) {
+            const ignored_rectangle area = own->ignored[index];
+            ignored[index] = (tsr_rectangle){area.x, area.y, area.width, area.height};
+        } else {
+            ignored[index] = given->ignored[index - own->ignored_count];
+        }
+    }
+    merged->ignored = ignored;
+    return ignored != NULL;
+}
+
+static tsr_frame *render_case(const golden_run *run, const tsr_scene *base, const test_case *variant,
+                              tsr_error *error) {
+    tsr_render_options options = tsr_default_render_options();
+    options.time = variant->time;
+    options.layers = variant->layers;
+    options.color_type = options.layer_type = TSR_UINT8;
+    if (variant->override_count == 0) {
+        return tsr_render(run->context, base, &options, error);
+    }
+    const size_t count = variant->override_count + run->options->override_count;
+    const char **overrides = ARENA_NEW(&run->report->memory, const char *, count, error);
+    for (size_t index = 0; overrides && index < count; index++) {
+        overrides[index] = index < variant->override_count
+                               ? variant->overrides[index]
+                               : run->options->overrides[index - variant->override_count];
+    }
+    tsr_scene *scene =
+        overrides ? tsr_scene_load(run->context, run->scene->path, overrides, count, error) : NULL;
+    tsr_frame *frame = scene ? tsr_render(run->context, scene, &options, error) : NULL;
+    tsr_scene_free(scene);
+    return frame;
+}
+
+static bool check_case(golden_run *run, const tsr_scene *base, const test_case *variant, tsr_error *error) {
+    tsr_error cause;
+    tsr_frame *frame = render_case(run, base, variant, &cause);
+    if (!frame) {
+        return add_error(run, variant->name, &cause, error);
+    }
+    tsr_tolerance tolerance;
+    bool done = merge_tolerances(&run->report->memory, &variant->tolerance, &run->options->tolerance,
+                                 &tolerance, error);
+    for (tsr_layer layer = 0; done && layer < TSR_LAYER_COUNT; layer++) {
+        const golden_trial trial = {tsr_frame_layer(frame, layer), &tolerance,
+                                    .update = run->options->update};
+        done = !trial.image || check_layer(run, variant->name, layer, trial, error);
+    }
+    tsr_frame_free(frame);
+    return done;
+}
+
+static bool check_scene(golden_run *run, tsr_error *error) {
+    tsr_error cause;
+    if (run->scene->rival) {
+        error_set(&cause, "%s and %s would own the same golden, %s.png; rename one", run->scene->path,
+                  run->scene->rival, run->scene->golden_stem);
+        return add_error(run, NULL, &cause, error);
+    }
+    tsr_scene *base = tsr_scene_load(run->context, run->scene->path, run->options->overrides,
+                                     run->options->override_count, &cause);
+    if (!base) {
+        return add_error(run, NULL, &cause, error);
+    }
+    run->scene->goldens_known = true;
+    const test_settings *test = &base->test;
+    bool done =
+        test->case_count > 0 || check_case(run, base, &(test_case){.tolerance = test->tolerance}, error);
+    for (size_t index = 0; done && index < test->case_count; index++) {
+        done = check_case(run, base, &test->cases[index], error);
+    }
+    tsr_scene_free(base);
+    return done;
+}
+
+static bool check_scenes(golden_run *run, tsr_error *error) {
+    for (size_t index = 0; index < run->scenes.scenes.count; index++) {
+        run->scene = &run->scenes.scenes.items[index];
+        run->scene_start = run->report->records.count;
+        run->last_check_ms = clock_ms();
+        if (run->scene->selected && !check_scene(run, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+tsr_test_options tsr_default_test_options(void) {
+    return (tsr_test_options){.shard = 1, .shard_count = 1, .tolerance = tsr_default_tolerance()};
+}
+
+tsr_report *tsr_test(tsr_context *context, const char *const *paths, size_t path_count,
+                     const tsr_test_options *options, tsr_error *error) {
+    tsr_report *report = report_create("tessera test", error);
+    golden_run run = {context, options, .report = report};
+    const bool done = report && suite_find(&report->memory, paths, path_count, options, &run.scenes, error) &&
+                      check_scenes(&run, error) &&
+                      suite_list_orphans(&report->memory, &run.scenes, &report->orphans, error);
+    suite_free(&run.scenes);
+    if (!done) {
+        tsr_report_free(report);
+        return NULL;
+    }
+    return report;
+}

@@ -1,0 +1,241 @@
+#include "review/golden/suite.h"
+
+#include "base/file.h"
+
+#include <fnmatch.h>
+#include <string.h>
+#include <strings.h>
+
+#define GOLDEN_FOLDER "golden/"
+
+static bool is_scene_name(const char *path) {
+    return path_has_extension(path, ".scene.yaml") || path_has_extension(path, ".scene.yml") ||
+           path_has_extension(path, ".scene.json");
+}
+
+// Whether it is golden/NAME.png or golden/NAME/CASE.png, at any depth.
+static bool is_golden_name(const char *path) {
+    for (const char *part = path; strchr(part, '/'); part = strchr(part, '/') + 1) {
+        if (strncmp(part, GOLDEN_FOLDER, strlen(GOLDEN_FOLDER)) == 0) {
+            const char *rest = part + strlen(GOLDEN_FOLDER);
+            if (strchr(rest, '/') == strrchr(rest, '/')) {
+                return path_has_extension(path, ".png");
+            }
+        }
+    }
+    return false;
+}
+
+static bool add_scene(arena *memory, const char *path, suite *found, tsr_error *error) {
+    const char *name = path_file_name(path);
+    const char *extension = strrchr(name, '.');
+    size_t length = extension && extension > name ? (size_t)(extension - name) : strlen(name);
+    if (is_scene_name(name) && length > strlen(".scene")) {
+        length -= strlen(".scene");
+    }
+    const int folder_length = (int)(name - path);
+    const suite_scene scene = {
+        .path = arena_format(memory, error, "%s", path),
+        .stem = arena_format(memory, error, "%.*s", folder_length + (int)length, path),
+        .golden_stem =
+            arena_format(memory, error, "%.*s" GOLDEN_FOLDER "%.*s", folder_length, path, (int)length, name),
+    };
+    return scene.path && scene.stem && scene.golden_stem && ARRAY_PUSH(found->scenes, scene, error);
+}
+
+// In a folder of cases every PNG is a golden, and nothing is a scene.
+static bool search(arena *memory, const char *folder, bool of_cases, suite *found, tsr_error *error) {
+    path_list files = {0};
+    bool done = folder_list(memory, folder, &files, error);
+    for (size_t index = 0; done && index < files.count; index++) {
+        const char *name = files.items[index];
+        const char *path = path_join(memory, folder, name, error);
+        if (!path) {
+            done = false;
+        } else if (of_cases ? path_has_extension(name, ".png") : is_golden_name(name)) {
+            done = ARRAY_PUSH(found->goldens, path, error);
+        } else if (!of_cases && is_scene_name(name)) {
+            done = add_scene(memory, path, found, error);
+        }
+    }
+    ARRAY_FREE(files);
+    return done;
+}
+
+static bool add_path(arena *memory, const char *path, suite *found, tsr_error *error) {
+    bool is_folder = false;
+    if (!path_is_folder(path, &is_folder, error)) {
+        return false;
+    }
+    if (is_folder) {
+        return search(memory, path, false, found, error);
+    }
+    if (!add_scene(memory, path, found, error)) {
+        return false;
+    }
+    const char *cases = found->scenes.items[found->scenes.count - 1].golden_stem;
+    tsr_error absent;
+    return !path_is_folder(cases, &is_folder, &absent) || !is_folder ||
+           search(memory, cases, true, found, error);
+}
+
+// Scenes have the same goldens if their folder and name agree. Letter case aside, since some disks ignore it.
+typedef struct golden_owner {
+    file_identity folder;
+    const char *name;
+    suite_scene *scene;
+} golden_owner;
+
+static int golden_order(const golden_owner *a, const golden_owner *b) {
+    const int by_folder = file_identity_order(&a->folder, &b->folder);
+    return by_folder != 0 ? by_folder : strcasecmp(a->name, b->name);
+}
+
+static int file_name_order(const golden_owner *a, const golden_owner *b) {
+    return strcmp(path_file_name(a->scene->path), path_file_name(b->scene->path));
+}
+
+static int owner_order(const void *first, const void *second) {
+    const golden_owner *a = first;
+    const golden_owner *b = second;
+    const int order = golden_order(a, b) != 0 ? golden_order(a, b) : file_name_order(a, b);
+    return order != 0 ? order : strcmp(a->scene->path, b->scene->path);
+}
+
+static int scene_order(const void *a, const void *b) {
+    return strcmp(((const suite_scene *)a)->path, ((const suite_scene *)b)->path);
+}
+
+static golden_owner *sorted_owners(arena *memory, const suite *found, tsr_error *error) {
+    golden_owner *owners = ARENA_NEW(memory, golden_owner, found->scenes.count, error);
+    for (size_t index = 0; owners && index < found->scenes.count; index++) {
+        suite_scene *scene = &found->scenes.items[index];
+        const char *folder = path_beside(memory, scene->path, ".", error);
+        if (!folder) {
+            return NULL;
+        }
+        owners[index] = (golden_owner){.name = path_file_name(scene->stem), .scene = scene};
+        path_identity(folder, &owners[index].folder);
+    }
+    if (owners) {
+        qsort(owners, found->scenes.count, sizeof *owners, owner_order);
+    }
+    return owners;
+}
+
+// Keeps one of the paths that reach one scene, and marks different scenes that have the same goldens.
+static bool settle_owners(arena *memory, suite *found, tsr_error *error) {
+    const golden_owner *owners = sorted_owners(memory, found, error);
+    if (!owners) {
+        return false;
+    }
+    const golden_owner *last = &owners[0];
+    for (const golden_owner *owner = owners + 1; owner < owners + found->scenes.count; owner++) {
+        if (golden_order(last, owner) == 0 && file_name_order(last, owner) == 0) {
+            owner->scene->path = NULL;
+            continue;
+        }
+        if (golden_order(last, owner) == 0) {
+            last->scene->rival = owner->scene->path;
+            owner->scene->rival = last->scene->path;
+        }
+        last = owner;
+    }
+    size_t kept = 0;
+    for (size_t index = 0; index < found->scenes.count; index++) {
+        if (found->scenes.items[index].path) {
+            found->scenes.items[kept++] = found->scenes.items[index];
+        }
+    }
+    found->scenes.count = kept;
+    qsort(found->scenes.items, kept, sizeof(suite_scene), scene_order);
+    return true;
+}
+
+static bool passes_filter(const char *path, const char *filter) {
+    return !filter || strstr(path, filter) || fnmatch(filter, path, 0) == 0 ||
+           fnmatch(filter, path_file_name(path), 0) == 0;
+}
+
+static bool select_scenes(suite *found, const tsr_test_options *options, tsr_error *error) {
+    size_t matches = 0;
+    for (size_t index = 0; index < found->scenes.count; index++) {
+        suite_scene *scene = &found->scenes.items[index];
+        if (passes_filter(scene->path, options->filter)) {
+            scene->selected = matches++ % (size_t)options->shard_count == (size_t)options->shard - 1;
+        }
+    }
+    return matches > 0 || FAIL(error, "no scene matches the filter '%s' (of %zu found)", options->filter,
+                               found->scenes.count);
+}
+
+bool suite_find(arena *memory, const char *const *paths, size_t path_count, const tsr_test_options *options,
+                suite *found, tsr_error *error) {
+    if (options->shard < 1 || options->shard > options->shard_count) {
+        return FAIL(error, "there is no shard %d of %d; shards count from 1", options->shard,
+                    options->shard_count);
+    }
+    for (size_t index = 0; index < path_count; index++) {
+        if (!add_path(memory, paths[index], found, error)) {
+            return false;
+        }
+    }
+    if (found->scenes.count == 0) {
+        return FAIL(error, "no scene (*.scene.yaml, *.scene.yml or *.scene.json) in %s%s",
+                    path_count > 0 ? paths[0] : "an empty list of paths",
+                    path_count > 1 ? " or the others" : "");
+    }
+    path_list_sort(&found->goldens);
+    return settle_owners(memory, found, error) && select_scenes(found, options, error);
+}
+
+bool suite_claim(suite *scenes, const char *path, tsr_error *error) {
+    file_identity identity;
+    return !path_identity(path, &identity) || ARRAY_PUSH(scenes->claimed, identity, error);
+}
+
+static bool is_claimed(const suite *scenes, const char *path) {
+    file_identity identity;
+    return scenes->claimed.count > 0 && path_identity(path, &identity) &&
+           bsearch(&identity, scenes->claimed.items, scenes->claimed.count, sizeof identity,
+                   file_identity_order);
+}
+
+static bool claim_for_unknown_scenes(arena *memory, suite *scenes, tsr_error *error) {
+    for (size_t index = 0; index < scenes->scenes.count; index++) {
+        const suite_scene *scene = &scenes->scenes.items[index];
+        if (scene->goldens_known) {
+            continue;
+        }
+        const char *single = arena_format(memory, error, "%s.png", scene->golden_stem);
+        if (!single || !suite_claim(scenes, single, error) ||
+            !suite_claim(scenes, scene->golden_stem, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool suite_list_orphans(arena *memory, suite *scenes, path_list *orphans, tsr_error *error) {
+    if (!claim_for_unknown_scenes(memory, scenes, error)) {
+        return false;
+    }
+    if (scenes->claimed.count > 0) {
+        qsort(scenes->claimed.items, scenes->claimed.count, sizeof(file_identity), file_identity_order);
+    }
+    for (size_t index = 0; index < scenes->goldens.count; index++) {
+        const char *path = scenes->goldens.items[index];
+        const char *folder = path_beside(memory, path, ".", error);
+        if (!folder ||
+            !(is_claimed(scenes, path) || is_claimed(scenes, folder) || ARRAY_PUSH(*orphans, path, error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void suite_free(suite *scenes) {
+    ARRAY_FREE(scenes->scenes);
+    ARRAY_FREE(scenes->goldens);
+    ARRAY_FREE(scenes->claimed);
+}

@@ -1,0 +1,35 @@
+// The scenes of a golden run, and which files are whose.
+#ifndef REVIEW_GOLDEN_SUITE_H
+#define REVIEW_GOLDEN_SUITE_H
+
+#include "review/folder.h"
+#include "tessera/review.h"
+
+typedef struct suite_scene {
+    const char *path;        // a/room.scene.yaml
+    const char *stem;        // a/room
+    const char *golden_stem; // a/golden/room
+    const char *rival;       // another scene that has the same goldens, or NULL
+    bool selected;
+    bool goldens_known; // it loaded, so it owns just what it claimed; until then, whatever it might own
+} suite_scene;
+
+// Starts as {0}.
+typedef struct suite {
+    ARRAY(suite_scene) scenes; // sorted by path
+    path_list goldens;         // the PNGs in golden folders
+    ARRAY(file_identity) claimed;
+} suite;
+
+// Finds the scenes and selects among them. Finding none is an error, unless it is only the shard that is
+// empty.
+bool suite_find(arena *memory, const char *const *paths, size_t path_count, const tsr_test_options *options,
+                suite *found, tsr_error *error);
+
+// Notes that a scene owns the file or folder at `path`, if there is one.
+bool suite_claim(suite *scenes, const char *path, tsr_error *error);
+
+bool suite_list_orphans(arena *memory, suite *scenes, path_list *orphans, tsr_error *error);
+void suite_free(suite *scenes);
+
+#endif

@@ -1,0 +1,243 @@
+// Comparing two images in two passes over tiles: the first finds what differs, and the second spends FLIP and
+// SSIM only within reach of it. Everywhere else their errors are exactly zero.
+#include "review/metrics/perception.h"
+
+#include "base/elementary.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+// Right and bottom are exclusive; all zero is empty.
+typedef struct area {
+    int left, top, right, bottom;
+} area;
+
+typedef struct tally {
+    area differing, changed; // by any amount, and by more than the tolerance
+    uint64_t changed_pixels;
+    double largest; // in 8-bit levels, as are the squares
+    int largest_x, largest_y;
+    double color_squares, alpha_squares;
+    perceived_error perceived;
+} tally;
+
+typedef struct comparison {
+    isa set;
+    image_pair pair;
+    double max_delta;
+    int columns, rows;
+    tally *tiles;
+    perception_filters filters;
+    perception_scratch *scratch; // one a worker
+} comparison;
+
+static bool is_empty(area a) {
+    return a.left >= a.right || a.top >= a.bottom;
+}
+
+static area area_union(area a, area b) {
+    if (is_empty(a) || is_empty(b)) {
+        return is_empty(a) ? b : a;
+    }
+    return (area){min_int(a.left, b.left), min_int(a.top, b.top), max_int(a.right, b.right),
+                  max_int(a.bottom, b.bottom)};
+}
+
+static tsr_rectangle rectangle_of(area a) {
+    return (tsr_rectangle){a.left, a.top, a.right - a.left, a.bottom - a.top};
+}
+
+static area tile_area(const comparison *work, int column, int row) {
+    return (area){column * REGION_SIDE, row * REGION_SIDE,
+                  min_int((column + 1) * REGION_SIDE, work->pair.image.width),
+                  min_int((row + 1) * REGION_SIDE, work->pair.image.height)};
+}
+
+static void tally_pixel(const comparison *work, int x, int y, tally *tile) {
+    const pixel_change change = pair_change_at(&work->pair, (size_t)y * work->pair.image.width + x);
+    if (change.largest == 0) {
+        return;
+    }
+    const area pixel = {x, y, x + 1, y + 1};
+    tile->differing = area_union(tile->differing, pixel);
+    tile->color_squares += change.color_squares;
+    tile->alpha_squares += change.alpha_square;
+    if (change.largest > work->max_delta) {
+        tile->changed = area_union(tile->changed, pixel);
+        tile->changed_pixels++;
+    }
+    if (change.largest > tile->largest) {
+        tile->largest = change.largest;
+        tile->largest_x = x;
+        tile->largest_y = y;
+    }
+}
+
+static void tally_tile_row(void *job, size_t row, int worker) {
+    (void)worker;
+    const comparison *work = job;
+    const area band = tile_area(work, 0, (int)row);
+    for (int y = band.top; y < band.bottom; y++) {
+        for (int column = 0; column < work->columns; column++) {
+            const area tile = tile_area(work, column, (int)row);
+            if (pair_is_equal(&work->pair, (size_t)y * work->pair.image.width + tile.left,
+                              tile.right - tile.left)) {
+                continue;
+            }
+            for (int x = tile.left; x < tile.right; x++) {
+                tally_pixel(work, x, y, &work->tiles[row * work->columns + column]);
+            }
+        }
+    }
+}
+
+// The part of a tile whose filters reach a difference.
+static area affected_area(const comparison *work, int column, int row) {
+    const area tile = tile_area(work, column, row);
+    area affected = {0};
+    for (int y = max_int(row - 1, 0); y <= min_int(row + 1, work->rows - 1); y++) {
+        for (int x = max_int(column - 1, 0); x <= min_int(column + 1, work->columns - 1); x++) {
+            const area source = work->tiles[y * work->columns + x].differing;
+            const area reached = {max_int(source.left - REGION_HALO, tile.left),
+                                  max_int(source.top - REGION_HALO, tile.top),
+                                  min_int(source.right + REGION_HALO, tile.right),
+                                  min_int(source.bottom + REGION_HALO, tile.bottom)};
+            affected = is_empty(source) ? affected : area_union(affected, reached);
+        }
+    }
+    return affected;
+}
+
+static void perceive_tile(void *job, size_t index, int worker) {
+    const comparison *work = job;
+    const area affected = affected_area(work, (int)index % work->columns, (int)index / work->columns);
+    if (!is_empty(affected)) {
+        work->tiles[index].perceived = perceive_region(work->set, &work->filters, &work->pair,
+                                                       rectangle_of(affected), &work->scratch[worker]);
+    }
+}
+
+static tally add_up(const comparison *work) {
+    tally total = {0};
+    for (const tally *tile = work->tiles; tile < work->tiles + work->columns * work->rows; tile++) {
+        total.changed = area_union(total.changed, tile->changed);
+        total.changed_pixels += tile->changed_pixels;
+        total.color_squares += tile->color_squares;
+        total.alpha_squares += tile->alpha_squares;
+        total.perceived.flip += tile->perceived.flip;
+        total.perceived.dissimilarity += tile->perceived.dissimilarity;
+        if (tile->largest > total.largest) {
+            total.largest = tile->largest;
+            total.largest_x = tile->largest_x;
+            total.largest_y = tile->largest_y;
+        }
+    }
+    return total;
+}
+
+static bool measure(const tsr_context *context, arena *memory, comparison *work, tsr_error *error) {
+    work->columns = (work->pair.image.width + REGION_SIDE - 1) / REGION_SIDE;
+    work->rows = (work->pair.image.height + REGION_SIDE - 1) / REGION_SIDE;
+    const size_t tile_count = (size_t)work->columns * work->rows;
+    work->tiles = ARENA_NEW(memory, tally, tile_count, error);
+    if (!work->tiles) {
+        return false;
+    }
+    pool_run(context->workers, work->rows, tally_tile_row, work);
+    if (add_up(work).largest == 0) {
+        return true;
+    }
+    work->filters = perception_filters_make();
+    work->scratch = ARENA_NEW(memory, perception_scratch, pool_threads(context->workers), error);
+    if (work->scratch) {
+        pool_run(context->workers, tile_count, perceive_tile, work);
+    }
+    return work->scratch != NULL;
+}
+
+static tsr_difference difference_of(const tally *total, const tsr_image *layout) {
+    const double pixels = (double)image_pixel_count(layout);
+    // Alpha that is the same throughout must not dilute the mean.
+    const int channels = image_color_channels(layout) + (total->alpha_squares > 0);
+    const double rmse = sqrt((total->color_squares + total->alpha_squares) / (pixels * channels)) / 255;
+    const double decibels_per_octave = 6.020599913279624;
+    return (tsr_difference){
+        .same_size = true,
+        .width = layout->width,
+        .height = layout->height,
+        .changed_pixels = total->changed_pixels,
+        .bounds = rectangle_of(total->changed),
+        .max_delta = total->largest,
+        .max_delta_x = total->largest_x,
+        .max_delta_y = total->largest_y,
+        .rmse = rmse,
+        .psnr = rmse == 0     ? (double)INFINITY
+                : isinf(rmse) ? -(double)INFINITY
+                              : -decibels_per_octave * portable_log2(rmse),
+        .ssim = 1 - total->perceived.dissimilarity / pixels,
+        .flip = total->perceived.flip / pixels,
+    };
+}
+
+static double changed_percentage(const tsr_difference *difference) {
+    return 100 * (double)difference->changed_pixels / ((double)difference->width * difference->height);
+}
+
+static bool is_within(const tsr_difference *difference, const tsr_tolerance *tolerance) {
+    const bool flip_holds = tolerance->max_flip < 0 || difference->flip <= tolerance->max_flip;
+    if (tolerance->max_flip >= 0 && tolerance->max_delta < 0 && tolerance->max_pixels < 0) {
+        return flip_holds && isfinite(difference->max_delta); // FLIP would take a NaN for black
+    }
+    const double changed = tolerance->max_pixels_is_percentage ? changed_percentage(difference)
+                                                               : (double)difference->changed_pixels;
+    return flip_holds && (changed == 0 || changed <= tolerance->max_pixels);
+}
+
+static void summarize(tsr_difference *difference) {
+    if (difference->max_delta == 0) {
+        snprintf(difference->summary, sizeof difference->summary, "no pixel changed");
+        return;
+    }
+    const tsr_rectangle bounds = difference->bounds;
+    char changed[128] = "no pixel changed by more than the tolerance";
+    if (difference->changed_pixels > 0) {
+        snprintf(changed, sizeof changed, "%" PRIu64 " pixel%s changed (%.3g%%) within %dx%d at (%d, %d)",
+                 difference->changed_pixels, difference->changed_pixels == 1 ? "" : "s",
+                 changed_percentage(difference), bounds.width, bounds.height, bounds.x, bounds.y);
+    }
+    char largest[32] = "a NaN or an infinity";
+    if (isfinite(difference->max_delta)) {
+        snprintf(largest, sizeof largest, "%.4g/255", difference->max_delta);
+    }
+    snprintf(difference->summary, sizeof difference->summary,
+             "%s; largest difference %s at (%d, %d); FLIP %.3g", changed, largest, difference->max_delta_x,
+             difference->max_delta_y, difference->flip);
+}
+
+tsr_tolerance tsr_default_tolerance(void) {
+    return (tsr_tolerance){.max_delta = -1, .max_pixels = -1, .max_flip = -1};
+}
+
+bool tsr_compare(tsr_context *context, const tsr_image *reference, const tsr_image *image,
+                 const tsr_tolerance *tolerance, tsr_difference *difference, tsr_error *error) {
+    *difference = (tsr_difference){0};
+    if (reference->width != image->width || reference->height != image->height) {
+        snprintf(difference->summary, sizeof difference->summary,
+                 "the sizes differ: the reference is %dx%d and the image is %dx%d", reference->width,
+                 reference->height, image->width, image->height);
+        return true;
+    }
+    const tsr_tolerance limits = tolerance ? *tolerance : tsr_default_tolerance();
+    arena memory = {0};
+    comparison work = {.set = context->isa, .max_delta = limits.max_delta};
+    const bool done = pair_prepare(context, &memory, reference, image, &limits, &work.pair, error) &&
+                      measure(context, &memory, &work, error);
+    if (done) {
+        const tally total = add_up(&work);
+        *difference = difference_of(&total, &work.pair.image);
+        difference->passed = is_within(difference, &limits);
+        summarize(difference);
+    }
+    arena_free(&memory);
+    return done;
+}

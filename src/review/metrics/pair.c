@@ -1,0 +1,138 @@
+#include "review/metrics/pair.h"
+
+#include "base/elementary.h"
+
+#include <string.h>
+
+enum { PIXELS_PER_TASK = 1 << 16 };
+
+static size_t pixel_size(const tsr_image *image) {
+    return (size_t)image->channels * image_channel_size(image->type);
+}
+
+static void store_sample(const tsr_image *image, size_t index, float value) {
+    switch (image->type) {
+    case TSR_UINT8:
+        ((uint8_t *)image->pixels)[index] = (uint8_t)rintf(value * 255);
+        break;
+    case TSR_UINT16:
+        ((uint16_t *)image->pixels)[index] = (uint16_t)rintf(value * 65535);
+        break;
+    default:
+        ((float *)image->pixels)[index] = value;
+    }
+}
+
+typedef struct widening {
+    const tsr_image *from, *to;
+} widening;
+
+static void widen_pixels(void *job, size_t first, size_t end) {
+    const widening *work = job;
+    const int channels = work->to->channels;
+    for (size_t pixel = first; pixel < end; pixel++) {
+        float rgba[4];
+        rgba_at(work->from, pixel, rgba);
+        for (int channel = 0; channel < channels; channel++) {
+            const bool alpha = image_has_alpha(work->to) && channel == channels - 1;
+            store_sample(work->to, pixel * channels + channel, rgba[alpha ? 3 : channel]);
+        }
+    }
+}
+
+// Gives `to`, whose layout holds all of `from`'s values, its pixels.
+static bool take_pixels(const tsr_context *context, arena *memory, const tsr_image *from, bool must_copy,
+                        tsr_image *to, tsr_error *error) {
+    if (from->channels == to->channels && from->type == to->type) {
+        to->pixels = must_copy
+                         ? arena_copy(memory, from->pixels, image_pixel_count(to), pixel_size(to), error)
+                         : from->pixels;
+        return to->pixels != NULL;
+    }
+    to->pixels = arena_allocate(memory, image_pixel_count(to), pixel_size(to), error);
+    if (to->pixels) {
+        pool_run_ranges(context->workers, image_pixel_count(to), PIXELS_PER_TASK, widen_pixels,
+                        &(widening){from, to});
+    }
+    return to->pixels != NULL;
+}
+
+static int clip_edge(int64_t edge, int limit) {
+    return edge < 0 ? 0 : edge > limit ? limit : (int)edge;
+}
+
+static void ignore(const image_pair *pair, tsr_rectangle area) {
+    const tsr_image *image = &pair->image;
+    const int left = clip_edge(area.x, image->width);
+    const int right = clip_edge((int64_t)area.x + area.width, image->width);
+    const int bottom = clip_edge((int64_t)area.y + area.height, image->height);
+    for (int y = clip_edge(area.y, image->height); y < bottom && left < right; y++) {
+        const size_t offset = ((size_t)y * image->width + left) * pixel_size(image);
+        memcpy((char *)image->pixels + offset, (const char *)pair->reference.pixels + offset,
+               (right - left) * pixel_size(image));
+    }
+}
+
+bool pair_prepare(const tsr_context *context, arena *memory, const tsr_image *reference,
+                  const tsr_image *image, const tsr_tolerance *tolerance, image_pair *pair,
+                  tsr_error *error) {
+    const tsr_image layout = {
+        .width = image->width,
+        .height = image->height,
+        .channels = max_int(image_color_channels(reference), image_color_channels(image)) +
+                    (image_has_alpha(reference) || image_has_alpha(image)),
+        .type = reference->type > image->type ? reference->type : image->type,
+    };
+    *pair = (image_pair){layout, layout, reference->type == TSR_FLOAT && image->type == TSR_FLOAT};
+    if (!take_pixels(context, memory, reference, false, &pair->reference, error) ||
+        !take_pixels(context, memory, image, tolerance->ignored_count > 0, &pair->image, error)) {
+        return false;
+    }
+    for (size_t index = 0; index < tolerance->ignored_count; index++) {
+        ignore(pair, tolerance->ignored[index]);
+    }
+    return true;
+}
+
+static double float_distance(float a, float b) {
+    if (a == b || (isnan(a) && isnan(b))) {
+        return 0;
+    }
+    return isnan(a) || isnan(b) ? (double)INFINITY : fabs((double)a - (double)b);
+}
+
+// Whole levels come out exact, so that a tolerance of n accepts n.
+static double levels_apart(const image_pair *pair, size_t index) {
+    const void *a = pair->reference.pixels;
+    const void *b = pair->image.pixels;
+    switch (pair->image.type) {
+    case TSR_UINT8:
+        return abs(((const uint8_t *)a)[index] - ((const uint8_t *)b)[index]);
+    case TSR_UINT16:
+        return abs(((const uint16_t *)a)[index] - ((const uint16_t *)b)[index]) / 257.0;
+    default:
+        return float_distance(((const float *)a)[index], ((const float *)b)[index]) * 255;
+    }
+}
+
+pixel_change pair_change_at(const image_pair *pair, size_t pixel) {
+    const int channels = pair->image.channels;
+    const int colors = image_color_channels(&pair->image);
+    pixel_change change = {0};
+    for (int channel = 0; channel < channels; channel++) {
+        const double levels = levels_apart(pair, pixel * channels + channel);
+        change.largest = levels > change.largest ? levels : change.largest;
+        if (channel < colors) {
+            change.color_squares += levels * levels;
+        } else {
+            change.alpha_square = levels * levels;
+        }
+    }
+    return change;
+}
+
+bool pair_is_equal(const image_pair *pair, size_t first, size_t count) {
+    const size_t size = pixel_size(&pair->image);
+    return memcmp((const char *)pair->reference.pixels + first * size,
+                  (const char *)pair->image.pixels + first * size, count * size) == 0;
+}

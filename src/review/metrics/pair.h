@@ -1,0 +1,37 @@
+// Two images brought to one layout, so that equal values are equal bytes.
+#ifndef REVIEW_METRICS_PAIR_H
+#define REVIEW_METRICS_PAIR_H
+
+#include "base/context.h"
+#include "image/image.h"
+#include "tessera/review.h"
+
+typedef struct image_pair {
+    tsr_image reference, image; // within ignored rectangles, `image` repeats the reference
+    bool linear;                // both came as floats; all other values are taken for sRGB
+} image_pair;
+
+// The images have one size. Pixels are borrowed where they need no change, and otherwise live in `memory`.
+bool pair_prepare(const tsr_context *context, arena *memory, const tsr_image *reference,
+                  const tsr_image *image, const tsr_tolerance *tolerance, image_pair *pair, tsr_error *error);
+
+// How one pixel differs, in 8-bit levels.
+typedef struct pixel_change {
+    double largest;
+    double color_squares, alpha_square;
+} pixel_change;
+
+pixel_change pair_change_at(const image_pair *pair, size_t pixel);
+
+// Whether `count` pixels from `first` on have the same bytes.
+bool pair_is_equal(const image_pair *pair, size_t first, size_t count);
+
+// Any layout as RGBA, where 1 is white.
+static inline void rgba_at(const tsr_image *image, size_t pixel, float rgba[4]) {
+    rgba[0] = image_value(image, pixel, 0);
+    rgba[1] = image->channels < 3 ? rgba[0] : image_value(image, pixel, 1);
+    rgba[2] = image->channels < 3 ? rgba[0] : image_value(image, pixel, 2);
+    rgba[3] = image_has_alpha(image) ? image_value(image, pixel, image->channels - 1) : 1;
+}
+
+#endif

@@ -1,0 +1,65 @@
+// A report as JSON; docs/golden-tests.md lists the fields.
+#include "review/report/report.h"
+
+static json_t *difference_json(const tsr_difference *difference) {
+    if (!difference) {
+        return json_null();
+    }
+    const tsr_rectangle area = difference->bounds;
+    json_t *bounds = difference->changed_pixels == 0 ? json_null()
+                                                     : json_pack("{si si si si}", "x", area.x, "y", area.y,
+                                                                 "width", area.width, "height", area.height);
+    json_t *place = difference->max_delta == 0
+                        ? json_null()
+                        : json_pack("{si si}", "x", difference->max_delta_x, "y", difference->max_delta_y);
+    return json_pack("{si si sI so so so so so sf sf}",                        //
+                     "width", difference->width, "height", difference->height, //
+                     "changed_pixels", (json_int_t)difference->changed_pixels, "bounds", bounds, "max_delta",
+                     number_json(difference->max_delta), "max_delta_at", place,                    //
+                     "rmse", number_json(difference->rmse), "psnr", number_json(difference->psnr), //
+                     "ssim", difference->ssim, "flip", difference->flip);
+}
+
+static json_t *check_json(const tsr_check *check) {
+    return json_pack("{so ss so so so so so so so so so sf}",       //
+                     "name", text_json(check->name),                //
+                     "status", tsr_outcome_name(check->outcome),    //
+                     "message", text_json(check->message),          //
+                     "scene", text_json(check->scene),              //
+                     "case", text_json(check->case_name),           //
+                     "layer", text_json(check->layer),              //
+                     "reference", text_json(check->reference_path), //
+                     "image", text_json(check->image_path),         //
+                     "heat_map", text_json(check->heat_map_path),   //
+                     "reference_revision",
+                     check->reference_revision > 0 ? json_integer(check->reference_revision) : json_null(),
+                     "difference", difference_json(check->difference), //
+                     "seconds", check->seconds);
+}
+
+static json_t *summary_json(const tsr_report *report) {
+    json_t *summary = json_object();
+    for (tsr_outcome outcome = 0; outcome < TSR_OUTCOME_COUNT; outcome++) {
+        json_t *count = json_integer((json_int_t)tsr_report_count(report, outcome));
+        if (json_object_set_new(summary, tsr_outcome_name(outcome), count) != 0) {
+            json_decref(summary);
+            return NULL;
+        }
+    }
+    return summary;
+}
+
+bool tsr_report_write_json(const tsr_report *report, const char *path, tsr_error *error) {
+    json_t *results = json_array();
+    for (size_t index = 0; index < report->records.count; index++) {
+        results = json_with_item(results, check_json(tsr_report_check(report, index)));
+    }
+    json_t *orphans = json_array();
+    for (size_t index = 0; index < report->orphans.count; index++) {
+        orphans = json_with_item(orphans, text_json(report->orphans.items[index]));
+    }
+    return text_save_json(path,
+                          json_pack("{si so so so}", "pixel_revision", TSR_PIXEL_REVISION, "summary",
+                                    summary_json(report), "results", results, "orphans", orphans),
+                          error);
+}

@@ -1,0 +1,171 @@
+// Judging pictures: comparing two images, golden tests, and sweeps of settings.
+//
+// In a test of your own:
+//     tsr_difference difference;
+//     if (!tsr_compare(context, golden, image, NULL, &difference, &error)) ...  // could not compare
+//     if (!difference.passed) puts(difference.summary);
+#ifndef TESSERA_REVIEW_H
+#define TESSERA_REVIEW_H
+
+#include "render.h"
+
+// Comparing two images
+
+// In pixels, from the top left.
+typedef struct tsr_rectangle {
+    int x, y, width, height;
+} tsr_rectangle;
+
+// Begin with tsr_default_tolerance(), which sets no limit and so asks for equal pixels, and edit. A negative
+// limit is not set. Every limit that is set must hold; if max_flip is the only one, it alone decides.
+typedef struct tsr_tolerance {
+    double max_delta;  // a channel may differ by this many 8-bit levels without the pixel counting as changed
+    double max_pixels; // changed pixels allowed
+    bool max_pixels_is_percentage;
+    double max_flip;              // the mean FLIP error allowed
+    const tsr_rectangle *ignored; // whatever lies in these counts as equal
+    size_t ignored_count;
+} tsr_tolerance;
+
+// Images of different sizes fail, with only `summary` filled in.
+typedef struct tsr_difference {
+    bool passed;
+    bool same_size;
+    int width, height;
+    uint64_t changed_pixels;
+    tsr_rectangle bounds; // of the changed pixels
+    double max_delta;     // in 8-bit levels; infinite where a NaN or an infinity meets another value
+    int max_delta_x, max_delta_y;
+    double rmse; // where 1 is white
+    double psnr; // in decibels; infinite for equal images
+    double ssim; // 1 for equal images
+    double flip; // the mean LDR-FLIP error, 0 to 1
+    char summary[256];
+} tsr_difference;
+
+TSR_API tsr_tolerance tsr_default_tolerance(void);
+
+// Compares by value, whatever the channels and precision. A NULL tolerance is the default one.
+TSR_API bool tsr_compare(tsr_context *context, const tsr_image *reference, const tsr_image *image,
+                         const tsr_tolerance *tolerance, tsr_difference *difference, tsr_error *error);
+
+// The reference in dim grey, with changed pixels from violet (one level or less) to yellow (255 or more).
+TSR_API tsr_image *tsr_heat_map(tsr_context *context, const tsr_image *reference, const tsr_image *image,
+                                const tsr_tolerance *tolerance, tsr_error *error);
+
+// Reports: what `tessera diff` and `tessera test` find
+
+// The worst first.
+typedef enum tsr_outcome {
+    TSR_OUTCOME_ERROR,   // a scene or an image is broken, or a file could not be written
+    TSR_OUTCOME_FAILED,  // the images differ
+    TSR_OUTCOME_MISSING, // one of the two is not there
+    TSR_OUTCOME_UPDATED, // the golden differed, and was rewritten
+    TSR_OUTCOME_CREATED, // the golden was missing, and was written
+    TSR_OUTCOME_PASSED,
+    TSR_OUTCOME_COUNT
+} tsr_outcome;
+
+// One image against its reference. Any string but `name` and `message` may be NULL.
+typedef struct tsr_check {
+    const char *name;
+    tsr_outcome outcome;
+    const char *message;
+    const char *scene, *case_name, *layer;
+    const char *reference_path, *image_path, *heat_map_path;
+    int reference_revision;           // the pixel revision that the reference records, or 0
+    const tsr_difference *difference; // NULL unless two images of one size were compared
+    double seconds;
+} tsr_check;
+
+typedef struct tsr_report tsr_report;
+
+// Begin with tsr_default_diff_options() and edit.
+typedef struct tsr_diff_options {
+    tsr_tolerance tolerance;
+    const char *heat_map_path; // a file for two images, a folder for two folders; NULL: none is written
+    bool keep_pictures;        // for tsr_report_write_html
+} tsr_diff_options;
+
+TSR_API tsr_diff_options tsr_default_diff_options(void);
+
+// Compares two image files, or the images that have the same paths within two folders.
+TSR_API tsr_report *tsr_diff(tsr_context *context, const char *reference_path, const char *image_path,
+                             const tsr_diff_options *options, tsr_error *error);
+
+// Begin with tsr_default_test_options() and edit.
+typedef struct tsr_test_options {
+    bool update;                  // writes the goldens that are missing or fail
+    const char *filter;           // a part of a scene's path, or a shell pattern for it; NULL: every scene
+    int shard, shard_count;       // takes every shard_count-th scene; shards count from 1
+    tsr_tolerance tolerance;      // limits that are set replace the scenes' own; rectangles add to theirs
+    const char *const *overrides; // as for tsr_scene_load; they follow a case's own
+    size_t override_count;
+    const char *out_folder; // for the images of failures; NULL: none are written
+    void (*on_check)(void *user, const tsr_check *check);
+    void *user;
+} tsr_test_options;
+
+TSR_API tsr_test_options tsr_default_test_options(void);
+
+// Renders the scenes at or under `paths`, and compares them with their goldens. A broken scene is a check
+// with TSR_OUTCOME_ERROR. Use a strict context, so that no warning ends in a golden.
+TSR_API tsr_report *tsr_test(tsr_context *context, const char *const *paths, size_t path_count,
+                             const tsr_test_options *options, tsr_error *error);
+
+TSR_API void tsr_report_free(tsr_report *report);
+
+// These return NULL past the end. An orphan is the path of a golden that no scene owns.
+TSR_API const tsr_check *tsr_report_check(const tsr_report *report, size_t index);
+TSR_API const char *tsr_report_orphan(const tsr_report *report, size_t index);
+
+TSR_API size_t tsr_report_count(const tsr_report *report, tsr_outcome outcome);
+
+// "error", "failed", "missing", "updated", "created" or "passed".
+TSR_API const char *tsr_outcome_name(tsr_outcome outcome);
+
+TSR_API bool tsr_report_write_json(const tsr_report *report, const char *path, tsr_error *error);
+TSR_API bool tsr_report_write_junit(const tsr_report *report, const char *path, tsr_error *error);
+TSR_API bool tsr_report_write_html(const tsr_report *report, const char *path, tsr_error *error);
+
+// Sweeps
+
+enum { TSR_MAX_SWEEP_ROWS = 256 };
+
+// Begin with tsr_default_sweep_options() and edit.
+typedef struct tsr_sweep_options {
+    const char *const *varied; // each "KEY=A,B,C"; none: every preset of disc AO, and the classic method
+    size_t varied_count;
+    const char *const *overrides; // as for tsr_scene_load, under every row
+    size_t override_count;
+    double target_error; // the `mae` to meet; negative: none
+} tsr_sweep_options;
+
+typedef struct tsr_sweep_row {
+    const char *label;           // "ao.quality=low image.samples=4"
+    const char *const *settings; // each "KEY=VALUE"
+    size_t setting_count;
+    double mae, p95; // of the ao layer against the reference, over pixels that show a surface
+    double flip;     // of the final picture against the reference's
+    double ao_ms, render_ms;
+    uint64_t ao_bytes;
+    bool unbeaten;    // no other row is both faster and more accurate
+    bool recommended; // the fastest that meets the target error
+} tsr_sweep_row;
+
+typedef struct tsr_sweep tsr_sweep;
+
+TSR_API tsr_sweep_options tsr_default_sweep_options(void);
+
+// Renders the scene at `path` with every combination of the varied keys, and scores each against traced AO.
+TSR_API tsr_sweep *tsr_sweep_run(tsr_context *context, const char *path, const tsr_sweep_options *options,
+                                 tsr_error *error);
+TSR_API void tsr_sweep_free(tsr_sweep *sweep);
+
+// NULL past the end.
+TSR_API const tsr_sweep_row *tsr_sweep_row_at(const tsr_sweep *sweep, size_t index);
+
+// Writes index.html, sheet.png, sweep.csv and sweep.json.
+TSR_API bool tsr_sweep_write(const tsr_sweep *sweep, const char *folder, tsr_error *error);
+
+#endif
