@@ -179,6 +179,9 @@ tsr_report *tsr_diff(tsr_context *context, const char *reference_path, const cha
                      const tsr_diff_options *options, tsr_error *error) {
     const char *const paths[SIDES] = {reference_path, image_path};
     diff_run run = {context, options, .report = report_create("tessera diff", error)};
+    if (run.report) {
+        run.report->quick = options->quick;
+    }
     if (!run.report || !find_pairs(&run, paths, error) || !check_pairs(&run, error)) {
         tsr_report_free(run.report);
         return NULL;

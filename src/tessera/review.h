@@ -80,11 +80,16 @@ typedef struct tsr_check {
 
 typedef struct tsr_report tsr_report;
 
+enum { TSR_QUICK_DIFF_PIXELS = 4 * 1000 * 1000 };
+
 // Begin with tsr_default_diff_options() and edit.
 typedef struct tsr_diff_options {
     tsr_tolerance tolerance;
     const char *heat_map_path; // a file for two images, a folder for two folders; NULL: none is written
     bool keep_pictures;        // for tsr_report_write_html
+    // SSIM and FLIP cost several times the rest. This leaves them NaN for unequal images of more than
+    // TSR_QUICK_DIFF_PIXELS, unless the tolerance needs them.
+    bool quick;
 } tsr_diff_options;
 
 TSR_API tsr_diff_options tsr_default_diff_options(void);

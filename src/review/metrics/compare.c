@@ -1,8 +1,9 @@
 // Comparing two images in two passes over tiles: the first finds what differs, and the second spends FLIP and
 // SSIM only within reach of it. Everywhere else their errors are exactly zero.
-#include "review/metrics/perception.h"
+#include "review/metrics/compare.h"
 
 #include "base/elementary.h"
+#include "review/metrics/perception.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -15,15 +16,16 @@ typedef struct area {
 typedef struct tally {
     area differing, changed; // by any amount, and by more than the tolerance
     uint64_t changed_pixels;
-    double largest; // in 8-bit levels, as are the squares
+    double largest; // in 8-bit levels
     int largest_x, largest_y;
-    double color_squares, alpha_squares;
+    squared_error squares;
     perceived_error perceived;
 } tally;
 
 typedef struct comparison {
     isa set;
     image_pair pair;
+    bool perceptual;
     double max_delta;
     int columns, rows;
     tally *tiles;
@@ -53,40 +55,49 @@ static area tile_area(const comparison *work, int column, int row) {
                   min_int((row + 1) * REGION_SIDE, work->pair.image.height)};
 }
 
-static void tally_pixel(const comparison *work, int x, int y, tally *tile) {
-    const pixel_change change = pair_change_at(&work->pair, (size_t)y * work->pair.image.width + x);
-    if (change.largest == 0) {
+// From the first to the last of a row's pixels that differ by more than `limit`.
+static area span_above(const double *levels, area row, double limit) {
+    area span = row;
+    while (span.left < span.right && levels[span.left - row.left] <= limit) {
+        span.left++;
+    }
+    while (span.left < span.right && levels[span.right - 1 - row.left] <= limit) {
+        span.right--;
+    }
+    return is_empty(span) ? (area){0} : span;
+}
+
+static void tally_row(const comparison *work, area row, tally *tile) {
+    const size_t first = (size_t)row.top * work->pair.image.width + row.left;
+    const int count = row.right - row.left;
+    if (pair_is_equal(&work->pair, first, count)) {
         return;
     }
-    const area pixel = {x, y, x + 1, y + 1};
-    tile->differing = area_union(tile->differing, pixel);
-    tile->color_squares += change.color_squares;
-    tile->alpha_squares += change.alpha_square;
-    if (change.largest > work->max_delta) {
-        tile->changed = area_union(tile->changed, pixel);
-        tile->changed_pixels++;
-    }
-    if (change.largest > tile->largest) {
-        tile->largest = change.largest;
-        tile->largest_x = x;
-        tile->largest_y = y;
+    double levels[REGION_SIDE];
+    const squared_error squares = pair_differences(&work->pair, first, count, levels);
+    tile->squares.color += squares.color;
+    tile->squares.alpha += squares.alpha;
+    tile->differing = area_union(tile->differing, span_above(levels, row, 0));
+    tile->changed = area_union(tile->changed, span_above(levels, row, work->max_delta));
+    for (int index = 0; index < count; index++) {
+        tile->changed_pixels += levels[index] > work->max_delta;
+        if (levels[index] > tile->largest) {
+            tile->largest = levels[index];
+            tile->largest_x = row.left + index;
+            tile->largest_y = row.top;
+        }
     }
 }
 
-static void tally_tile_row(void *job, size_t row, int worker) {
+static void tally_band(void *job, size_t row, int worker) {
     (void)worker;
     const comparison *work = job;
     const area band = tile_area(work, 0, (int)row);
     for (int y = band.top; y < band.bottom; y++) {
         for (int column = 0; column < work->columns; column++) {
             const area tile = tile_area(work, column, (int)row);
-            if (pair_is_equal(&work->pair, (size_t)y * work->pair.image.width + tile.left,
-                              tile.right - tile.left)) {
-                continue;
-            }
-            for (int x = tile.left; x < tile.right; x++) {
-                tally_pixel(work, x, y, &work->tiles[row * work->columns + column]);
-            }
+            tally_row(work, (area){tile.left, y, tile.right, y + 1},
+                      &work->tiles[row * work->columns + column]);
         }
     }
 }
@@ -122,8 +133,8 @@ static tally add_up(const comparison *work) {
     for (const tally *tile = work->tiles; tile < work->tiles + work->columns * work->rows; tile++) {
         total.changed = area_union(total.changed, tile->changed);
         total.changed_pixels += tile->changed_pixels;
-        total.color_squares += tile->color_squares;
-        total.alpha_squares += tile->alpha_squares;
+        total.squares.color += tile->squares.color;
+        total.squares.alpha += tile->squares.alpha;
         total.perceived.flip += tile->perceived.flip;
         total.perceived.dissimilarity += tile->perceived.dissimilarity;
         if (tile->largest > total.largest) {
@@ -143,8 +154,12 @@ static bool measure(const tsr_context *context, arena *memory, comparison *work,
     if (!work->tiles) {
         return false;
     }
-    pool_run(context->workers, work->rows, tally_tile_row, work);
+    pool_run(context->workers, work->rows, tally_band, work);
     if (add_up(work).largest == 0) {
+        return true;
+    }
+    if (!work->perceptual) {
+        work->tiles[0].perceived = (perceived_error){NAN, NAN};
         return true;
     }
     work->filters = perception_filters_make();
@@ -158,8 +173,8 @@ static bool measure(const tsr_context *context, arena *memory, comparison *work,
 static tsr_difference difference_of(const tally *total, const tsr_image *layout) {
     const double pixels = (double)image_pixel_count(layout);
     // Alpha that is the same throughout must not dilute the mean.
-    const int channels = image_color_channels(layout) + (total->alpha_squares > 0);
-    const double rmse = sqrt((total->color_squares + total->alpha_squares) / (pixels * channels)) / 255;
+    const int channels = image_color_channels(layout) + (total->squares.alpha > 0);
+    const double rmse = sqrt((total->squares.color + total->squares.alpha) / (pixels * channels)) / 255;
     const double decibels_per_octave = 6.020599913279624;
     return (tsr_difference){
         .same_size = true,
@@ -209,17 +224,21 @@ static void summarize(tsr_difference *difference) {
     if (isfinite(difference->max_delta)) {
         snprintf(largest, sizeof largest, "%.4g/255", difference->max_delta);
     }
-    snprintf(difference->summary, sizeof difference->summary,
-             "%s; largest difference %s at (%d, %d); FLIP %.3g", changed, largest, difference->max_delta_x,
-             difference->max_delta_y, difference->flip);
+    char flip[32] = "";
+    if (!isnan(difference->flip)) {
+        snprintf(flip, sizeof flip, "; FLIP %.3g", difference->flip);
+    }
+    snprintf(difference->summary, sizeof difference->summary, "%s; largest difference %s at (%d, %d)%s",
+             changed, largest, difference->max_delta_x, difference->max_delta_y, flip);
 }
 
 tsr_tolerance tsr_default_tolerance(void) {
     return (tsr_tolerance){.max_delta = -1, .max_pixels = -1, .max_flip = -1};
 }
 
-bool tsr_compare(tsr_context *context, const tsr_image *reference, const tsr_image *image,
-                 const tsr_tolerance *tolerance, tsr_difference *difference, tsr_error *error) {
+bool compare_images(const tsr_context *context, const tsr_image *reference, const tsr_image *image,
+                    const tsr_tolerance *limits, bool perceptual, tsr_difference *difference,
+                    tsr_error *error) {
     *difference = (tsr_difference){0};
     if (reference->width != image->width || reference->height != image->height) {
         snprintf(difference->summary, sizeof difference->summary,
@@ -227,17 +246,24 @@ bool tsr_compare(tsr_context *context, const tsr_image *reference, const tsr_ima
                  reference->height, image->width, image->height);
         return true;
     }
-    const tsr_tolerance limits = tolerance ? *tolerance : tsr_default_tolerance();
     arena memory = {0};
-    comparison work = {.set = context->isa, .max_delta = limits.max_delta};
-    const bool done = pair_prepare(context, &memory, reference, image, &limits, &work.pair, error) &&
+    comparison work = {.set = context->isa,
+                       .perceptual = perceptual || limits->max_flip >= 0,
+                       .max_delta = limits->max_delta > 0 ? limits->max_delta : 0};
+    const bool done = pair_prepare(context, &memory, reference, image, limits, &work.pair, error) &&
                       measure(context, &memory, &work, error);
     if (done) {
         const tally total = add_up(&work);
         *difference = difference_of(&total, &work.pair.image);
-        difference->passed = is_within(difference, &limits);
+        difference->passed = is_within(difference, limits);
         summarize(difference);
     }
     arena_free(&memory);
     return done;
+}
+
+bool tsr_compare(tsr_context *context, const tsr_image *reference, const tsr_image *image,
+                 const tsr_tolerance *tolerance, tsr_difference *difference, tsr_error *error) {
+    const tsr_tolerance limits = tolerance ? *tolerance : tsr_default_tolerance();
+    return compare_images(context, reference, image, &limits, true, difference, error);
 }

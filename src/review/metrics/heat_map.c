@@ -35,7 +35,8 @@ static uint8_t dim_grey(const image_pair *pair, size_t pixel) {
 static void paint_heat(void *job, size_t first, size_t end) {
     const heat_job *work = job;
     for (size_t pixel = first; pixel < end; pixel++) {
-        const double levels = pair_change_at(&work->pair, pixel).largest;
+        double levels = 0;
+        pair_differences(&work->pair, pixel, 1, &levels);
         if (levels > 0 && levels > work->max_delta) {
             // Logarithmic, and never darker than violet: the smallest change must stand out.
             const double octaves = levels <= 1 ? 0 : levels >= 255 ? 8 : portable_log2(levels);

@@ -101,34 +101,54 @@ static double float_distance(float a, float b) {
     return isnan(a) || isnan(b) ? (double)INFINITY : fabs((double)a - (double)b);
 }
 
-// Whole levels come out exact, so that a tolerance of n accepts n.
-static double levels_apart(const image_pair *pair, size_t index) {
-    const void *a = pair->reference.pixels;
-    const void *b = pair->image.pixels;
-    switch (pair->image.type) {
-    case TSR_UINT8:
-        return abs(((const uint8_t *)a)[index] - ((const uint8_t *)b)[index]);
-    case TSR_UINT16:
-        return abs(((const uint16_t *)a)[index] - ((const uint16_t *)b)[index]) / 257.0;
-    default:
-        return float_distance(((const float *)a)[index], ((const float *)b)[index]) * 255;
+// The common case, in integers.
+static squared_error byte_differences(const image_pair *pair, size_t first, int count, double *largest) {
+    const int channels = pair->image.channels;
+    const uint8_t *a = (const uint8_t *)pair->reference.pixels + first * channels;
+    const uint8_t *b = (const uint8_t *)pair->image.pixels + first * channels;
+    int64_t all = 0;
+    int64_t last = 0;
+    for (int pixel = 0; pixel < count; pixel++) {
+        int most = 0;
+        int square = 0;
+        for (int channel = 0; channel < channels; channel++) {
+            const int levels = abs(*a++ - *b++);
+            most = max_int(most, levels);
+            square = levels * levels;
+            all += square;
+        }
+        last += square;
+        largest[pixel] = most;
     }
+    const int64_t alpha = image_has_alpha(&pair->image) ? last : 0;
+    return (squared_error){(double)(all - alpha), (double)alpha};
 }
 
-pixel_change pair_change_at(const image_pair *pair, size_t pixel) {
+// Whole levels of 16-bit images come out exact, so that a tolerance of n accepts n.
+static double deep_levels_apart(const image_pair *pair, size_t index) {
+    const void *a = pair->reference.pixels;
+    const void *b = pair->image.pixels;
+    if (pair->image.type == TSR_UINT16) {
+        return abs(((const uint16_t *)a)[index] - ((const uint16_t *)b)[index]) / 257.0;
+    }
+    return float_distance(((const float *)a)[index], ((const float *)b)[index]) * 255;
+}
+
+squared_error pair_differences(const image_pair *pair, size_t first, int count, double *largest) {
+    if (pair->image.type == TSR_UINT8) {
+        return byte_differences(pair, first, count, largest);
+    }
     const int channels = pair->image.channels;
-    const int colors = image_color_channels(&pair->image);
-    pixel_change change = {0};
-    for (int channel = 0; channel < channels; channel++) {
-        const double levels = levels_apart(pair, pixel * channels + channel);
-        change.largest = levels > change.largest ? levels : change.largest;
-        if (channel < colors) {
-            change.color_squares += levels * levels;
-        } else {
-            change.alpha_square = levels * levels;
+    squared_error sum = {0};
+    for (int pixel = 0; pixel < count; pixel++) {
+        largest[pixel] = 0;
+        for (int channel = 0; channel < channels; channel++) {
+            const double levels = deep_levels_apart(pair, (first + pixel) * channels + channel);
+            largest[pixel] = levels > largest[pixel] ? levels : largest[pixel];
+            *(channel < image_color_channels(&pair->image) ? &sum.color : &sum.alpha) += levels * levels;
         }
     }
-    return change;
+    return sum;
 }
 
 bool pair_is_equal(const image_pair *pair, size_t first, size_t count) {

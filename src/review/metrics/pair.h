@@ -15,13 +15,13 @@ typedef struct image_pair {
 bool pair_prepare(const tsr_context *context, arena *memory, const tsr_image *reference,
                   const tsr_image *image, const tsr_tolerance *tolerance, image_pair *pair, tsr_error *error);
 
-// How one pixel differs, in 8-bit levels.
-typedef struct pixel_change {
-    double largest;
-    double color_squares, alpha_square;
-} pixel_change;
+// Sums of squared differences, in 8-bit levels.
+typedef struct squared_error {
+    double color, alpha;
+} squared_error;
 
-pixel_change pair_change_at(const image_pair *pair, size_t pixel);
+// How `count` pixels from `first` on differ. `largest` gets each one's largest difference in 8-bit levels.
+squared_error pair_differences(const image_pair *pair, size_t first, int count, double *largest);
 
 // Whether `count` pixels from `first` on have the same bytes.
 bool pair_is_equal(const image_pair *pair, size_t first, size_t count);

@@ -82,24 +82,53 @@ perception_filters perception_filters_make(void) {
     return filters;
 }
 
+// One channel of the pixels at `columns` in row `y`, from 0 to 1.
+static void load_row(const tsr_image *image, int y, int channel, const int *columns, int count, float *out) {
+    if (image->type == TSR_UINT8) {
+        const uint8_t *bytes = (const uint8_t *)image_row(image, y) + channel;
+        for (int index = 0; index < count; index++) {
+            out[index] = (float)bytes[columns[index] * image->channels] * (1.0F / 255);
+        }
+        return;
+    }
+    for (int index = 0; index < count; index++) {
+        out[index] =
+            clamp_float(image_value(image, (size_t)y * image->width + columns[index], channel), 0, 1);
+    }
+}
+
 // Returns whether the backdrop shows anywhere.
-static bool load_region(const tsr_image *image, tsr_rectangle region, float backdrop, plane rgb[3]) {
+static bool composite_row(const float *alpha, int count, float backdrop, plane rgb[3], int first) {
     bool shows = false;
-    for (int row = 0; row < region.height + 2 * REGION_HALO; row++) {
-        const size_t y = (size_t)clamp_int(region.y - REGION_HALO + row, 0, image->height - 1);
-        for (int column = 0; column < region.width + 2 * REGION_HALO; column++) {
-            float rgba[4];
-            rgba_at(image, y * image->width + clamp_int(region.x - REGION_HALO + column, 0, image->width - 1),
-                    rgba);
-            const float alpha = clamp_float(rgba[3], 0, 1);
-            shows |= alpha < 1;
-            for (int channel = 0; channel < 3; channel++) {
-                rgb[channel][row * PLANE_STRIDE + column] =
-                    clamp_float(rgba[channel], 0, 1) * alpha + backdrop * (1 - alpha);
-            }
+    for (int index = 0; index < count; index++) {
+        for (int channel = 0; channel < 3 && alpha[index] < 1; channel++) {
+            rgb[channel][first + index] = lerp_float(backdrop, rgb[channel][first + index], alpha[index]);
+            shows = true;
         }
     }
     return shows;
+}
+
+static bool load_region(const tsr_image *image, tsr_rectangle region, float backdrop, plane rgb[3]) {
+    const int count = region.width + 2 * REGION_HALO;
+    int columns[PLANE_STRIDE];
+    for (int index = 0; index < count; index++) {
+        columns[index] = clamp_int(region.x - REGION_HALO + index, 0, image->width - 1);
+    }
+    bool backdrop_shows = false;
+    for (int row = 0; row < region.height + 2 * REGION_HALO; row++) {
+        const int y = clamp_int(region.y - REGION_HALO + row, 0, image->height - 1);
+        for (int channel = 0; channel < 3; channel++) {
+            load_row(image, y, channel % image_color_channels(image), columns, count,
+                     rgb[channel] + row * PLANE_STRIDE);
+        }
+        if (image_has_alpha(image)) {
+            float alpha[PLANE_STRIDE];
+            load_row(image, y, image->channels - 1, columns, count, alpha);
+            backdrop_shows |= composite_row(alpha, count, backdrop, rgb, row * PLANE_STRIDE);
+        }
+    }
+    return backdrop_shows;
 }
 
 perceived_error perceive_region(isa set, const perception_filters *filters, const image_pair *pair,

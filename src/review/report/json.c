@@ -12,12 +12,12 @@ static json_t *difference_json(const tsr_difference *difference) {
     json_t *place = difference->max_delta == 0
                         ? json_null()
                         : json_pack("{si si}", "x", difference->max_delta_x, "y", difference->max_delta_y);
-    return json_pack("{si si sI so so so so so sf sf}",                        //
+    return json_pack("{si si sI so so so so so so so}",                        //
                      "width", difference->width, "height", difference->height, //
                      "changed_pixels", (json_int_t)difference->changed_pixels, "bounds", bounds, "max_delta",
                      number_json(difference->max_delta), "max_delta_at", place,                    //
                      "rmse", number_json(difference->rmse), "psnr", number_json(difference->psnr), //
-                     "ssim", difference->ssim, "flip", difference->flip);
+                     "ssim", number_json(difference->ssim), "flip", number_json(difference->flip));
 }
 
 static json_t *check_json(const tsr_check *check) {

@@ -1,5 +1,8 @@
 #include "review/report/report.h"
 
+#include "image/image.h"
+#include "review/metrics/compare.h"
+
 tsr_report *report_create(const char *title, tsr_error *error) {
     tsr_report *report = calloc(1, sizeof *report);
     if (!report) {
@@ -30,7 +33,8 @@ bool report_compare(tsr_context *context, tsr_report *report, check_record *reco
                     const tsr_image *reference, const tsr_image *image, const tsr_tolerance *tolerance,
                     tsr_error *error) {
     tsr_difference *difference = ARENA_NEW(&report->memory, tsr_difference, 1, error);
-    if (!difference || !tsr_compare(context, reference, image, tolerance, difference, error)) {
+    const bool perceptual = !report->quick || image_pixel_count(image) <= TSR_QUICK_DIFF_PIXELS;
+    if (!difference || !compare_images(context, reference, image, tolerance, perceptual, difference, error)) {
         return false;
     }
     record->check.outcome = difference->passed ? TSR_OUTCOME_PASSED : TSR_OUTCOME_FAILED;

@@ -16,6 +16,7 @@ typedef struct check_record {
 struct tsr_report {
     arena memory; // whatever the records point to
     const char *title;
+    bool quick; // as in tsr_diff_options
     ARRAY(check_record) records;
     path_list orphans;
 };
