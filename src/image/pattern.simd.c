@@ -9,6 +9,8 @@ enum { BRICKS_ACROSS = 4, BRICK_COURSES = 12, CHECKER_SQUARES = 8 };
 // The stones of the cobbles lie on a grid, which is stored with a margin that repeats it.
 enum { STONES_ACROSS = 7, STONE_MARGIN = 2, STONE_STRIDE = STONES_ACROSS + 2 * STONE_MARGIN };
 
+#define STONE_ROUNDING 0.36F
+
 typedef struct stone {
     float x, y; // in cells of the grid
     float hue, shade;
@@ -98,8 +100,8 @@ static void lay_stones(stone stones[STONE_STRIDE * STONE_STRIDE]) {
         const int column = i % STONE_STRIDE;
         const int row = i / STONE_STRIDE;
         const uint64_t seed = hash_pair((uint64_t)(column % STONES_ACROSS), (uint64_t)(row % STONES_ACROSS));
-        stones[i] = (stone){(float)column + 0.14F + 0.72F * hash_to_unit(hash_pair(seed, 0)),
-                            (float)row + 0.14F + 0.72F * hash_to_unit(hash_pair(seed, 1)),
+        stones[i] = (stone){(float)column + 0.19F + 0.62F * hash_to_unit(hash_pair(seed, 0)),
+                            (float)row + 0.19F + 0.62F * hash_to_unit(hash_pair(seed, 1)),
                             hash_to_unit(hash_pair(seed, 2)), hash_to_unit(hash_pair(seed, 3))};
     }
 }
@@ -133,11 +135,13 @@ static wide_float distance_inside(const stone *stones, wide_int index, const wid
         gather_neighbour(stones, index, neighbour, other);
         const wide_float apart_x = other[0] - own[0];
         const wide_float apart_y = other[1] - own[1];
-        const wide_float scaled = wide_at_least(
-            apart_x * (0.5F * (other[0] + own[0]) - x) + apart_y * (0.5F * (other[1] + own[1]) - y), 1e-4F);
-        sum += (apart_x * apart_x + apart_y * apart_y) / (scaled * scaled);
+        const wide_float distance =
+            (apart_x * (0.5F * (other[0] + own[0]) - x) + apart_y * (0.5F * (other[1] + own[1]) - y)) /
+            wide_sqrt(apart_x * apart_x + apart_y * apart_y);
+        const wide_float past = wide_at_least(STONE_ROUNDING - distance, 0);
+        sum += past * past * past * past;
     }
-    return 1.0F / wide_sqrt(sum);
+    return STONE_ROUNDING - wide_sqrt(wide_sqrt(sum));
 }
 
 static surface cobbles(const point *at, const stone *stones) {
@@ -149,7 +153,7 @@ static surface cobbles(const point *at, const stone *stones) {
     const wide_float hue = own[2];
     const wide_float shade = own[3];
     const wide_float inside =
-        distance_inside(stones, index, own, x, y) - 0.018F + 0.008F * at->medium + 0.01F * at->broad;
+        distance_inside(stones, index, own, x, y) - 0.008F + 0.008F * at->medium + 0.01F * at->broad;
 
     const wide_float tilt = (x - own[0]) * (hue - 0.5F) + (y - own[1]) * (shade - 0.5F);
     const wide_float top =

@@ -1,0 +1,41 @@
+// Environment maps: the light from every direction, blurred beforehand for each roughness (Karis, "Real
+// Shading in Unreal Engine 4"). environment.simd.h looks them up.
+#ifndef SHADE_ENVIRONMENT_H
+#define SHADE_ENVIRONMENT_H
+
+#include "base/context.h"
+#include "base/vector.h"
+#include "tessera/image.h"
+
+// Roughness runs evenly from 0 to 1 over the levels. The last is also the diffuse light: seen head-on, the
+// GGX lobe of roughness 1 is a cosine.
+enum { ENVIRONMENT_LEVELS = 7 };
+
+// Brighter pixels are refused, so that sums of them stay finite.
+#define ENVIRONMENT_MAX_RADIANCE 1e15F
+
+// Equirectangular radiance: +Y at the top, -Z in the middle, +X three quarters of the way across.
+typedef struct panorama {
+    int width, height;
+    vec3 *pixels;
+} panorama;
+
+// A level is an octahedron unfolded into a square, +Y in the middle and -Y at the corners. Its outer texels
+// lie on the cuts themselves, and equal their twins across them, so interpolation leaves no seam.
+typedef struct environment_map {
+    panorama background;
+    int32_t level_side[ENVIRONMENT_LEVELS], level_start[ENVIRONMENT_LEVELS];
+    vec3 *texels;
+} environment_map;
+
+// Integer images are sRGB and float images linear.
+const environment_map *environment_create(const tsr_context *context, arena *memory, const tsr_image *image,
+                                          tsr_error *error);
+
+// Neutral soft boxes over a gradient, with a mean radiance of 1.
+const environment_map *environment_create_studio(const tsr_context *context, arena *memory, tsr_error *error);
+
+// Equal for maps that give the same light.
+uint64_t environment_hash(const environment_map *map);
+
+#endif
