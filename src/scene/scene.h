@@ -32,6 +32,7 @@ struct tsr_scene {
     arena memory; // models and textures are on the context's shelf instead
     const char *path;
     image_settings image;
+    float fps;
     camera camera;
     ambient_light ambient;
     environment_light environment;
@@ -44,6 +45,8 @@ struct tsr_scene {
     size_t instance_count;
     const scene_object *objects;
     size_t object_count;
+    const camera *model_cameras; // those that `camera.from_model` chooses among
+    size_t model_camera_count;
     box bounds; // of all instances, in world space
 };
 

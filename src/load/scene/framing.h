@@ -1,0 +1,29 @@
+// Automatic framing: what the picture is of, the side to see it from, and where to stand so that it fits.
+#ifndef LOAD_SCENE_FRAMING_H
+#define LOAD_SCENE_FRAMING_H
+
+#include "load/scene/loader.h"
+
+// A direction, in degrees: from +Z towards +X, and up from the horizon.
+typedef struct orbit {
+    float azimuth, elevation;
+} orbit;
+
+vec3 orbit_direction(orbit angles);
+
+typedef struct subject {
+    const instance *instances; // the scene's, without any wide floor under the rest
+    size_t count;
+    vec3 center;
+    float diagonal; // above 0
+    orbit view;     // where the default camera stands
+    bool is_room;   // walled on three sides, and seen through the fourth
+} subject;
+
+bool framing_find_subject(loader *load, subject *found);
+
+// Moves a camera, without turning it, so that the subject fills its view. With a `target`, it stays on the
+// line through that point. Sets an orthographic camera's height.
+void framing_fit(const subject *seen, float aspect, const vec3 *target, camera *view);
+
+#endif

@@ -1,0 +1,152 @@
+#include "load/scene/lights.h"
+
+#include "load/textures.h"
+
+typedef struct light_description {
+    light source;
+    const node *name;
+    vec3 target;
+} light_description;
+
+enum {
+    DIRECTIONAL = 1 << LIGHT_DIRECTIONAL,
+    POINT = 1 << LIGHT_POINT,
+    SPOT = 1 << LIGHT_SPOT,
+};
+
+#define LIGHT_KEY(member, type) KEY(#member, type, light_description, source.member)
+
+static const key keys[] = {
+    {LIGHT_KEY(type, KEY_CHOICE), CHOICES("directional", "point", "spot"), .otherwise = "required",
+     .help = "The kind of light."},
+    {KEY("name", KEY_TEXT, light_description, name), .help = "Stands for its index in `--set`."},
+    {LIGHT_KEY(color, KEY_COLOR), RANGE_FROM_ZERO, .initial = "[1, 1, 1]", .help = "Its tint."},
+    {LIGHT_KEY(intensity, KEY_NUMBER), RANGE_FROM_ZERO, .initial = "1",
+     .help =
+         "A white surface that faces the light shows about this over π; for a point or spot, one unit away."},
+    {LIGHT_KEY(position, KEY_VECTOR), .only = POINT | SPOT, .initial = "[0, 0, 0]", .help = "Where it is."},
+    {LIGHT_KEY(direction, KEY_DIRECTION), .only = DIRECTIONAL | SPOT, .initial = "[0, -1, 0]",
+     .help = "Where the light travels."},
+    {KEY("target", KEY_VECTOR, light_description, target), .only = SPOT,
+     .help = "A point to aim at, in place of a `direction`."},
+    {LIGHT_KEY(range, KEY_NUMBER), RANGE_FROM_ZERO, .only = POINT | SPOT, .initial = "0",
+     .help = "The distance at which it has faded to nothing; 0 is unlimited. Short ranges make many lights "
+             "cheap."},
+    {LIGHT_KEY(inner_angle, KEY_NUMBER), RANGE(0, 90), .only = SPOT, .initial = "0",
+     .help = "Degrees from the axis at which it starts to fade."},
+    {LIGHT_KEY(outer_angle, KEY_NUMBER), RANGE(0.01, 90), .only = SPOT, .initial = "45",
+     .help = "Degrees from the axis at which it ends."},
+    {LIGHT_KEY(shadows, KEY_CHOICE), CHOICES("map", "traced", "none"), .initial = "map",
+     .help = "Shadow maps are fast; traced shadows are the exact reference."},
+    {LIGHT_KEY(size, KEY_NUMBER), RANGE_FROM_ZERO, .initial = "0",
+     .help = "Softens shadows: the source's diameter, in degrees for a directional light and otherwise in "
+             "scene units."},
+};
+
+static bool finish_light(void *target, const node *given, tsr_error *error) {
+    light_description *described = target;
+    light *source = &described->source;
+    if (!node_find(given, "type")) {
+        return FAIL_AT(given, error, "a light needs a 'type': directional, point or spot");
+    }
+    if (!keys_check_variant(&light_keys, given, (int)source->type, error)) {
+        return false;
+    }
+    if (source->inner_angle > source->outer_angle) {
+        return FAIL_AT(node_find(given, "inner_angle"), error,
+                       "'inner_angle' is wider than 'outer_angle', %g", (double)source->outer_angle);
+    }
+    if (source->type == LIGHT_DIRECTIONAL && source->size > 90) {
+        return FAIL_AT(node_find(given, "size"), error, "a directional light's 'size' is at most 90 degrees");
+    }
+    const node *aim = node_find(given, "target");
+    if (!aim) {
+        return true;
+    }
+    if (node_find(given, "direction")) {
+        return FAIL_AT(aim, error, "give a light 'target' or 'direction', not both");
+    }
+    source->direction = vec3_normalize(vec3_subtract(described->target, source->position));
+    return vec3_length(source->direction) > 0 ||
+           FAIL_AT(aim, error, "the light's 'target' is the same as its 'position'");
+}
+
+const key_table light_keys = {
+    .name = "light",
+    .noun = "a light",
+    .help =
+        "A light in the units of KHR_lights_punctual. Points and spots fall off with the square of distance.",
+    KEYS(keys),
+    .variants = (const char *const[]){"a directional light", "a point light", "a spot light", NULL},
+    .finish = finish_light,
+};
+
+bool lights_read(loader *load, const node *list) {
+    if (list && load->lights.count + list->count > SCENE_MAX_LIGHTS) {
+        return FAIL_AT(list, load->error, "more than the limit of %d lights", SCENE_MAX_LIGHTS);
+    }
+    for (size_t i = 0; i < node_count(list); i++) {
+        light_description described = {0};
+        if (!keys_read(&light_keys, &list->items[i], &described, load->error) ||
+            !loader_keep_text(load, described.name, &described.source.name) ||
+            !ARRAY_PUSH(load->lights, described.source, load->error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Where each lamp stands, as a turn from the default view and a height. It does not follow the user's camera,
+// so that the light stays put while the camera moves.
+static const struct lamp {
+    const char *name;
+    orbit place;
+    vec3 color;
+    float intensity;
+    shadow_method shadows;
+    float size;
+} rig[] = {
+    {"key", {-45, 45}, {1, 0.96F, 0.9F}, 1.6F, SHADOWS_MAP, 4},
+    {"fill", {65, 15}, {0.85F, 0.92F, 1}, 0.25F, SHADOWS_NONE, 0},
+    {"rim", {155, 30}, {1, 1, 1}, 0.6F, SHADOWS_NONE, 0},
+};
+
+// A room's walls and ceiling would shut out the usual key light.
+static const orbit key_into_room = {-16, 14};
+
+#define RIG_ENVIRONMENT_INTENSITY 0.25F
+
+static bool add_rig(loader *load, const subject *seen) {
+    for (size_t i = 0; i < COUNT_OF(rig); i++) {
+        orbit place = seen->is_room && rig[i].shadows == SHADOWS_MAP ? key_into_room : rig[i].place;
+        place.azimuth += seen->view.azimuth;
+        const light lamp = {.name = rig[i].name,
+                            .type = LIGHT_DIRECTIONAL,
+                            .color = rig[i].color,
+                            .intensity = rig[i].intensity,
+                            .direction = vec3_scale(orbit_direction(place), -1),
+                            .shadows = rig[i].shadows,
+                            .size = rig[i].size};
+        if (!ARRAY_PUSH(load->lights, lamp, load->error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool lights_add_default(loader *load, const scene_sections *sections, const subject *seen) {
+    for (size_t i = 0; i < load->model_lights.count; i++) {
+        if (!ARRAY_PUSH(load->lights, load->model_lights.items[i], load->error)) {
+            return false;
+        }
+    }
+    if (load->lights.count > 0) {
+        return true;
+    }
+    if (!sections->environment) {
+        load->scene->environment =
+            (environment_light){.map = environment_load(load->context, "studio", load->error),
+                                .intensity = RIG_ENVIRONMENT_INTENSITY};
+    }
+    return (sections->environment || load->scene->environment.map) && add_rig(load, seen);
+}

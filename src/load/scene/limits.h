@@ -1,0 +1,23 @@
+// Bounds on scene files, set above real use. The scene reference lists them.
+#ifndef LOAD_SCENE_LIMITS_H
+#define LOAD_SCENE_LIMITS_H
+
+enum {
+    SCENE_MAX_FILE_BYTES = 64 << 20,
+    SCENE_MAX_NESTING = 64,             // of lists and maps, of groups and includes, and of base materials
+    SCENE_MAX_VALUES = 4 * 1000 * 1000, // in a file, with its aliases and includes expanded
+    SCENE_MAX_FILES = 1024,
+    SCENE_MAX_OBJECTS = 500 * 1000,
+    SCENE_MAX_INSTANCES = 4 * 1000 * 1000,
+    SCENE_MAX_LIGHTS = 65536,
+    SCENE_MAX_SHAPE_TRIANGLES = 16 * 1000 * 1000, // in all the different built-in shapes together
+};
+
+// Counting every instance.
+#define SCENE_MAX_TRIANGLES 4000000000U
+
+// The square of any number between these is still a normal float.
+#define SCENE_MAX_NUMBER 1e15
+#define SCENE_MIN_POSITIVE 1e-15
+
+#endif

@@ -1,0 +1,127 @@
+// Loading a scene, from start to end.
+#include "load/scene/camera_section.h"
+#include "load/scene/extent.h"
+#include "load/scene/files.h"
+#include "load/scene/lights.h"
+#include "load/scene/materials.h"
+#include "load/scene/objects.h"
+#include "load/scene/override.h"
+#include "load/scene/settings.h"
+
+#include <inttypes.h>
+#include <locale.h>
+
+static bool read_sections(loader *load, const char *const *overrides, size_t count,
+                          scene_sections *sections) {
+    const char *path = load->scene->path;
+    const node name = {.kind = NODE_SCALAR, .origin = path, .text = path};
+    const node *tree = is_scene_file(path) ? files_open(load, &name) : files_wrap_model(load, &name);
+    if (!tree) {
+        return false;
+    }
+    node root = *tree;
+    for (size_t i = 0; i < count; i++) {
+        if (!override_apply(&load->store, &root, overrides[i], load->error)) {
+            return false;
+        }
+    }
+    if (!files_read_sections(&root, sections, load->error)) {
+        return false;
+    }
+    return sections->include == NULL || sections->include->line > 0 ||
+           FAIL_AT(sections->include, load->error, "'include' cannot be set from outside the file");
+}
+
+// These come before the models, so that a slip in them is reported at once.
+static bool read_settings(loader *load, const scene_sections *sections) {
+    return image_section_read(load, sections->image) &&
+           keys_read(&ambient_keys, sections->ambient, &load->scene->ambient, load->error) &&
+           keys_read(&ao_keys, sections->ao, &load->scene->ao, load->error) &&
+           test_section_read(load, sections->test) && environment_section_read(load, sections->environment);
+}
+
+static bool check_triangles(const loader *load, const node *objects) {
+    uint64_t triangles = 0;
+    for (size_t i = 0; i < load->instances.count; i++) {
+        triangles += load->instances.items[i].mesh->primitive_count;
+    }
+    return triangles <= SCENE_MAX_TRIANGLES ||
+           FAIL_AT(objects, load->error, "%" PRIu64 " triangles is more than the limit of %u", triangles,
+                   SCENE_MAX_TRIANGLES);
+}
+
+// The ground comes after the subject is found, and so never counts in the framing.
+static bool set_stage(loader *load, const scene_sections *sections) {
+    subject seen;
+    if (!framing_find_subject(load, &seen) || !ground_section_read(load, sections->ground)) {
+        return false;
+    }
+    load->scene->bounds = extent_box(load->instances.items, load->instances.count);
+    return camera_section_read(load, sections->camera, &seen) &&
+           (sections->lights || lights_add_default(load, sections, &seen));
+}
+
+#define KEEP(array)                                                                                          \
+    arena_copy(&scene->memory, (array).items, (array).count, ARRAY_ITEM_SIZE(array), load->error)
+
+static bool keep_arrays(const loader *load) {
+    tsr_scene *scene = load->scene;
+    scene->instances = KEEP(load->instances);
+    scene->instance_count = load->instances.count;
+    scene->lights = KEEP(load->lights);
+    scene->light_count = load->lights.count;
+    scene->objects = KEEP(load->objects);
+    scene->object_count = load->objects.count;
+    scene->model_cameras = KEEP(load->model_cameras);
+    scene->model_camera_count = load->model_cameras.count;
+    return scene->instances && scene->lights && scene->objects && scene->model_cameras;
+}
+
+static void loader_free(loader *load) {
+    arena_free(&load->store.memory);
+    lookup_free(&load->shared);
+    ARRAY_FREE(load->instances);
+    ARRAY_FREE(load->lights);
+    ARRAY_FREE(load->model_lights);
+    ARRAY_FREE(load->model_cameras);
+    ARRAY_FREE(load->objects);
+    ARRAY_FREE(load->maps);
+}
+
+static bool fill_scene(loader *load, const char *path, const char *const *overrides, size_t override_count) {
+    scene_sections sections;
+    load->scene->path = arena_format(&load->scene->memory, load->error, "%s", path);
+    return load->scene->path && read_sections(load, overrides, override_count, &sections) &&
+           read_settings(load, &sections) && objects_read(load, &sections) &&
+           check_triangles(load, sections.objects) && set_stage(load, &sections) &&
+           materials_load_maps(load) && keep_arrays(load);
+}
+
+tsr_scene *tsr_scene_load(tsr_context *context, const char *path, const char *const *overrides,
+                          size_t override_count, tsr_error *error) {
+    loader load = {.context = context, .scene = calloc(1, sizeof(tsr_scene)), .error = error};
+    // Numbers have decimal points, whatever locale the calling program has chosen.
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    bool done = (load.scene && plain) || FAIL(error, "out of memory");
+    if (done) {
+        locale_t callers = uselocale(plain);
+        done = fill_scene(&load, path, overrides, override_count);
+        uselocale(callers);
+    }
+    if (plain) {
+        freelocale(plain);
+    }
+    loader_free(&load);
+    if (!done) {
+        tsr_scene_free(load.scene);
+        return NULL;
+    }
+    return load.scene;
+}
+
+void tsr_scene_free(tsr_scene *scene) {
+    if (scene) {
+        arena_free(&scene->memory);
+        free(scene);
+    }
+}

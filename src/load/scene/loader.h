@@ -1,0 +1,62 @@
+// The state of one scene while it is being loaded, and the stages that fill it.
+#ifndef LOAD_SCENE_LOADER_H
+#define LOAD_SCENE_LOADER_H
+
+#include "base/context.h"
+#include "load/scene/keys.h"
+#include "load/scene/lookup.h"
+#include "scene/scene.h"
+
+// A file's top-level keys; each is NULL when absent.
+typedef struct scene_sections {
+    int version;
+    const node *include, *image, *camera, *ambient, *environment, *ground, *ao;
+    const node *lights, *materials, *objects, *test;
+} scene_sections;
+
+// A file that objects are being read from. Material names are looked for in it, then in those around it.
+typedef struct file_scope {
+    scene_sections sections;
+    uint64_t identity; // differs between scopes that could give a name different meanings
+    const struct file_scope *outer;
+} file_scope;
+
+// A map that is loaded, with all the others, once every material is known.
+typedef struct pending_map {
+    material_map *destination;
+    const node *file;
+    texture_options options;
+} pending_map;
+
+typedef struct loader {
+    tsr_context *context;
+    tsr_scene *scene;
+    tsr_error *error;
+    node_store store;
+
+    // Objects add to these in their own space; each group then moves what its children added.
+    ARRAY(instance) instances;
+    ARRAY(light) lights;
+    ARRAY(light) model_lights; // used only when the scene has no `lights`
+    ARRAY(camera) model_cameras;
+
+    ARRAY(scene_object) objects;
+    ARRAY(pending_map) maps;
+    lookup shared; // files, shapes, models and materials, by what they were made from
+    const char *open_files[SCENE_MAX_NESTING]; // the chain of includes, as real paths
+    int open_count;
+    int files_read;
+    size_t included_values;
+    uint64_t shape_triangles;
+} loader;
+
+// Keeps the hashes of different kinds of thing apart in `shared`.
+typedef enum shared_kind { SHARED_FILE = 1, SHARED_SHAPE, SHARED_MODEL, SHARED_MATERIAL } shared_kind;
+
+// A scalar's text in the scene's memory. NULL gives NULL.
+static inline bool loader_keep_text(loader *load, const node *scalar, const char **kept) {
+    *kept = scalar ? arena_format(&load->scene->memory, load->error, "%s", scalar->text) : NULL;
+    return !scalar || *kept;
+}
+
+#endif

@@ -1,0 +1,105 @@
+#include "load/scene/material_keys.h"
+
+#include "mesh/mesh.h"
+
+const char *const pattern_names[] = {"none", "bricks", "cobbles", "checker", "noise", NULL};
+
+static bool require_file(void *target, const node *given, tsr_error *error) {
+    return ((const map_description *)target)->file || FAIL_AT(given, error, "a map needs a 'file'");
+}
+
+static const key one_map[] = {
+    {KEY("file", KEY_TEXT, map_description, file), .otherwise = "required",
+     .help = "An image's path, `builtin:PATTERN/MAP` such as `builtin:bricks/height`, or `none`."},
+    {KEY("channel", KEY_CHOICE, map_description, channel), CHOICES("red", "green", "blue", "alpha"),
+     .initial = "red", .help = "What a map of single values takes from the image."},
+    {KEY("wrap", KEY_CHOICE, map_description, wrap), CHOICES("repeat", "clamp", "mirror"),
+     .initial = "repeat", .help = "What lies beyond the image's edges."},
+    {KEY("filter", KEY_CHOICE, map_description, filter), CHOICES("linear", "nearest"), .initial = "linear",
+     .help = "Whether texels blend into each other."},
+    {KEY("mipmaps", KEY_BOOL, map_description, mipmaps), .initial = "true",
+     .help = "Averages the image where it is seen small."},
+    {KEY("uv_set", KEY_INTEGER, map_description, uv_set), RANGE(0, MESH_UV_SETS - 1), .initial = "0",
+     .help = "Which of the mesh's texture coordinates it follows."},
+};
+
+const key_table map_keys = {
+    .name = "map",
+    .noun = "a map",
+    .help = "An image on a material. (0, 0) is its top left.",
+    KEYS(one_map),
+    .shorthand = true,
+    .finish = require_file,
+};
+
+#define SURFACE_KEY(member, type) KEY(#member, type, material_description, surface.member)
+#define OWN_KEY(member, type) KEY(#member, type, material_description, member)
+#define MAP_KEY(name, slot) KEY(name, KEY_SECTION, material_description, maps[slot]), .table = &map_keys
+
+static const key keys[] = {
+    {OWN_KEY(base, KEY_TEXT), .help = "A named material whose keys this one starts from."},
+    {OWN_KEY(pattern, KEY_CHOICE), .choices = pattern_names, .initial = "none",
+     .help =
+         "A built-in pattern, for whichever of `color_map`, `normal_map` and `height_map` are not given."},
+    {SURFACE_KEY(color, KEY_COLOR), RANGE_FROM_ZERO, .initial = "[0.8, 0.8, 0.8]",
+     .help = "The base colour. With a `color_map` the default is white."},
+    {MAP_KEY("color_map", MAP_COLOR), .help = "Multiplies `color`."},
+    {SURFACE_KEY(metallic, KEY_NUMBER), RANGE(0, 1), .initial = "0",
+     .help = "1 for bare metal. With a `metallic_map` the default is 1."},
+    {MAP_KEY("metallic_map", MAP_METALLIC), .help = "Multiplies `metallic`."},
+    {SURFACE_KEY(roughness, KEY_NUMBER), RANGE(0, 1), .initial = "0.5",
+     .help = "0 is polished and 1 matt. With a `roughness_map` the default is 1."},
+    {MAP_KEY("roughness_map", MAP_ROUGHNESS), .help = "Multiplies `roughness`."},
+    {SURFACE_KEY(emissive, KEY_COLOR), RANGE_FROM_ZERO, .initial = "[0, 0, 0]",
+     .help = "The surface's own glow. With an `emissive_map` the default is white."},
+    {OWN_KEY(emissive_strength, KEY_NUMBER), RANGE_FROM_ZERO, .initial = "1",
+     .help = "Multiplies `emissive`."},
+    {MAP_KEY("emissive_map", MAP_EMISSIVE), .help = "Multiplies `emissive`."},
+    {MAP_KEY("occlusion_map", MAP_OCCLUSION), .help = "Baked ambient occlusion."},
+    {SURFACE_KEY(occlusion_strength, KEY_NUMBER), RANGE(0, 1), .initial = "1",
+     .help = "How much of the `occlusion_map` shows."},
+    {SURFACE_KEY(alpha, KEY_CHOICE), CHOICES("opaque", "mask", "blend"),
+     .otherwise =
+         "`mask` with an `alpha_cutoff`, `blend` with an `opacity` below 1 or an `opacity_map`, else "
+         "`opaque`",
+     .help = "Whether opacity is ignored, cuts holes, or shows what is behind."},
+    {SURFACE_KEY(opacity, KEY_NUMBER), RANGE(0, 1), .initial = "1", .help = "0 is invisible."},
+    {MAP_KEY("opacity_map", MAP_OPACITY), .otherwise = "the `color_map`'s alpha",
+     .help = "Multiplies `opacity`."},
+    {SURFACE_KEY(alpha_cutoff, KEY_NUMBER), RANGE(0, 1), .initial = "0.5",
+     .help = "A mask has holes where the opacity is below this."},
+    {SURFACE_KEY(double_sided, KEY_BOOL), .initial = "true", .help = "Whether back faces are drawn."},
+    {SURFACE_KEY(unlit, KEY_BOOL), .initial = "false",
+     .help = "Shows the colour as it is, whatever the light."},
+    {SURFACE_KEY(shadow_only, KEY_BOOL), .initial = "false",
+     .help = "Invisible but for the shadows and ambient occlusion that fall on it."},
+    {MAP_KEY("normal_map", MAP_NORMAL), .otherwise = "derived from the `height_map`",
+     .help = "Fine detail in the surface's direction."},
+    {SURFACE_KEY(normal_strength, KEY_NUMBER), RANGE(0, 100), .initial = "1",
+     .help = "Scales the slopes of the `normal_map`."},
+    {SURFACE_KEY(normal_green, KEY_CHOICE), CHOICES("up", "down"), .initial = "up",
+     .help = "Which way green points in the image: `up` for OpenGL and glTF maps, `down` for DirectX."},
+    {SURFACE_KEY(normal_space, KEY_CHOICE), CHOICES("tangent", "object"), .initial = "tangent",
+     .help = "The axes of the `normal_map`."},
+    {MAP_KEY("height_map", MAP_HEIGHT),
+     .help = "White lies on the surface, and black `height_scale` below it."},
+    {SURFACE_KEY(height_scale, KEY_NUMBER), RANGE_FROM_ZERO, .initial = "0.02",
+     .help = "In world units, whatever the object's `scale`."},
+    {SURFACE_KEY(relief, KEY_CHOICE), CHOICES("none", "parallax", "steep", "occlusion", "displace"),
+     .initial = "occlusion", .help = "How the `height_map` shows."},
+    {SURFACE_KEY(relief_steps, KEY_INTEGER), RANGE(0, 1024), .initial = "0",
+     .help = "The number of layers that a view ray steps through; 0 adapts it to the view."},
+    {SURFACE_KEY(relief_shadows, KEY_BOOL), .initial = "false", .help = "Whether the relief shadows itself."},
+    {OWN_KEY(uv_scale, KEY_PAIR), .initial = "1", .help = "How many times the maps repeat, along u and v."},
+    {OWN_KEY(uv_rotation, KEY_NUMBER), .initial = "0",
+     .help = "Degrees to turn the scaled coordinates, as in KHR_texture_transform."},
+    {OWN_KEY(uv_offset, KEY_PAIR), .initial = "0", .help = "Added to the coordinates last."},
+};
+
+const key_table material_keys = {
+    .name = "material",
+    .noun = "a material",
+    .help = "What a surface is made of, in glTF's metallic-roughness model, with relief.",
+    KEYS(keys),
+    .shorthand = true,
+};

@@ -1,0 +1,207 @@
+#include "load/scene/materials.h"
+
+#include "base/hash.h"
+#include "load/scene/material_keys.h"
+#include "load/scene/suggest.h"
+#include "load/textures.h"
+
+#include <string.h>
+
+// Moves `scope` out to the file that defines the name.
+static const node *find_definition(const file_scope **scope, const node *name, tsr_error *error) {
+    for (const file_scope *file = *scope; file; file = file->outer) {
+        const node *found = node_find(file->sections.materials, name->text);
+        if (found) {
+            *scope = file;
+            return found;
+        }
+    }
+    suggestion nearest = suggest_for(name->text);
+    for (const file_scope *file = *scope; file; file = file->outer) {
+        for (size_t i = 0; i < node_count(file->sections.materials); i++) {
+            suggest_consider(&nearest, node_key(file->sections.materials, i)->text);
+        }
+    }
+    (void)FAIL_AT(name, error, "no material is named '%.80s'%s", name->text, nearest.text);
+    return NULL;
+}
+
+// One map with the keys of `given` and of all the materials that it is based on.
+static bool flatten(loader *load, const file_scope *scope, const node *given, int depth, node *flat) {
+    const node *base = node_find(given, "base");
+    base = base ? base : keys_shorthand(given);
+    *flat = *given;
+    if (!base || !base->text[0]) {
+        return true;
+    }
+    if (depth == SCENE_MAX_NESTING) {
+        return FAIL_AT(base, load->error, "'%.80s' is its own base, or has more than the limit of %d bases",
+                       base->text, SCENE_MAX_NESTING);
+    }
+    const node *definition = find_definition(&scope, base, load->error);
+    return definition && flatten(load, scope, definition, depth + 1, flat) &&
+           (given->kind != NODE_MAP || flat->kind != NODE_MAP ||
+            node_merge(&load->store, flat, given, flat, load->error));
+}
+
+static bool add_pattern_maps(loader *load, const node *flat, material_description *described) {
+    static const char *const parts[MAP_COUNT] = {
+        [MAP_COLOR] = "color", [MAP_NORMAL] = "normal", [MAP_HEIGHT] = "height"};
+    for (int slot = 0; described->pattern && slot < MAP_COUNT; slot++) {
+        if (parts[slot] && !described->maps[slot]) {
+            node *file = node_store_nodes(&load->store, 1, load->error);
+            const char *source = arena_format(&load->store.memory, load->error, "builtin:%s/%s",
+                                              pattern_names[described->pattern], parts[slot]);
+            if (!file || !source) {
+                return false;
+            }
+            *file = node_at(node_find(flat, "pattern"), NODE_SCALAR, source);
+            described->maps[slot] = file;
+        }
+    }
+    return true;
+}
+
+// A map left without a factor shows as it is.
+static void settle_factors(const node *flat, const map_description *maps, material_description *described) {
+    material *surface = &described->surface;
+    if (maps[MAP_COLOR].file && !node_find(flat, "color")) {
+        surface->color = vec3_splat(1);
+    }
+    if (maps[MAP_EMISSIVE].file && !node_find(flat, "emissive")) {
+        surface->emissive = vec3_splat(1);
+    }
+    if (maps[MAP_METALLIC].file && !node_find(flat, "metallic")) {
+        surface->metallic = 1;
+    }
+    if (maps[MAP_ROUGHNESS].file && !node_find(flat, "roughness")) {
+        surface->roughness = 1;
+    }
+    if (!node_find(flat, "alpha")) {
+        surface->alpha = node_find(flat, "alpha_cutoff")                  ? ALPHA_MASK
+                         : surface->opacity < 1 || maps[MAP_OPACITY].file ? ALPHA_BLEND
+                                                                          : ALPHA_OPAQUE;
+    }
+    surface->emissive = vec3_scale(surface->emissive, described->emissive_strength);
+}
+
+// Fills in MAP_COUNT `maps`; one without a file is absent.
+static bool describe(loader *load, const file_scope *scope, const node *given,
+                     material_description *described, map_description *maps) {
+    node flat;
+    *described = (material_description){.surface = material_default()};
+    if (!flatten(load, scope, given, 0, &flat) || !keys_read(&material_keys, &flat, described, load->error) ||
+        !add_pattern_maps(load, &flat, described)) {
+        return false;
+    }
+    for (int slot = 0; slot < MAP_COUNT; slot++) {
+        maps[slot] = (map_description){0};
+        if (described->maps[slot] && !keys_read(&map_keys, described->maps[slot], &maps[slot], load->error)) {
+            return false;
+        }
+        if (maps[slot].file && strcmp(maps[slot].file->text, "none") == 0) {
+            maps[slot].file = NULL;
+        }
+    }
+    settle_factors(&flat, maps, described);
+    if (described->surface.alpha != ALPHA_OPAQUE && !described->maps[MAP_OPACITY]) {
+        maps[MAP_OPACITY] = maps[MAP_COLOR];
+        maps[MAP_OPACITY].channel = CHANNEL_ALPHA;
+    }
+    return true;
+}
+
+static uv_transform transform_of(const material_description *described) {
+    const float sine = (float)sin_degrees(described->uv_rotation);
+    const float cosine = (float)cos_degrees(described->uv_rotation);
+    const vec2 scale = described->uv_scale;
+    return (uv_transform){.u_axis = {cosine * scale.x, 0 - sine * scale.x},
+                          .v_axis = {sine * scale.y, cosine * scale.y},
+                          .offset = described->uv_offset};
+}
+
+static texture_options options_of(map_slot slot, const map_description *map) {
+    const texture_format format = slot == MAP_COLOR || slot == MAP_EMISSIVE ? TEXTURE_COLOR
+                                  : slot == MAP_NORMAL                      ? TEXTURE_VECTOR
+                                                                            : TEXTURE_SCALAR;
+    return (texture_options){.format = format,
+                             .channel = format == TEXTURE_SCALAR ? map->channel : CHANNEL_RED,
+                             .wrap_u = map->wrap,
+                             .wrap_v = map->wrap,
+                             .nearest = map->filter == 1,
+                             .no_mipmaps = !map->mipmaps};
+}
+
+static const scene_material *create(loader *load, const file_scope *scope, const node *given) {
+    material_description described;
+    map_description maps[MAP_COUNT];
+    scene_material *made = ARENA_NEW(&load->scene->memory, scene_material, 1, load->error);
+    if (!made || !describe(load, scope, given, &described, maps) ||
+        !loader_keep_text(load, keys_shorthand(given), &described.surface.name)) {
+        return NULL;
+    }
+    made->surface = described.surface;
+    made->needs_tangents = maps[MAP_NORMAL].file || maps[MAP_HEIGHT].file;
+    for (int slot = 0; slot < MAP_COUNT; slot++) {
+        if (maps[slot].file) {
+            material_map *destination = &made->surface.maps[slot];
+            *destination = (material_map){.uv_set = maps[slot].uv_set, .transform = transform_of(&described)};
+            made->uv_sets |= 1U << maps[slot].uv_set;
+            const pending_map pending = {destination, maps[slot].file, options_of(slot, &maps[slot])};
+            if (!ARRAY_PUSH(load->maps, pending, load->error)) {
+                return NULL;
+            }
+        }
+    }
+    return made;
+}
+
+const scene_material *materials_find(loader *load, const file_scope *scope, const node *given) {
+    const uint64_t hash = hash_pair(hash_pair(SHARED_MATERIAL, scope->identity), node_hash(given));
+    const scene_material *found = lookup_find(&load->shared, hash);
+    if (!found) {
+        found = create(load, scope, given);
+    }
+    return found && lookup_put(&load->shared, hash, found, load->error) ? found : NULL;
+}
+
+bool materials_check(loader *load, const file_scope *scope) {
+    const node *named = scope->sections.materials;
+    for (size_t i = 0; i < node_count(named); i++) {
+        material_description described;
+        map_description maps[MAP_COUNT];
+        if (!describe(load, scope, node_value(named, i), &described, maps)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool load_requests(loader *load, texture_request *requests) {
+    const pending_map *pending = load->maps.items;
+    for (size_t i = 0; i < load->maps.count; i++) {
+        const node *file = pending[i].file;
+        const bool built_in = strncmp(file->text, "builtin:", strlen("builtin:")) == 0;
+        requests[i].source = built_in ? file->text : node_path(&load->store.memory, file, load->error);
+        requests[i].options = pending[i].options;
+        if (!requests[i].source) {
+            return false;
+        }
+    }
+    if (!textures_load(load->context, requests, load->maps.count, load->error)) {
+        return false;
+    }
+    for (size_t i = 0; i < load->maps.count; i++) {
+        if (requests[i].failed) {
+            return FAIL_AT(pending[i].file, load->error, "%s", requests[i].cause.message);
+        }
+        pending[i].destination->texture = requests[i].texture;
+    }
+    return true;
+}
+
+bool materials_load_maps(loader *load) {
+    texture_request *requests =
+        ARENA_NEW(&load->store.memory, texture_request, load->maps.count, load->error);
+    return requests && load_requests(load, requests);
+}

@@ -1,0 +1,196 @@
+#include "load/scene/object_keys.h"
+
+#include "load/scene/values.h"
+
+const char *const shape_names[] = {"plane", "box", "sphere", "cylinder", "cone", "torus", NULL};
+
+enum {
+    PLANE = 1 << SHAPE_PLANE,
+    BOX = 1 << SHAPE_BOX,
+    TORUS = 1 << SHAPE_TORUS,
+    TALL = 1 << SHAPE_CYLINDER | 1 << SHAPE_CONE,
+    ROUND = 1 << SHAPE_SPHERE | TALL | TORUS,
+    MESH = 1 << OBJECT_MESH,
+};
+
+// clang-format off
+#define PLACEMENT_KEYS(owner, prefix)                                                                        \
+    {KEY("scale", KEY_TRIPLE, owner, prefix scale), .initial = "1",                                          \
+     .help = "Applied first. A negative factor mirrors."},                                                   \
+    {KEY("rotate", KEY_VECTOR, owner, prefix rotate), .initial = "[0, 0, 0]",                                \
+     .help = "Degrees about X, then Y, then Z."},                                                            \
+    {KEY("translate", KEY_VECTOR, owner, prefix translate), .initial = "[0, 0, 0]",                          \
+     .help = "Applied last."}
+// clang-format on
+
+static bool check_scale(const placement *place, const node *given, tsr_error *error) {
+    const vec3 size = vec3_abs(place->scale);
+    return min_float(size.x, min_float(size.y, size.z)) >= (float)SCENE_MIN_POSITIVE ||
+           FAIL_AT(node_find(given, "scale"), error, "a 'scale' of 0 flattens the object to nothing");
+}
+
+static bool finish_instance(void *target, const node *given, tsr_error *error) {
+    return check_scale(target, given, error);
+}
+
+static const key one_instance[] = {PLACEMENT_KEYS(placement, )};
+
+const key_table instance_keys = {
+    .name = "instance",
+    .noun = "an instance",
+    .help = "Where one copy of an object goes, after the object's own `scale`, `rotate` and `translate`.",
+    KEYS(one_instance),
+    .finish = finish_instance,
+};
+
+static bool read_counts(const key *declared, const node *value, void *field, tsr_error *error) {
+    int *counts = field;
+    counts[1] = counts[2] = 1;
+    if (value->kind != NODE_LIST || value->count != 3) {
+        return value_integer(declared, value, counts, error);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        if (!value_integer(declared, &value->items[axis], &counts[axis], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const key_form counts_form = {
+    "a whole number from 1 up, or a list of three",
+    "{\"type\": [\"integer\", \"array\"], \"minimum\": 1, \"minItems\": 3, \"maxItems\": 3, "
+    "\"items\": {\"type\": \"integer\", \"minimum\": 1}}",
+    read_counts};
+
+static bool finish_repeat(void *target, const node *given, tsr_error *error) {
+    (void)target;
+    return (node_find(given, "count") && (node_find(given, "step") || node_find(given, "turn"))) ||
+           FAIL_AT(given, error, "'repeat' needs a 'count', and a 'step' or a 'turn'");
+}
+
+static const key repeat[] = {
+    {KEY("count", KEY_SPECIAL, repetition, count), .form = &counts_form, RANGE(1, SCENE_MAX_NUMBER),
+     .otherwise = "required", .help = "The number of copies in a row, or along X, Y and Z in a grid."},
+    {KEY("step", KEY_VECTOR, repetition, step), .initial = "[0, 0, 0]",
+     .help = "From one copy of a row to the next, or a grid's spacing along each axis."},
+    {KEY("turn", KEY_NUMBER, repetition, turn), .initial = "0",
+     .help = "Degrees about the Y axis from one copy to the next, for rings and spirals."},
+    {KEY("centered", KEY_BOOL, repetition, centered), .initial = "false",
+     .help = "Puts the middle of the row or grid, not its first copy, where the object is."},
+};
+
+const key_table repeat_keys = {
+    .name = "repeat",
+    .noun = "'repeat'",
+    .help = "Copies of an object in a row, a grid or a ring.",
+    KEYS(repeat),
+    .finish = finish_repeat,
+};
+
+// How many numbers a size has depends on the shape, which may come after it.
+static bool keep_size(const key *declared, const node *value, void *field, tsr_error *error) {
+    *(const node **)field = value;
+    return value->kind != NODE_NULL || value_refuse(declared, value, error);
+}
+
+static const key_form size_form = {
+    "a number above 0, or a list of two for a plane and three for a box",
+    "{\"type\": [\"number\", \"array\"], \"exclusiveMinimum\": 0, \"minItems\": 2, \"maxItems\": 3, "
+    "\"items\": {\"type\": \"number\", \"exclusiveMinimum\": 0}}",
+    keep_size};
+
+#define OWN_KEY(member, type) KEY(#member, type, object_description, member)
+#define SHAPE_KEY(member, type) KEY(#member, type, object_description, shape.member)
+
+static const key keys[] = {
+    {KEY("shape", KEY_CHOICE, object_description, shape.kind), .choices = shape_names,
+     .help = "A built-in shape, centred on the origin with +Y as its axis. A plane lies in XZ and faces +Y."},
+    {OWN_KEY(mesh, KEY_TEXT), .help = "The path of a model."},
+    {OWN_KEY(children, KEY_LIST), .table = &object_keys, .help = "Makes it a group, which moves as one."},
+    {OWN_KEY(include, KEY_TEXT),
+     .help = "The path of a scene file whose objects and lights become this group's."},
+    {OWN_KEY(name, KEY_TEXT), .help = "Unique in its file. Stands for its index in `--set`."},
+    {OWN_KEY(material, KEY_SECTION), .table = &material_keys, .otherwise = "its group's, or the model's own",
+     .help = "A material's name, or its keys. It replaces the model's."},
+    PLACEMENT_KEYS(object_description, place.),
+    {OWN_KEY(up, KEY_CHOICE), CHOICES("y", "z"), .initial = "y",
+     .help = "The axis that is up in the model; `z` stands it upright before anything else."},
+    {OWN_KEY(fit, KEY_NUMBER), RANGE_POSITIVE,
+     .help = "Before `scale`, centres it on the origin and makes its longest side this long."},
+    {OWN_KEY(on_floor, KEY_BOOL), .initial = "false",
+     .help = "After `rotate` and before `translate`, moves its lowest point to y = 0."},
+    {OWN_KEY(instances, KEY_LIST), .table = &instance_keys,
+     .help = "Draws it once for each of these. Copies share memory and the object's id."},
+    {OWN_KEY(repeat, KEY_SECTION), .table = &repeat_keys,
+     .help = "Draws it, with its instances, many times."},
+    {OWN_KEY(lights, KEY_LIST), .table = &light_keys, .help = "Lights that move and repeat with it."},
+    {OWN_KEY(cast_shadows, KEY_BOOL), .initial = "true", .help = "Whether it blocks the lights."},
+    {OWN_KEY(receive_shadows, KEY_BOOL), .initial = "true", .help = "Whether shadows fall on it."},
+    {OWN_KEY(size, KEY_SPECIAL), .form = &size_form, .only = PLANE | BOX, .otherwise = "1",
+     .help = "The lengths of its sides."},
+    {SHAPE_KEY(radius, KEY_NUMBER), RANGE_POSITIVE, .only = ROUND, .initial = "0.5",
+     .help = "For a torus, to the middle of the tube."},
+    {SHAPE_KEY(height, KEY_NUMBER), RANGE_POSITIVE, .only = TALL, .initial = "1", .help = "Along Y."},
+    {SHAPE_KEY(tube_radius, KEY_NUMBER), RANGE_POSITIVE, .only = TORUS,
+     .otherwise = "a third of the `radius`", .help = "Half of the tube's thickness."},
+    {SHAPE_KEY(segments, KEY_INTEGER), RANGE(SHAPE_MIN_SEGMENTS, SHAPE_MAX_SEGMENTS), .only = ROUND,
+     .initial = "64", .help = "The number of faces around its axis."},
+    {KEY("normals", KEY_CHOICE, object_description, model.normals), CHOICES("auto", "flat", "smooth"),
+     .only = PLANE | BOX | ROUND | MESH, .initial = "auto",
+     .help = "`auto` takes the file's normals, else its smoothing groups, else the `crease_angle`."},
+    {KEY("crease_angle", KEY_NUMBER, object_description, model.crease_angle), RANGE(0, 180), .only = MESH,
+     .initial = "60", .help = "Faces that meet at more degrees than this keep a hard edge."},
+    {KEY("scene", KEY_INTEGER, object_description, model.scene), RANGE_FROM_ZERO, .only = MESH,
+     .otherwise = "the file's default", .help = "Which of a glTF file's scenes, counting from 0."},
+};
+
+static bool find_kind(object_description *object, const node *given, tsr_error *error) {
+    const bool is_shape = node_find(given, "shape") != NULL;
+    const int sources = is_shape + !!object->mesh + !!object->children + !!object->include;
+    if (sources != 1) {
+        return FAIL_AT(given, error, "an object %s of 'shape', 'mesh', 'children' and 'include'",
+                       sources ? "can have only one" : "needs one");
+    }
+    object->kind = is_shape           ? (int)object->shape.kind
+                   : object->mesh     ? OBJECT_MESH
+                   : object->children ? OBJECT_GROUP
+                                      : OBJECT_INCLUDE;
+    return true;
+}
+
+static bool read_size(object_description *object, tsr_error *error) {
+    const bool flat = object->kind == SHAPE_PLANE;
+    const key size = {.name = "size", .type = flat ? KEY_PAIR : KEY_TRIPLE, RANGE_POSITIVE};
+    float sides[3] = {1, 1, 1};
+    if (object->size && !value_read(&size, object->size, sides, error)) {
+        return false;
+    }
+    object->shape.size = flat ? (vec3){sides[0], 0, sides[1]} : (vec3){sides[0], sides[1], sides[2]};
+    return true;
+}
+
+static bool finish_object(void *target, const node *given, tsr_error *error) {
+    object_description *object = target;
+    if (!node_find(given, "scene")) {
+        object->model.scene = -1;
+    }
+    if (!node_find(given, "tube_radius")) {
+        object->shape.tube_radius = object->shape.radius / 3;
+    }
+    object->shape.flat = object->model.normals == NORMALS_FLAT;
+    return find_kind(object, given, error) && keys_check_variant(&object_keys, given, object->kind, error) &&
+           read_size(object, error) && check_scale(&object->place, given, error);
+}
+
+const key_table object_keys = {
+    .name = "object",
+    .noun = "an object",
+    .help =
+        "One of a `shape`, a `mesh`, `children` or an `include`, and where it goes. Its id is 1 + its place "
+        "in depth-first order, groups included.",
+    KEYS(keys),
+    .variants = (const char *const[]){"a plane", "a box", "a sphere", "a cylinder", "a cone", "a torus",
+                                      "a mesh", "a group", "an include", NULL},
+    .finish = finish_object,
+};

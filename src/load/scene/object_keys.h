@@ -1,0 +1,44 @@
+// An object as a scene file describes it.
+#ifndef LOAD_SCENE_OBJECT_KEYS_H
+#define LOAD_SCENE_OBJECT_KEYS_H
+
+#include "load/model.h"
+#include "load/scene/keys.h"
+#include "mesh/shapes.h"
+
+// Follows on from shape_kind.
+typedef enum object_kind { OBJECT_MESH = SHAPE_TORUS + 1, OBJECT_GROUP, OBJECT_INCLUDE } object_kind;
+
+typedef enum up_axis { UP_Y, UP_Z } up_axis;
+
+// Filled by instance_keys.
+typedef struct placement {
+    vec3 scale, rotate, translate;
+} placement;
+
+// Filled by repeat_keys.
+typedef struct repetition {
+    int count[3];
+    vec3 step;
+    float turn;
+    bool centered;
+} repetition;
+
+// Filled by object_keys.
+typedef struct object_description {
+    int kind; // a shape_kind or an object_kind
+    const node *name, *mesh, *children, *include, *material, *lights, *instances, *repeat, *size;
+    shape_options shape;
+    model_options model;
+    placement place;
+    up_axis up;
+    float fit;
+    bool on_floor;
+    bool cast_shadows, receive_shadows;
+} object_description;
+
+extern const char *const shape_names[];
+extern const key_table instance_keys;
+extern const key_table repeat_keys;
+
+#endif

@@ -1,0 +1,238 @@
+#include "load/scene/objects.h"
+
+#include "base/hash.h"
+#include "load/scene/files.h"
+#include "load/scene/lights.h"
+#include "load/scene/materials.h"
+#include "load/scene/placing.h"
+
+#include <string.h>
+
+// What an object hands down to its contents.
+typedef struct heritage {
+    const file_scope *scope;
+    const scene_material *material; // NULL: a model's own, or the default
+    uint32_t id;
+    int depth;
+    bool casts_shadows, receives_shadows;
+} heritage;
+
+static bool read_list(loader *load, const node *list, heritage parent);
+
+static bool add_instance(loader *load, const heritage *owner, const mesh *shape, const material *surface,
+                         affine transform) {
+    const instance placed = {.mesh = shape,
+                             .material = owner->material ? &owner->material->surface : surface,
+                             .world_from_object = transform,
+                             .object_id = owner->id,
+                             .casts_shadows = owner->casts_shadows,
+                             .receives_shadows = owner->receives_shadows};
+    return ARRAY_PUSH(load->instances, placed, load->error);
+}
+
+static const mesh *find_shape(loader *load, const shape_options *shape) {
+    const float identity[] = {(float)shape->kind, shape->size.x,          shape->size.y,
+                              shape->size.z,      shape->radius,          shape->height,
+                              shape->tube_radius, (float)shape->segments, shape->flat};
+    const uint64_t hash = hash_bytes(SHARED_SHAPE, identity, sizeof identity);
+    const mesh *found = lookup_find(&load->shared, hash);
+    if (found) {
+        return found;
+    }
+    // Only spheres and tori grow with the square of their segments.
+    const uint64_t segments = (uint64_t)shape->segments;
+    load->shape_triangles +=
+        shape->kind == SHAPE_SPHERE || shape->kind == SHAPE_TORUS ? segments * segments : 0;
+    if (load->shape_triangles > SCENE_MAX_SHAPE_TRIANGLES) {
+        error_set(
+            load->error,
+            "the scene's different shapes have more than the limit of %d triangles; use fewer 'segments', "
+            "or 'scale' copies of one shape",
+            SCENE_MAX_SHAPE_TRIANGLES);
+        return NULL;
+    }
+    found = shape_create(load->context, &load->scene->memory, shape, load->error);
+    return found && lookup_put(&load->shared, hash, found, load->error) ? found : NULL;
+}
+
+static bool add_shape(loader *load, const node *given, const object_description *object, heritage own) {
+    static const node no_keys = {.kind = NODE_MAP, .origin = "", .text = ""};
+    own.material = own.material ? own.material : materials_find(load, own.scope, &no_keys);
+    const mesh *shape = own.material ? find_shape(load, &object->shape) : NULL;
+    return shape ? add_instance(load, &own, shape, NULL, affine_identity()) : FAIL_FROM(given, load->error);
+}
+
+// A model with the name that `info` shows for it.
+typedef struct named_model {
+    const model *contents;
+    const char *path;
+} named_model;
+
+static bool check_uvs(const loader *load, const named_model *found, const scene_material *replacement) {
+    for (size_t i = 0; replacement && i < found->contents->part_count; i++) {
+        for (int set = 0; set < MESH_UV_SETS; set++) {
+            if ((replacement->uv_sets >> set & 1) && !found->contents->parts[i].mesh->uvs[set]) {
+                return context_warn(load->context, load->error,
+                                    "%s: has no %stexture coordinates, so its material's maps cannot show",
+                                    found->path, set ? "second set of " : "");
+            }
+        }
+    }
+    return true;
+}
+
+// Asking the context only once for each model also gives its warnings only once.
+static const named_model *find_model(loader *load, const object_description *object, const heritage *own) {
+    model_options options = object->model;
+    options.skip_materials = own->material != NULL;
+    options.tangents = own->material && own->material->needs_tangents;
+    const float identity[] = {(float)options.normals, options.crease_angle,
+                              options.tangents,       options.skip_materials,
+                              (float)options.scene,   own->material ? (float)own->material->uv_sets : 0};
+    const uint64_t hash =
+        hash_bytes(hash_pair(SHARED_MODEL, node_hash(object->mesh)), identity, sizeof identity);
+    const named_model *known = lookup_find(&load->shared, hash);
+    if (known) {
+        return known;
+    }
+    named_model *found = ARENA_NEW(&load->store.memory, named_model, 1, load->error);
+    if (!found) {
+        return NULL;
+    }
+    found->path = node_path(&load->scene->memory, object->mesh, load->error);
+    found->contents = found->path ? model_load(load->context, found->path, options, load->error) : NULL;
+    const bool done = found->contents && check_uvs(load, found, own->material) &&
+                      lookup_put(&load->shared, hash, found, load->error);
+    return done ? found : NULL;
+}
+
+static bool add_model(loader *load, const object_description *object, heritage own) {
+    if (is_scene_file(object->mesh->text)) {
+        return FAIL_AT(object->mesh, load->error, "'mesh' names a scene file; use 'include' for that");
+    }
+    const named_model *found = find_model(load, object, &own);
+    if (!found) {
+        // A model that is the whole input is already named by its own message.
+        return object->mesh->origin != load->scene->path && FAIL_FROM(object->mesh, load->error);
+    }
+    const model *contents = found->contents;
+    load->objects.items[own.id - 1].source = found->path;
+    bool done =
+        placing_check_count(load, (double)(load->instances.count + contents->part_count), object->mesh);
+    for (size_t i = 0; done && i < contents->part_count; i++) {
+        const model_part *part = &contents->parts[i];
+        done = add_instance(load, &own, part->mesh, part->material, part->model_from_mesh);
+    }
+    for (size_t i = 0; done && i < contents->light_count; i++) {
+        done = ARRAY_PUSH(load->model_lights, contents->lights[i], load->error);
+    }
+    for (size_t i = 0; done && i < contents->camera_count; i++) {
+        done = ARRAY_PUSH(load->model_cameras, contents->cameras[i], load->error);
+    }
+    return done;
+}
+
+static bool add_file(loader *load, const file_scope *scope, heritage own) {
+    own.scope = scope;
+    return materials_check(load, scope) && lights_read(load, scope->sections.lights) &&
+           read_list(load, scope->sections.objects, own);
+}
+
+static bool add_include(loader *load, const node *name, heritage own) {
+    if (!is_scene_file(name->text)) {
+        return FAIL_AT(name, load->error,
+                       "'include' takes a .yaml, .yml or .json scene; use 'mesh' for a model");
+    }
+    const node *root = files_open(load, name);
+    if (!root) {
+        return false;
+    }
+    load->included_values += root->weight;
+    if (load->included_values > SCENE_MAX_VALUES) {
+        return FAIL_AT(name, load->error,
+                       "includes expand to more than the limit of %d values; use 'instances'",
+                       SCENE_MAX_VALUES);
+    }
+    file_scope scope = {.identity = hash_pair(own.scope->identity, (uintptr_t)root), .outer = own.scope};
+    const bool done = files_read_sections(root, &scope.sections, load->error) && add_file(load, &scope, own);
+    files_close(load);
+    return done;
+}
+
+static bool add_contents(loader *load, const node *given, const object_description *object, heritage own) {
+    switch (object->kind) {
+    case OBJECT_MESH:
+        return add_model(load, object, own);
+    case OBJECT_GROUP:
+        return read_list(load, object->children, own);
+    case OBJECT_INCLUDE:
+        return add_include(load, object->include, own);
+    default:
+        return add_shape(load, given, object, own);
+    }
+}
+
+static bool add_entry(loader *load, const node *given, const object_description *object, uint32_t parent_id) {
+    if (load->objects.count == SCENE_MAX_OBJECTS) {
+        return FAIL_AT(given, load->error, "more than the limit of %d objects; use 'instances' or 'repeat'",
+                       SCENE_MAX_OBJECTS);
+    }
+    scene_object entry = {.source = object->kind < OBJECT_MESH ? shape_names[object->kind] : "group",
+                          .parent_id = parent_id};
+    return loader_keep_text(load, object->name, &entry.name) && ARRAY_PUSH(load->objects, entry, load->error);
+}
+
+// Transforms that are each within the limits can still multiply to something that is not.
+static bool check_placed(const loader *load, const node *given, size_t first) {
+    for (size_t i = first; i < load->instances.count; i++) {
+        const instance *placed = &load->instances.items[i];
+        const box bounds = affine_box(placed->world_from_object, placed->mesh->bounds);
+        const affine *to_world = &placed->world_from_object;
+        const vec3 sum =
+            vec3_add(vec3_add(to_world->x, to_world->y), vec3_add(to_world->z, to_world->origin));
+        if (!vec3_is_finite(sum) ||
+            vec3_largest(vec3_max(vec3_abs(bounds.low), vec3_abs(bounds.high))) > (float)SCENE_MAX_NUMBER) {
+            return FAIL_AT(given, load->error, "this object reaches past the limit of %g from the origin",
+                           SCENE_MAX_NUMBER);
+        }
+    }
+    return true;
+}
+
+static bool read_object(loader *load, const node *given, heritage parent) {
+    object_description object = {0};
+    if (!keys_read(&object_keys, given, &object, load->error) ||
+        !add_entry(load, given, &object, parent.id)) {
+        return false;
+    }
+    const heritage own = {
+        .scope = parent.scope,
+        .material = object.material ? materials_find(load, parent.scope, object.material) : parent.material,
+        .id = (uint32_t)load->objects.count,
+        .depth = parent.depth + 1,
+        .casts_shadows = parent.casts_shadows && object.cast_shadows,
+        .receives_shadows = parent.receives_shadows && object.receive_shadows,
+    };
+    const contents_mark start = placing_mark(load);
+    return (own.material || !object.material) && add_contents(load, given, &object, own) &&
+           lights_read(load, object.lights) && placing_apply(load, start, &object) &&
+           (parent.id > 0 || check_placed(load, given, start.instances));
+}
+
+static bool read_list(loader *load, const node *list, heritage parent) {
+    if (parent.depth >= SCENE_MAX_NESTING) {
+        return FAIL_AT(list, load->error, "groups are nested deeper than the limit of %d levels",
+                       SCENE_MAX_NESTING);
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        if (!read_object(load, &list->items[i], parent)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool objects_read(loader *load, const scene_sections *sections) {
+    const file_scope scope = {.sections = *sections};
+    return add_file(load, &scope, (heritage){.casts_shadows = true, .receives_shadows = true});
+}

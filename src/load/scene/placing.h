@@ -1,0 +1,21 @@
+// Moving and copying what an object has added to the scene.
+#ifndef LOAD_SCENE_PLACING_H
+#define LOAD_SCENE_PLACING_H
+
+#include "load/scene/loader.h"
+#include "load/scene/object_keys.h"
+
+// How much the loader's arrays hold at some moment.
+typedef struct contents_mark {
+    size_t instances, lights, model_lights, model_cameras;
+} contents_mark;
+
+contents_mark placing_mark(const loader *load);
+
+// Takes everything added since `start` from the object's space to its parent's, once for each copy.
+bool placing_apply(loader *load, contents_mark start, const object_description *object);
+
+// Refuses a scene that would have this many instances.
+bool placing_check_count(const loader *load, double instances, const node *place);
+
+#endif

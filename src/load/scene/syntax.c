@@ -1,0 +1,100 @@
+#include "load/scene/syntax.h"
+
+#include <string.h>
+
+static yaml_mark_t mark_at_offset(file_contents text, size_t offset) {
+    yaml_mark_t mark = {0};
+    for (size_t i = 0; i < offset && i < text.size; i++) {
+        const bool breaks = text.bytes[i] == '\n';
+        mark.line += breaks;
+        mark.column = breaks ? 0 : mark.column + 1;
+    }
+    return mark;
+}
+
+// The end of the text, if it has fewer lines.
+static const char *line_start(file_contents text, size_t line) {
+    const char *start = text.bytes;
+    for (; line > 0 && *start; line--) {
+        start += strcspn(start, "\n");
+        start += *start == '\n';
+    }
+    return start;
+}
+
+yaml_mark_t syntax_explain(const yaml_parser_t *parser, file_contents text, tsr_error *error) {
+    if (parser->error == YAML_MEMORY_ERROR) {
+        error_set(error, "out of memory");
+        return parser->mark;
+    }
+    if (parser->error == YAML_READER_ERROR) {
+        error_set(error, "%s; a scene file is UTF-8 text", parser->problem);
+        return mark_at_offset(text, parser->problem_offset);
+    }
+    const char *line = line_start(text, parser->problem_mark.line);
+    const size_t indent = strspn(line, " ");
+    const bool in_brackets = parser->context && strstr(parser->context, "flow");
+    const bool at_end = !*line || (parser->eof && strstr(parser->problem, "end of stream"));
+    if (at_end && parser->context) {
+        error_set(error, "the text ends too early, %s: it is cut short, or lacks a closing bracket or quote",
+                  parser->context);
+        return parser->context_mark;
+    }
+    if (line[indent] == '\t' && !in_brackets) {
+        error_set(error, "this line is indented with a tab; YAML needs spaces");
+        return (yaml_mark_t){.line = parser->problem_mark.line, .column = indent};
+    }
+    if (strstr(parser->problem, "invalid Unicode character escape")) {
+        error_set(error, "surrogate pairs such as \\ud83d\\ude00 are not read; write the character itself");
+    } else if (strstr(parser->problem, "escape")) {
+        error_set(error, "a backslash within double quotes starts an escape; write paths with '/'");
+    } else if (parser->context) {
+        error_set(error, "%s %s that starts on line %zu", parser->problem, parser->context,
+                  parser->context_mark.line + 1);
+    } else {
+        error_set(error, "%s", parser->problem);
+    }
+    return parser->problem_mark;
+}
+
+// Only a line's first '#' outside quotes counts: any later one is within a comment.
+static const char *find_comment(const char *line) {
+    char quote = '\0';
+    for (const char *at = line; *at && *at != '\n'; at++) {
+        if (quote) {
+            quote = *at == quote ? '\0' : quote;
+        } else if (*at == '"' || *at == '\'') {
+            quote = *at;
+        } else if (*at == '#') {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+static bool is_colour_after_key(const char *line, const char *hash) {
+    const char *before = hash;
+    while (before > line && (before[-1] == ' ' || before[-1] == '\t')) {
+        before--;
+    }
+    // strchr also finds the NUL that ends the text.
+    return before > line && before[-1] == ':' && strspn(hash + 1, "0123456789abcdefABCDEF") == 6 &&
+           strchr(" \t\r\n,}]", hash[7]);
+}
+
+bool syntax_find_bare_colour(file_contents text, yaml_mark_t *place, tsr_error *error) {
+    for (const char *line = text.bytes; *line; line = line_start((file_contents){.bytes = line}, 1)) {
+        const char *hash = find_comment(line);
+        if (hash && is_colour_after_key(line, hash)) {
+            *place = mark_at_offset(text, (size_t)(hash - text.bytes));
+            error_set(error, "'#' starts a comment in YAML; put the colour in quotes: \"%.7s\"", hash);
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *syntax_comma_hint(const char *text) {
+    const bool numeric = text[strspn(text, "0123456789,+-%")] == '\0' && strpbrk(text, "0123456789");
+    return numeric ? "; if that is a decimal comma, write a point, as in 0.5" : "";
+}
