@@ -90,6 +90,7 @@ static void loader_free(loader *load) {
 
 static bool fill_scene(loader *load, const char *path, const char *const *overrides, size_t override_count) {
     scene_sections sections;
+    load->scene->serial = ++load->context->scenes_loaded;
     load->scene->path = arena_format(&load->scene->memory, load->error, "%s", path);
     return load->scene->path && read_sections(load, overrides, override_count, &sections) &&
            read_settings(load, &sections) && objects_read(load, &sections) &&

@@ -104,6 +104,7 @@ bool ground_section_read(loader *load, const node *section) {
                                  .size = vec3_splat(given.size > 0 ? given.size : diagonal * GROUND_SPAN)};
     material catcher = material_default();
     catcher.shadow_only = true;
+    catcher.double_sided = false;
     const instance floor = {.mesh = shape_create(load->context, memory, &plane, load->error),
                             .material = arena_copy(memory, &catcher, 1, sizeof catcher, load->error),
                             .world_from_object = affine_translation(center),
