@@ -20,7 +20,7 @@ simplify_options simplify_default_options(void);
 
 typedef struct simplified_mesh {
     const mesh *shape;
-    float error; // an estimate of the largest distance from the original surface
+    float error; // no vertex of the original is farther than this from the new surface
 } simplified_mesh;
 
 // Points, lines, and meshes that cannot lose a triangle come back as they are. The result is never empty.
