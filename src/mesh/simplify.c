@@ -4,8 +4,8 @@
 
 enum { MAX_ATTEMPTS = 6, LEVEL_DIVISOR = 3, MIN_LEVEL_TRIANGLES = 32 };
 
-// The largest error is seldom more than this many times the root mean square that collapses are chosen by.
-#define PEAK_OVER_MEAN 2.5F
+// The largest error is usually about this many times the root mean square that collapses are chosen by.
+#define PEAK_OVER_MEAN 1.7F
 
 simplify_options simplify_default_options(void) {
     return (simplify_options){.max_error = FLT_MAX, .max_turn = 60};
@@ -62,7 +62,8 @@ bool mesh_build_detail_chain(const tsr_context *context, arena *memory, const me
     }
     arena scratch = {0};
     surface shape;
-    bool ok = surface_create(context, &scratch, original, options, options.max_error / PEAK_OVER_MEAN, &shape, error);
+    bool ok = surface_create(context, &scratch, original, options, options.max_error / PEAK_OVER_MEAN, &shape,
+                             error);
     while (ok && chain->level_count < MAX_DETAIL_LEVELS) {
         const int target = max_int((int)shape.triangle_count / LEVEL_DIVISOR, fewest);
         simplified_mesh level = {0};

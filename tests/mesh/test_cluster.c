@@ -14,7 +14,10 @@ static mesh shuffled_grid(fixture *test) {
             raw.corners[3 * other + i] = held;
         }
     }
-    return (mesh){.vertex_count = raw.position_count, .primitive_count = raw.face_count, .indices = raw.corners, .positions = raw.positions};
+    return (mesh){.vertex_count = raw.position_count,
+                  .primitive_count = raw.face_count,
+                  .indices = raw.corners,
+                  .positions = raw.positions};
 }
 
 static void cluster(fixture *test, mesh *shape) {
@@ -29,7 +32,8 @@ static void assert_clusters_tight(const mesh *grid) {
     for (uint32_t index = 0; index < count; index++) {
         const mesh_patch *patch = &grid->patches[index / PATCH_CLUSTERS];
         const uint32_t slot = index % PATCH_CLUSTERS;
-        const float sides = patch->high[0][slot] - patch->low[0][slot] + patch->high[2][slot] - patch->low[2][slot];
+        const float sides =
+            patch->high[0][slot] - patch->low[0][slot] + patch->high[2][slot] - patch->low[2][slot];
         tight += sides * CELLS < 16.5F;
     }
     assert_true(tight > 0.95 * count);
@@ -67,7 +71,10 @@ static void a_flat_cluster_has_a_narrow_cone_and_unused_slots_are_zero(void **st
 
 static void lines_are_bounded_by_the_vertices_they_use(void **state) {
     fixture *test = *state;
-    mesh line = {.topology = MESH_LINES, .vertex_count = 3, .primitive_count = 1, .indices = (uint32_t[]){0, 2},
+    mesh line = {.topology = MESH_LINES,
+                 .vertex_count = 3,
+                 .primitive_count = 1,
+                 .indices = (uint32_t[]){0, 2},
                  .positions = (vec3[]){{0, 1, 2}, {9, 9, 9}, {3, 0, 1}}};
     assert_ok(mesh_cluster(test->context, &test->memory, &line, &test->error), test->error);
     assert_vec3_near(line.bounds.low, ((vec3){0, 0, 1}), 0);

@@ -13,11 +13,13 @@ static void *allocate(fixture *test, size_t count, size_t size) {
 // Each corner gets a position of its own, moved by up to `jitter`.
 static raw_mesh soup_of(fixture *test, const mesh *shape, float scale, float jitter) {
     const uint32_t count = 3 * shape->primitive_count;
-    raw_mesh raw = {.position_count = count, .corner_count = count, .face_count = count / 3, .material_count = 1};
+    raw_mesh raw = {
+        .position_count = count, .corner_count = count, .face_count = count / 3, .material_count = 1};
     raw.positions = allocate(test, count, sizeof(vec3));
     raw.corners = allocate(test, count, sizeof(uint32_t));
     for (uint32_t i = 0; i < count; i++) {
-        const vec3 noise = {hash_to_unit(hash_pair(i, 0)), hash_to_unit(hash_pair(i, 1)), hash_to_unit(hash_pair(i, 2))};
+        const vec3 noise = {hash_to_unit(hash_pair(i, 0)), hash_to_unit(hash_pair(i, 1)),
+                            hash_to_unit(hash_pair(i, 2))};
         raw.positions[i] = vec3_scale(vec3_add_scaled(corner_position(shape, i), noise, jitter), scale);
         raw.corners[i] = i;
     }
@@ -37,7 +39,8 @@ static raw_mesh cube(fixture *test) {
 
 static void assert_faceted(const mesh *shape) {
     for (size_t corner = 0; corner < 3 * (size_t)shape->primitive_count; corner++) {
-        assert_vec3_near(shape->normals[shape->indices[corner]], vec3_normalize(triangle_area_vector(shape, corner / 3)), 1e-6);
+        assert_vec3_near(shape->normals[shape->indices[corner]],
+                         vec3_normalize(triangle_area_vector(shape, corner / 3)), 1e-6);
     }
 }
 
@@ -63,7 +66,8 @@ static void a_smooth_cube_has_diagonal_normals_however_its_faces_were_cut(void *
 }
 
 static void a_cylinder_is_smooth_around_and_hard_at_its_rims(void **state) {
-    const mesh *shape = test_condition(*state, soup_of(*state, test_shape(*state, SHAPE_CYLINDER, 12), 1, 0), usual);
+    const mesh *shape =
+        test_condition(*state, soup_of(*state, test_shape(*state, SHAPE_CYLINDER, 12), 1, 0), usual);
     assert_int_equal(shape->vertex_count, 4 * 12 + 2);
     for (uint32_t vertex = 0; vertex < shape->vertex_count; vertex++) {
         const vec3 at = shape->positions[vertex];
@@ -87,9 +91,15 @@ static void smoothing_groups_outrank_the_crease_angle(void **state) {
 }
 
 static void the_files_normals_are_kept_and_gaps_in_them_filled(void **state) {
-    raw_mesh raw = {.position_count = 3, .positions = (vec3[]){{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .normal_count = 2,
-                    .normals = (vec3[]){{0, 3, 4}, {0, 0, 0}}, .corner_count = 3, .corners = (uint32_t[]){0, 1, 2},
-                    .corner_normals = (uint32_t[]){0, 1, RAW_NONE}, .face_count = 1, .material_count = 1};
+    raw_mesh raw = {.position_count = 3,
+                    .positions = (vec3[]){{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
+                    .normal_count = 2,
+                    .normals = (vec3[]){{0, 3, 4}, {0, 0, 0}},
+                    .corner_count = 3,
+                    .corners = (uint32_t[]){0, 1, 2},
+                    .corner_normals = (uint32_t[]){0, 1, RAW_NONE},
+                    .face_count = 1,
+                    .material_count = 1};
     const mesh *shape = test_condition(*state, raw, usual);
     assert_vec3_near(shape->normals[0], ((vec3){0, 0.6F, 0.8F}), 1e-6);
     assert_vec3_near(shape->normals[1], ((vec3){0, 0, 1}), 1e-6);
@@ -111,11 +121,11 @@ static void a_jittered_soup_welds_into_one_smooth_sphere_at_any_scale(void **sta
 
 static void fine_detail_in_a_huge_model_is_not_welded_away(void **state) {
     raw_mesh raw = test_terrain(*state, 16, NULL);
+    // The first cell goes, and its outer corner widens the bounds until the tolerance is the whole grid.
     raw.positions[0] = (vec3){-1e5F, 0, 0};
-    const mesh *shape = test_condition(*state, raw, usual);
-    // Only the distant vertex's neighbours have a long edge.
-    assert_in_range(shape->vertex_count, 17 * 17, 17 * 17 + 8);
-    assert_true(open_edge_length(*state, shape) > 2e5 + 3.5);
+    raw.corners += 6;
+    raw.face_count -= 2;
+    assert_int_equal(test_condition(*state, raw, usual)->vertex_count, 17 * 17 - 1);
 }
 
 static void normals_are_smooth_across_uv_seams_and_material_borders(void **state) {
@@ -167,11 +177,16 @@ static void mirrored_uvs_split_the_vertices_on_the_mirror(void **state) {
     }
 }
 
-// At the origin, a right angle with its tangent along X meets 45 degrees of a larger face with its own along (1, 1).
+// At the origin, a right angle with its tangent along X meets 45 degrees of a larger face with its own along
+// (1, 1).
 static void tangents_are_weighted_by_angle_not_area(void **state) {
-    const raw_mesh raw = {.position_count = 4, .positions = (vec3[]){{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {-5, 5, 0}},
-                          .uvs = {(vec2[]){{0, 0}, {1, 0}, {0, -1}, {-5, -10}}}, .corner_count = 6,
-                          .corners = (uint32_t[]){0, 1, 2, 0, 2, 3}, .face_count = 2, .material_count = 1};
+    const raw_mesh raw = {.position_count = 4,
+                          .positions = (vec3[]){{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {-5, 5, 0}},
+                          .uvs = {(vec2[]){{0, 0}, {1, 0}, {0, -1}, {-5, -10}}},
+                          .corner_count = 6,
+                          .corners = (uint32_t[]){0, 1, 2, 0, 2, 3},
+                          .face_count = 2,
+                          .material_count = 1};
     const vec4 tangent = test_condition(*state, raw, with_tangents)->tangents[0];
     const vec3 expected = vec3_normalize((vec3){2 + sqrtf(0.5F), sqrtf(0.5F), 0});
     assert_vec3_near(((vec3){tangent.x, tangent.y, tangent.z}), expected, 1e-4);
@@ -184,7 +199,8 @@ static void degenerate_triangles_never_give_nan(void **state) {
         raw_mesh raw = test_terrain(*state, 3, NULL);
         for (uint32_t i = 0; i < raw.position_count; i++) {
             const uint64_t hash = hash_pair(seed, i);
-            raw.positions[i] = vec3_scale((vec3){(float)(hash & 3), (float)(hash >> 2 & 1), (float)(hash >> 3 & 1)}, sizes[seed % 4]);
+            raw.positions[i] = vec3_scale(
+                (vec3){(float)(hash & 3), (float)(hash >> 2 & 1), (float)(hash >> 3 & 1)}, sizes[seed % 4]);
             raw.uvs[0][i] = (vec2){(float)(hash >> 4 & 1), (float)(hash >> 5 & 1) * sizes[seed / 4 % 4]};
         }
         const condition_options options = {(normal_mode)(seed % 3), DEFAULT_CREASE_ANGLE, true, 0};
@@ -203,10 +219,12 @@ static float crags(float x, float z) {
 
 static void the_result_is_the_same_on_any_number_of_threads(void **state) {
     fixture *test = *state;
-    const uint64_t expected = mesh_fingerprint(test_condition(test, test_terrain(test, 190, crags), with_tangents));
+    const uint64_t expected =
+        mesh_fingerprint(test_condition(test, test_terrain(test, 190, crags), with_tangents));
     for (int threads = 1; threads <= 7; threads += 6) {
         fixture_restart(test, threads, test->context->isa);
-        assert_int_equal(mesh_fingerprint(test_condition(test, test_terrain(test, 190, crags), with_tangents)), expected);
+        assert_int_equal(
+            mesh_fingerprint(test_condition(test, test_terrain(test, 190, crags), with_tangents)), expected);
     }
 }
 

@@ -22,17 +22,24 @@ static displace_options options_for(fixture *test, float (*height)(float u, floa
     uint16_t pixels[SIDE][SIDE];
     for (int y = 0; y < SIDE; y++) {
         for (int x = 0; x < SIDE; x++) {
-            pixels[y][x] = (uint16_t)(UINT16_MAX * height(((float)x + 0.5F) / SIDE, ((float)y + 0.5F) / SIDE));
+            pixels[y][x] =
+                (uint16_t)(UINT16_MAX * height(((float)x + 0.5F) / SIDE, ((float)y + 0.5F) / SIDE));
         }
     }
-    const tsr_image image = {.width = SIDE, .height = SIDE, .channels = 1, .type = TSR_UINT16, .pixels = pixels};
+    const tsr_image image = {
+        .width = SIDE, .height = SIDE, .channels = 1, .type = TSR_UINT16, .pixels = pixels};
     const texture_options format = {.format = TEXTURE_SCALAR, .wrap_u = wrap, .wrap_v = wrap};
     const texture *map = texture_create(test->context, &test->memory, &image, format, &test->error);
     assert_ok(map, test->error);
     const height_field *field = height_field_create(test->context, &test->memory, map, &test->error);
     assert_ok(field, test->error);
-    return (displace_options){.world_from_object = affine_identity(), .heights = field, .u_axis = {1, 0}, .v_axis = {0, 1},
-                              .height_scale = DEPTH, .tolerance = DEPTH / 8, .max_triangles = DISPLACE_MAX_TRIANGLES};
+    return (displace_options){.world_from_object = affine_identity(),
+                              .heights = field,
+                              .u_axis = {1, 0},
+                              .v_axis = {0, 1},
+                              .height_scale = DEPTH,
+                              .tolerance = DEPTH / 8,
+                              .max_triangles = DISPLACE_MAX_TRIANGLES};
 }
 
 static const displaced_mesh *displace(fixture *test, const mesh *base, displace_options options) {
@@ -42,10 +49,17 @@ static const displaced_mesh *displace(fixture *test, const mesh *base, displace_
     return result;
 }
 
-static const displaced_mesh *refine(fixture *test, const displaced_mesh *coarse, vec3 position, vec3 forward) {
-    const displace_view view = {.position = position, .forward = forward, .up = vec3_perpendicular(forward),
-                                .pixel_size = 0.002F, .width = 200, .height = 200, .tolerance = 1};
-    const displaced_mesh *result = mesh_displace_for_view(test->context, &test->memory, coarse, &view, &test->error);
+static const displaced_mesh *refine(fixture *test, const displaced_mesh *coarse, vec3 position,
+                                    vec3 forward) {
+    const displace_view view = {.position = position,
+                                .forward = forward,
+                                .up = vec3_perpendicular(forward),
+                                .pixel_size = 0.002F,
+                                .width = 200,
+                                .height = 200,
+                                .tolerance = 1};
+    const displaced_mesh *result =
+        mesh_displace_for_view(test->context, &test->memory, coarse, &view, &test->error);
     assert_ok(result, test->error);
     assert_mesh_sound(&result->shape);
     return result;
@@ -59,9 +73,9 @@ static vec3 center_of(const mesh *shape, size_t triangle) {
 static void black_lies_the_height_scale_below_whatever_the_objects_scale(void **state) {
     displace_options options = options_for(*state, black, WRAP_REPEAT);
     options.world_from_object = affine_scaling((vec3){2, -5, 0.5F});
-    const mesh *box = &displace(*state, test_shape(*state, SHAPE_BOX, 0), options)->shape;
-    assert_int_equal(box->primitive_count, 12);
-    assert_vec3_near(box->bounds.high, ((vec3){1 - DEPTH / 2, 1 - DEPTH / 5, 1 - DEPTH / 0.5F}), 1e-4);
+    const mesh *cube = &displace(*state, test_shape(*state, SHAPE_BOX, 0), options)->shape;
+    assert_int_equal(cube->primitive_count, 12);
+    assert_vec3_near(cube->bounds.high, ((vec3){1 - DEPTH / 2, 1 - DEPTH / 5, 1 - DEPTH / 0.5F}), 1e-4);
 }
 
 static void the_surface_is_within_the_tolerance_of_the_heights(void **state) {
@@ -79,7 +93,9 @@ static void the_surface_is_within_the_tolerance_of_the_heights(void **state) {
 }
 
 static void a_small_pit_far_from_any_edge_is_found_and_the_rest_left_coarse(void **state) {
-    const mesh *plane = &displace(*state, test_shape(*state, SHAPE_PLANE, 0), options_for(*state, one_pit, WRAP_REPEAT))->shape;
+    const mesh *plane =
+        &displace(*state, test_shape(*state, SHAPE_PLANE, 0), options_for(*state, one_pit, WRAP_REPEAT))
+             ->shape;
     assert_near(plane->bounds.low.y, -DEPTH, 1e-6);
     assert_true(plane->primitive_count < SIDE * SIDE / 16);
 }
@@ -134,7 +150,8 @@ static void a_tessellation_past_the_limit_is_refused(void **state) {
     displace_options options = options_for(test, hills, WRAP_REPEAT);
     options.u_axis.x = options.v_axis.y = 1e6F;
     options.max_triangles = 50000;
-    assert_null(mesh_displace(test->context, &test->memory, test_shape(test, SHAPE_PLANE, 0), &options, &test->error));
+    assert_null(mesh_displace(test->context, &test->memory, test_shape(test, SHAPE_PLANE, 0), &options,
+                              &test->error));
     assert_contains(test->error.message, "limit of 50000 triangles");
 }
 

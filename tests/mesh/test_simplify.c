@@ -15,13 +15,17 @@ static simplify_options limits(float ratio, float max_error) {
 static void assert_error_holds(fixture *test, const mesh *original, simplified_mesh result) {
     mesh_distance distance;
     assert_mesh_sound(result.shape);
-    assert_ok(measure_distance(test->context, original->positions, original->vertex_count, result.shape, &distance, &test->error), test->error);
-    assert_true(distance.largest <= (double)result.error + 1e-6 * (double)vec3_largest(box_size(original->bounds)));
+    assert_ok(measure_distance(test->context, original->positions, original->vertex_count, result.shape,
+                               &distance, &test->error),
+              test->error);
+    assert_true(distance.largest <=
+                (double)result.error + 1e-6 * (double)vec3_largest(box_size(original->bounds)));
 }
 
 static simplified_mesh simplify(fixture *test, const mesh *original, simplify_options options) {
     simplified_mesh result;
-    assert_ok(mesh_simplify(test->context, &test->memory, original, options, &result, &test->error), test->error);
+    assert_ok(mesh_simplify(test->context, &test->memory, original, options, &result, &test->error),
+              test->error);
     assert_error_holds(test, original, result);
     assert_true(result.error <= options.max_error);
     return result;
@@ -37,14 +41,16 @@ static void a_flat_grid_becomes_two_triangles(void **state) {
     assert_int_equal(square->primitive_count, 2);
     assert_near(mesh_area(square), 1, 1e-6);
     for (uint32_t vertex = 0; vertex < square->vertex_count; vertex++) {
-        assert_vec3_near(square->positions[vertex], ((vec3){square->uvs[0][vertex].x, 0, square->uvs[0][vertex].y}), 0);
+        assert_vec3_near(square->positions[vertex],
+                         ((vec3){square->uvs[0][vertex].x, 0, square->uvs[0][vertex].y}), 0);
     }
 }
 
 static void a_locked_border_keeps_every_vertex(void **state) {
     simplify_options options = limits(0, FLT_MAX);
     options.lock_borders = true;
-    const mesh *square = simplify(*state, test_condition(*state, test_terrain(*state, 8, NULL), usual), options).shape;
+    const mesh *square =
+        simplify(*state, test_condition(*state, test_terrain(*state, 8, NULL), usual), options).shape;
     assert_int_equal(square->vertex_count, 32);
     assert_near(mesh_area(square), 1, 1e-6);
 }
@@ -55,7 +61,8 @@ static void a_hard_edge_stays_hard_and_can_be_locked(void **state) {
     const mesh *shape = simplify(*state, original, options).shape;
     assert_int_equal(shape->primitive_count, 4);
     for (size_t corner = 0; corner < 12; corner++) {
-        assert_vec3_near(shape->normals[shape->indices[corner]], vec3_normalize(triangle_area_vector(shape, corner / 3)), 1e-5);
+        assert_vec3_near(shape->normals[shape->indices[corner]],
+                         vec3_normalize(triangle_area_vector(shape, corner / 3)), 1e-5);
     }
     options.lock_hard_edges = true;
     assert_int_equal(simplify(*state, original, options).shape->vertex_count, 2 * 9 + 4);
@@ -76,7 +83,8 @@ static void uv_seams_shorten_without_tearing_and_can_be_locked(void **state) {
     assert_near(open_edge_length(*state, shape), 0, 0);
     assert_in_range(vertices_at_u(shape, 0), 4, 32);
     double image_area = 0;
-    for (const uint32_t *index = shape->indices; index < shape->indices + 3 * (size_t)shape->primitive_count; index += 3) {
+    for (const uint32_t *index = shape->indices; index < shape->indices + 3 * (size_t)shape->primitive_count;
+         index += 3) {
         const vec2 a = shape->uvs[0][index[0]];
         const vec2 b = shape->uvs[0][index[1]];
         const vec2 c = shape->uvs[0][index[2]];
@@ -89,12 +97,18 @@ static void uv_seams_shorten_without_tearing_and_can_be_locked(void **state) {
 
 static const mesh *lumpy_sphere(fixture *test, int segments, uint64_t seed, float scale) {
     const mesh *sphere = test_shape(test, SHAPE_SPHERE, segments);
-    raw_mesh raw = {.position_count = sphere->vertex_count, .positions = sphere->positions, .corners = sphere->indices,
-                    .corner_count = 3 * sphere->primitive_count, .face_count = sphere->primitive_count, .material_count = 1};
+    raw_mesh raw = {.position_count = sphere->vertex_count,
+                    .positions = sphere->positions,
+                    .corners = sphere->indices,
+                    .corner_count = 3 * sphere->primitive_count,
+                    .face_count = sphere->primitive_count,
+                    .material_count = 1};
     const vec3 wave = {9 * hash_to_unit(hash_pair(seed, 0)), 9 * hash_to_unit(hash_pair(seed, 1)), 4};
     for (uint32_t i = 0; i < raw.position_count; i++) {
-        const float noise = hash_to_unit(hash_bytes(seed, &raw.positions[i], sizeof(vec3))) * 0.002F * (float)(seed % 3);
-        raw.positions[i] = vec3_scale(raw.positions[i], scale * (1 + 0.1F * sinf(vec3_dot(wave, raw.positions[i])) + noise));
+        const float noise =
+            hash_to_unit(hash_bytes(seed, &raw.positions[i], sizeof(vec3))) * 0.002F * (float)(seed % 3);
+        raw.positions[i] =
+            vec3_scale(raw.positions[i], scale * (1 + 0.1F * sinf(vec3_dot(wave, raw.positions[i])) + noise));
     }
     return test_condition(test, raw, usual);
 }
@@ -145,11 +159,14 @@ static void tangles_of_triangles_survive(void **state) {
     for (uint64_t seed = 0; seed < 200; seed++) {
         raw_mesh raw = test_terrain(*state, 5, ripples);
         for (uint64_t i = 0; i < seed % 40; i++) {
-            raw.corners[hash_pair(seed, i) % raw.corner_count] = (uint32_t)(hash_pair(i, seed) % raw.position_count);
+            raw.corners[hash_pair(seed, i) % raw.corner_count] =
+                (uint32_t)(hash_pair(i, seed) % raw.position_count);
         }
         simplified_mesh result;
         fixture *test = *state;
-        assert_ok(mesh_simplify(test->context, &test->memory, test_condition(test, raw, usual), limits(0, FLT_MAX), &result, &test->error), test->error);
+        assert_ok(mesh_simplify(test->context, &test->memory, test_condition(test, raw, usual),
+                                limits(0, FLT_MAX), &result, &test->error),
+                  test->error);
         assert_mesh_sound(result.shape);
         assert_true(result.shape->primitive_count > 0 && result.error < 2);
     }
@@ -159,11 +176,14 @@ static void each_level_of_detail_is_coarser_and_knows_its_error(void **state) {
     fixture *test = *state;
     const mesh *original = lumpy_sphere(test, 48, 3, 1);
     detail_chain chain;
-    assert_ok(mesh_build_detail_chain(test->context, &test->memory, original, simplify_default_options(), &chain, &test->error), test->error);
+    assert_ok(mesh_build_detail_chain(test->context, &test->memory, original, simplify_default_options(),
+                                      &chain, &test->error),
+              test->error);
     assert_int_equal(chain.level_count, 5);
     for (int level = 1; level < chain.level_count; level++) {
         assert_error_holds(test, original, chain.levels[level]);
-        assert_true(chain.levels[level].shape->primitive_count < chain.levels[level - 1].shape->primitive_count / 2);
+        assert_true(chain.levels[level].shape->primitive_count <
+                    chain.levels[level - 1].shape->primitive_count / 2);
         assert_ptr_equal(detail_chain_choose(&chain, chain.levels[level].error), chain.levels[level].shape);
     }
     assert_ptr_equal(detail_chain_choose(&chain, 0), original);

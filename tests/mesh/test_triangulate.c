@@ -3,7 +3,11 @@
 
 // The outline is in XY, and is stood up in a slanting plane if `slant` is not 0.
 static const mesh *fill(fixture *test, const vec2 *outline, uint32_t count, float slant, vec2 *uvs) {
-    raw_mesh raw = {.position_count = count, .corner_count = count, .face_count = 1, .face_starts = (uint32_t[]){0, count}, .material_count = 1};
+    raw_mesh raw = {.position_count = count,
+                    .corner_count = count,
+                    .face_count = 1,
+                    .face_starts = (uint32_t[]){0, count},
+                    .material_count = 1};
     raw.uvs[0] = uvs;
     raw.positions = ARENA_NEW(&test->memory, vec3, count, &test->error);
     raw.corners = ARENA_NEW(&test->memory, uint32_t, count, &test->error);
@@ -54,19 +58,21 @@ static int uses_of_origin(const mesh *shape) {
 static void a_convex_quad_is_cut_on_its_shorter_diagonal_in_uv_or_else_in_space(void **state) {
     const vec2 rhombus[] = {{0, 0}, {2, 0}, {3, 1}, {1, 1}};
     assert_int_equal(uses_of_origin(fill(*state, rhombus, 4, 0, NULL)), 1);
-    assert_int_equal(uses_of_origin(fill(*state, rhombus, 4, 0, (vec2[]){{1, 0}, {3, 0}, {2, 1}, {0, 1}})), 2);
+    assert_int_equal(uses_of_origin(fill(*state, rhombus, 4, 0, (vec2[]){{1, 0}, {3, 0}, {2, 1}, {0, 1}})),
+                     2);
 }
 
 static void keyholes_keep_their_holes(void **state) {
     const vec2 one[] = {{0, 0}, {4, 0}, {4, 4}, {0, 4}, {0, 0}, {1, 1}, {1, 3}, {3, 3}, {3, 1}, {1, 1}};
-    const vec2 two[] = {{0, 0}, {7, 0}, {7, 4}, {0, 4}, {0, 1}, {1, 1}, {1, 3}, {3, 3}, {4, 3}, {6, 3},
-                        {6, 1}, {4, 1}, {4, 3}, {3, 3}, {3, 1}, {1, 1}, {0, 1}};
+    const vec2 two[] = {{0, 0}, {7, 0}, {7, 4}, {0, 4}, {0, 1}, {1, 1}, {1, 3}, {3, 3}, {4, 3},
+                        {6, 3}, {6, 1}, {4, 1}, {4, 3}, {3, 3}, {3, 1}, {1, 1}, {0, 1}};
     assert_covered_from_every_corner(*state, one, COUNT_OF(one));
     assert_covered_from_every_corner(*state, two, COUNT_OF(two));
 }
 
 static void repeated_points_spikes_and_straight_corners_do_no_harm(void **state) {
-    const vec2 untidy[] = {{0, 0}, {1, 0}, {2, 0}, {2, 0}, {5, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 1}, {1, 1}, {1, 2}, {0, 2}, {0, 1}, {0, 0}};
+    const vec2 untidy[] = {{0, 0}, {1, 0}, {2, 0}, {2, 0}, {5, 0}, {2, 0}, {2, 1},
+                           {1, 1}, {1, 1}, {1, 1}, {1, 2}, {0, 2}, {0, 1}, {0, 0}};
     assert_covered_from_every_corner(*state, untidy, COUNT_OF(untidy));
 }
 
@@ -75,7 +81,8 @@ static void random_stars_are_covered(void **state) {
     for (uint32_t count = 5; count <= COUNT_OF(star); count++) {
         for (uint32_t i = 0; i < count; i++) {
             const double radius = 0.1 + (double)hash_to_unit(hash_pair(count, i));
-            star[i] = (vec2){(float)(radius * cos(2 * PI * i / count)), (float)(radius * sin(2 * PI * i / count))};
+            star[i] =
+                (vec2){(float)(radius * cos(2 * PI * i / count)), (float)(radius * sin(2 * PI * i / count))};
         }
         assert_covered(*state, star, count);
     }
@@ -107,8 +114,13 @@ static void tangled_and_collapsed_outlines_still_give_all_their_triangles(void *
 }
 
 static void faces_of_fewer_than_three_corners_are_dropped(void **state) {
-    const raw_mesh raw = {.position_count = 3, .positions = (vec3[]){{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .corner_count = 5,
-                          .corners = (uint32_t[]){0, 1, 0, 1, 2}, .face_count = 3, .face_starts = (uint32_t[]){0, 2, 2, 5}, .material_count = 1};
+    const raw_mesh raw = {.position_count = 3,
+                          .positions = (vec3[]){{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
+                          .corner_count = 5,
+                          .corners = (uint32_t[]){0, 1, 0, 1, 2},
+                          .face_count = 3,
+                          .face_starts = (uint32_t[]){0, 2, 2, 5},
+                          .material_count = 1};
     const mesh *shape = test_condition(*state, raw, (condition_options){0});
     assert_int_equal(shape->primitive_count, 1);
     assert_near(mesh_area(shape), 0.5, 0);

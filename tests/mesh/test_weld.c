@@ -18,7 +18,8 @@ static cloud *new_cloud(fixture *test) {
 }
 
 static void weld(fixture *test, cloud *set) {
-    assert_ok(weld_near(test->context, set->points, COUNT, TOLERANCE, set->leaders, &test->error), test->error);
+    assert_ok(weld_near(test->context, set->points, COUNT, TOLERANCE, set->leaders, &test->error),
+              test->error);
 }
 
 static vec3 random_vector(uint64_t seed, uint64_t index) {
@@ -49,7 +50,8 @@ static void scattered_copies_join_their_own_site_wherever_the_cells_fall(void **
     cloud *set = new_cloud(*state);
     for (uint64_t seed = 0; seed < 8; seed++) {
         for (uint32_t i = 0; i < COUNT; i++) {
-            set->points[i] = vec3_add_scaled(site(seed, i % SITES), random_vector(seed + 100, i), 0.99F * (float)TOLERANCE);
+            set->points[i] = vec3_add_scaled(site(seed, i % SITES), random_vector(seed + 100, i),
+                                             0.99F * (float)TOLERANCE);
         }
         weld(*state, set);
         for (uint32_t i = 0; i < COUNT; i++) {

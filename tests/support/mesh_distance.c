@@ -53,7 +53,8 @@ static float nearest_below(const search *work, const bvh_node *node, vec3 point,
             best = nearest_below(work, &work->tree.nodes[node->child[slot]], point, best);
         }
         for (uint32_t i = 0; !node->child[slot] && i < node->count[slot]; i++) {
-            best = min_float(face_distance(work->surface, work->tree.order[node->first[slot] + i], point), best);
+            best =
+                min_float(face_distance(work->surface, work->tree.order[node->first[slot] + i], point), best);
         }
     }
 }
@@ -68,8 +69,10 @@ static void measure_points(void *job, size_t first, size_t end) {
 bool measure_distance(const tsr_context *context, const vec3 *points, size_t count, const mesh *surface,
                       mesh_distance *distance, tsr_error *error) {
     arena scratch = {0};
-    search work = {.surface = surface, .points = points, .distances = ARENA_NEW(&scratch, float, count, error)};
-    const bool ok = work.distances && bvh_build_for_mesh(context->workers, &scratch, surface, &work.tree, error);
+    search work = {
+        .surface = surface, .points = points, .distances = ARENA_NEW(&scratch, float, count, error)};
+    const bool ok =
+        work.distances && bvh_build_for_mesh(context->workers, &scratch, surface, &work.tree, error);
     *distance = (mesh_distance){0, 0};
     if (ok) {
         pool_run_ranges(context->workers, count, 1024, measure_points, &work);

@@ -7,7 +7,12 @@
 #include <stdlib.h>
 
 const mesh *test_shape(fixture *test, shape_kind kind, int segments) {
-    const shape_options options = {.kind = kind, .size = {2, 2, 2}, .radius = 1, .height = 2, .tube_radius = 0.25F, .segments = segments};
+    const shape_options options = {.kind = kind,
+                                   .size = {2, 2, 2},
+                                   .radius = 1,
+                                   .height = 2,
+                                   .tube_radius = 0.25F,
+                                   .segments = segments};
     const mesh *shape = shape_create(test->context, &test->memory, &options, &test->error);
     assert_ok(shape, test->error);
     return shape;
@@ -15,7 +20,10 @@ const mesh *test_shape(fixture *test, shape_kind kind, int segments) {
 
 raw_mesh test_terrain(fixture *test, uint32_t cells, float (*height)(float x, float z)) {
     const uint32_t side = cells + 1;
-    raw_mesh raw = {.position_count = side * side, .face_count = 2 * cells * cells, .corner_count = 6 * cells * cells, .material_count = 1};
+    raw_mesh raw = {.position_count = side * side,
+                    .face_count = 2 * cells * cells,
+                    .corner_count = 6 * cells * cells,
+                    .material_count = 1};
     raw.positions = ARENA_NEW(&test->memory, vec3, raw.position_count, &test->error);
     raw.uvs[0] = ARENA_NEW(&test->memory, vec2, raw.position_count, &test->error);
     raw.corners = ARENA_NEW(&test->memory, uint32_t, raw.corner_count, &test->error);
@@ -50,7 +58,8 @@ vec3 corner_position(const mesh *shape, size_t corner) {
 vec3 triangle_area_vector(const mesh *shape, size_t triangle) {
     const vec3 a = corner_position(shape, 3 * triangle);
     return vec3_scale(vec3_cross(vec3_subtract(corner_position(shape, 3 * triangle + 1), a),
-                                 vec3_subtract(corner_position(shape, 3 * triangle + 2), a)), 0.5F);
+                                 vec3_subtract(corner_position(shape, 3 * triangle + 2), a)),
+                      0.5F);
 }
 
 double mesh_area(const mesh *shape) {
@@ -64,7 +73,8 @@ double mesh_area(const mesh *shape) {
 double mesh_volume(const mesh *shape) {
     double volume = 0;
     for (size_t triangle = 0; triangle < shape->primitive_count; triangle++) {
-        volume += (double)vec3_dot(triangle_area_vector(shape, triangle), corner_position(shape, 3 * triangle)) / 3;
+        volume +=
+            (double)vec3_dot(triangle_area_vector(shape, triangle), corner_position(shape, 3 * triangle)) / 3;
     }
     return volume;
 }
@@ -126,12 +136,14 @@ static bool is_bounded(const mesh *shape, uint32_t triangle) {
         const int axis = i % 3;
         const float value = vec3_component(corner_position(shape, 3 * triangle + (uint32_t)i / 3), axis);
         inside &= value >= patch->low[axis][slot] && value <= patch->high[axis][slot] &&
-                  value >= vec3_component(shape->bounds.low, axis) && value <= vec3_component(shape->bounds.high, axis);
+                  value >= vec3_component(shape->bounds.low, axis) &&
+                  value <= vec3_component(shape->bounds.high, axis);
     }
     const vec3 axis = {patch->cone_axis[0][slot], patch->cone_axis[1][slot], patch->cone_axis[2][slot]};
     const vec3 normal = vec3_normalize(triangle_area_vector(shape, triangle));
-    return inside && (patch->cone_sine[slot] == 2 ||
-                      (vec3_dot(axis, normal) > 0 && vec3_length(vec3_cross(axis, normal)) <= patch->cone_sine[slot]));
+    return inside &&
+           (patch->cone_sine[slot] == 2 ||
+            (vec3_dot(axis, normal) > 0 && vec3_length(vec3_cross(axis, normal)) <= patch->cone_sine[slot]));
 }
 
 void assert_mesh_sound(const mesh *shape) {
@@ -145,7 +157,8 @@ void assert_mesh_sound(const mesh *shape) {
         const mesh_vertex vertex = mesh_get_vertex(shape, index);
         assert_true(vec3_is_finite(vertex.position));
         assert_near(vec3_length(vertex.normal), shape->normals != NULL, 1e-5);
-        assert_near(vec3_length((vec3){vertex.tangent.x, vertex.tangent.y, vertex.tangent.z}), shape->tangents != NULL, 1e-5);
+        assert_near(vec3_length((vec3){vertex.tangent.x, vertex.tangent.y, vertex.tangent.z}),
+                    shape->tangents != NULL, 1e-5);
         assert_near(fabsf(vertex.tangent.w), shape->tangents != NULL, 0);
     }
 }

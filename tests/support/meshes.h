@@ -9,7 +9,8 @@
 // Of size 2 by 2 by 2; the torus has radii 1 and 0.25.
 const mesh *test_shape(fixture *test, shape_kind kind, int segments);
 
-// A height field over the unit square in XZ, facing up, with u = x and v = z. Its arrays are in the fixture's memory.
+// A height field over the unit square in XZ, facing up, with u = x and v = z. Its arrays are in the fixture's
+// memory.
 raw_mesh test_terrain(fixture *test, uint32_t cells, float (*height)(float x, float z));
 
 // The raw mesh's arrays may be anywhere writable.
@@ -28,7 +29,8 @@ double open_edge_length(fixture *test, const mesh *shape);
 
 uint64_t mesh_fingerprint(const mesh *shape);
 
-// Indices in range, finite numbers, unit normals and tangents, and bounds and cones that hold their triangles.
+// Indices in range, finite numbers, unit normals and tangents, and bounds and cones that hold their
+// triangles.
 void assert_mesh_sound(const mesh *shape);
 
 #endif

@@ -17,7 +17,9 @@ float collapse_cost(const surface *shape, uint32_t from, uint32_t to) {
     const quadric *planes = &shape->quadrics[from];
     const vec3 offset = surface_offset(shape, from, to);
     const float mean = max_float(quadric_at(planes, offset) / planes->weight, 0);
-    return shape->points[from].locked || mean > shape->cost_limit ? NO_COLLAPSE : mean + LENGTH_COST * vec3_dot(offset, offset);
+    return shape->points[from].locked || mean > shape->cost_limit
+               ? NO_COLLAPSE
+               : mean + LENGTH_COST * vec3_dot(offset, offset);
 }
 
 static int count_of(const uint32_t *points, int count, uint32_t point) {
@@ -33,7 +35,8 @@ static int count_of(const uint32_t *points, int count, uint32_t point) {
 static int list_targets(const ring *around, uint32_t targets[MAX_RING]) {
     int ends = 0;
     for (int i = 0; i < around->count; i++) {
-        if (count_of(around->next, i, around->next[i]) || count_of(around->previous, i, around->previous[i])) {
+        if (count_of(around->next, i, around->next[i]) ||
+            count_of(around->previous, i, around->previous[i])) {
             return 0;
         }
         if (!count_of(around->previous, around->count, around->next[i])) {
@@ -95,7 +98,8 @@ static bool keeps_faces(const surface *shape, const collapse *plan) {
         const vec3 after = vec3_cross(new_a, new_b);
         const float old_area = vec3_length(before);
         const float new_area = vec3_length(after);
-        const bool thin = new_area <= MIN_PLUMPNESS * (vec3_dot(new_a, new_a) + vec3_dot(new_b, new_b)) && new_area < old_area;
+        const bool thin = new_area <= MIN_PLUMPNESS * (vec3_dot(new_a, new_a) + vec3_dot(new_b, new_b)) &&
+                          new_area < old_area;
         if (thin || vec3_dot(before, after) < shape->turn_cosine * old_area * new_area) {
             return false;
         }
@@ -120,7 +124,8 @@ static bool keeps_topology(const collapse *plan, const hinge *edge) {
     }
     const int left = leaving->count + plan->staying.count - 2 * edge->count;
     const uint32_t apex = leaving->next[0] == plan->to ? leaving->previous[0] : leaving->next[0];
-    const bool alone = leaving->count == 1 && !(count_of(plan->staying.next, plan->staying.count, apex) && count_of(plan->staying.previous, plan->staying.count, apex));
+    const bool alone = leaving->count == 1 && !(count_of(plan->staying.next, plan->staying.count, apex) &&
+                                                count_of(plan->staying.previous, plan->staying.count, apex));
     return shared == edge->count && !alone && (edge->count == 1 || left > 2) && left <= MAX_RING;
 }
 
@@ -158,8 +163,8 @@ bool collapse_plan(const surface *shape, uint32_t point, collapse *plan) {
     }
 }
 
-// The vertex at the other end that continues this corner's: across the hinge if it touches that, else the one in
-// the same chart whose normal is nearest.
+// The vertex at the other end that continues this corner's: across the hinge if it touches that, else the one
+// in the same chart whose normal is nearest.
 static uint32_t successor(const surface *shape, const collapse *plan, const hinge *edge, uint32_t corner) {
     const uint32_t vertex = shape->corners[corner].vertex;
     for (int side = 0; side < edge->count; side++) {
@@ -172,28 +177,40 @@ static uint32_t successor(const surface *shape, const collapse *plan, const hing
     uint32_t best = shape->corners[edge->to[side]].vertex;
     for (int i = 0; normals && i < plan->staying.count; i++) {
         const uint32_t other = shape->corners[plan->staying.corners[i]].vertex;
-        if (shape->charts[other] == shape->charts[best] && vec3_dot(normals[other], normals[vertex]) > vec3_dot(normals[best], normals[vertex])) {
+        if (shape->charts[other] == shape->charts[best] &&
+            vec3_dot(normals[other], normals[vertex]) > vec3_dot(normals[best], normals[vertex])) {
             best = other;
         }
     }
     return best;
 }
 
+// Even if this edge is too dear, another that was not allowed may be now, so the point gets a second look at
+// the end.
 static void offer(const surface *shape, uint32_t from, uint32_t to) {
     if (from != to) {
-        shape->points[from].cost = min_float(collapse_cost(shape, from, to), shape->points[from].cost);
+        const float cost = collapse_cost(shape, from, to);
+        shape->points[from].cost =
+            min_float(cost == NO_COLLAPSE ? shape->cost_limit : cost, shape->points[from].cost);
     }
 }
 
-static void rescore(const surface *shape, const collapse *plan) {
+static void rescore(const surface *shape, const collapse *plan, bool on_border) {
     shape->points[plan->to].cost = NO_COLLAPSE;
     for (int i = 0; i < plan->leaving.count; i++) {
         offer(shape, plan->leaving.next[i], plan->to);
         offer(shape, plan->to, plan->leaving.next[i]);
+        if (on_border) {
+            offer(shape, plan->leaving.previous[i], plan->to);
+            offer(shape, plan->to, plan->leaving.previous[i]);
+        }
     }
     for (int i = 0; i < plan->staying.count; i++) {
         if (plan->staying.next[i] != plan->from) {
             offer(shape, plan->to, plan->staying.next[i]);
+        }
+        if (on_border && plan->staying.previous[i] != plan->from) {
+            offer(shape, plan->to, plan->staying.previous[i]);
         }
     }
 }
@@ -208,7 +225,8 @@ uint32_t collapse_apply(const surface *shape, const collapse *plan) {
             shape->corners[next_corner(corner)].point = NOWHERE;
             shape->corners[previous_corner(corner)].point = NOWHERE;
         } else {
-            shape->corners[corner] = (surface_corner){plan->to, successor(shape, plan, &edge, corner), to->first_corner};
+            shape->corners[corner] =
+                (surface_corner){plan->to, successor(shape, plan, &edge, corner), to->first_corner};
             to->first_corner = corner;
         }
     }
@@ -216,7 +234,8 @@ uint32_t collapse_apply(const surface *shape, const collapse *plan) {
     from->first_corner = NOWHERE;
     from->moved_to = plan->to;
     from->cost = NO_COLLAPSE;
-    quadric_add(&shape->quadrics[plan->to], &shape->quadrics[plan->from], surface_offset(shape, plan->from, plan->to));
-    rescore(shape, plan);
+    quadric_add(&shape->quadrics[plan->to], &shape->quadrics[plan->from],
+                surface_offset(shape, plan->from, plan->to));
+    rescore(shape, plan, edge.count == 1);
     return (uint32_t)edge.count;
 }

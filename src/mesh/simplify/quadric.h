@@ -1,5 +1,5 @@
-// A weighted sum of squared distances from planes (Garland and Heckbert 1997). Each is kept about its own point, not
-// the origin, so that floats can hold errors a millionth of the mesh's size.
+// A weighted sum of squared distances from planes (Garland and Heckbert 1997). Each is kept about its own
+// point, not the origin, so that floats can hold errors a millionth of the mesh's size.
 #ifndef MESH_SIMPLIFY_QUADRIC_H
 #define MESH_SIMPLIFY_QUADRIC_H
 

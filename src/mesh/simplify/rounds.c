@@ -1,6 +1,6 @@
-// Greedy collapsing in parallel. Each round lays a grid over the mesh, and each cell of it, a region, collapses its
-// own edges from a heap, cheapest first, up to a cost that is the same for all. Edges at a region's coast wait
-// for the next round, whose grid is shifted.
+// Greedy collapsing in parallel. Each round lays a grid over the mesh, and each cell of it, a region,
+// collapses its own edges from a heap, cheapest first, up to a cost that is the same for all. Edges at a
+// region's coast wait for the next round, whose grid is shifted.
 #include "base/array.h"
 #include "base/hash.h"
 #include "mesh/simplify/surface.h"
@@ -89,7 +89,8 @@ static void assign_regions(void *job, size_t first, size_t end) {
         const vec3 place = vec3_add_scaled(work->shift, offset, shape->per_size * (float)work->divisions);
         int region = 0;
         for (int axis = 0; axis < 3; axis++) {
-            region = region * (work->divisions + 1) + clamp_int(floor_to_int(vec3_component(place, axis)), 0, work->divisions);
+            region = region * (work->divisions + 1) +
+                     clamp_int(floor_to_int(vec3_component(place, axis)), 0, work->divisions);
         }
         work->regions[point] = (uint32_t)region;
     }
@@ -166,7 +167,8 @@ static bool collapse_next(const round_job *work, heap *queue, uint32_t *removed,
     bool ok = enqueue(work, queue, plan.to, error);
     for (int i = 0; ok && i < plan.leaving.count; i++) {
         const uint32_t neighbor = plan.leaving.next[i];
-        ok = neighbor == plan.to || shape->points[neighbor].cost == old_costs[i] || enqueue(work, queue, neighbor, error);
+        ok = neighbor == plan.to || shape->points[neighbor].cost == old_costs[i] ||
+             enqueue(work, queue, neighbor, error);
     }
     return ok;
 }
@@ -179,7 +181,8 @@ static bool collapse_region(void *job, size_t region, int worker, tsr_error *err
     for (uint32_t i = work->by_region.starts[region]; ok && i < work->by_region.starts[region + 1]; i++) {
         ok = enqueue(work, &queue, work->by_region.members[i], error);
     }
-    const uint64_t quota = ((uint64_t)work->surplus * queue.count + work->candidate_count - 1) / work->candidate_count;
+    const uint64_t quota =
+        ((uint64_t)work->surplus * queue.count + work->candidate_count - 1) / work->candidate_count;
     uint32_t removed = 0;
     while (ok && removed < quota && queue.count > 0) {
         ok = collapse_next(work, &queue, &removed, error);
@@ -198,9 +201,11 @@ static bool run_round(const tsr_context *context, round_job *work, tsr_error *er
     const keyed_items points = {.keys = work->regions, .count = count, .key_count = work->region_count + 1};
     bool ok = grouping_create(context, &scratch, points, &work->by_region, error);
     if (ok) {
-        pool_run_ranges(context->workers, work->by_region.starts[work->region_count], GRAIN, survey_points, work);
+        pool_run_ranges(context->workers, work->by_region.starts[work->region_count], GRAIN, survey_points,
+                        work);
         choose_cost(work);
-        ok = work->candidate_count == 0 || pool_try(context->workers, work->region_count, collapse_region, work, error);
+        ok = work->candidate_count == 0 ||
+             pool_try(context->workers, work->region_count, collapse_region, work, error);
         work->shape->triangle_count -= work->removed;
     }
     arena_free(&scratch);
@@ -217,7 +222,8 @@ bool surface_reduce(const tsr_context *context, surface *shape, uint32_t target,
         round_job work = {
             .shape = shape,
             .divisions = divided ? min_int(divisions, MAX_DIVISIONS) : 0,
-            .shift = {hash_to_unit(hash_pair(number, 0)), hash_to_unit(hash_pair(number, 1)), hash_to_unit(hash_pair(number, 2))},
+            .shift = {hash_to_unit(hash_pair(number, 0)), hash_to_unit(hash_pair(number, 1)),
+                      hash_to_unit(hash_pair(number, 2))},
             .regions = regions,
             .surplus = shape->triangle_count - target,
         };

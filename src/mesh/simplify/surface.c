@@ -24,11 +24,13 @@ static void copy_triangles(void *job, size_t first, size_t end) {
     setup *work = job;
     uint32_t count = 0;
     for (uint32_t corner = 3 * (uint32_t)first; corner < 3 * end; corner += 3) {
-        const uint32_t points[3] = {junctions_point(&work->joined, corner), junctions_point(&work->joined, corner + 1),
+        const uint32_t points[3] = {junctions_point(&work->joined, corner),
+                                    junctions_point(&work->joined, corner + 1),
                                     junctions_point(&work->joined, corner + 2)};
         const bool proper = points[0] != points[1] && points[1] != points[2] && points[2] != points[0];
         for (uint32_t i = 0; i < 3; i++) {
-            work->shape->corners[corner + i] = (surface_corner){proper ? points[i] : NOWHERE, work->joined.indices[corner + i], NOWHERE};
+            work->shape->corners[corner + i] =
+                (surface_corner){proper ? points[i] : NOWHERE, work->joined.indices[corner + i], NOWHERE};
         }
         count += proper;
     }
@@ -40,7 +42,8 @@ static bool same_values(const void *stream, size_t size, uint32_t a, uint32_t b)
 }
 
 static bool same_chart(const mesh *original, uint32_t a, uint32_t b) {
-    return a == b || (same_values(original->uvs[0], sizeof(vec2), a, b) && same_values(original->uvs[1], sizeof(vec2), a, b) &&
+    return a == b || (same_values(original->uvs[0], sizeof(vec2), a, b) &&
+                      same_values(original->uvs[1], sizeof(vec2), a, b) &&
                       same_values(original->colors, sizeof(vec4), a, b));
 }
 
@@ -50,7 +53,8 @@ static void link_corners(const setup *work, uint32_t point) {
     const uint32_t *members = work->joined.corners.members + work->joined.corners.starts[point];
     const uint32_t count = work->joined.corners.starts[point + 1] - work->joined.corners.starts[point];
     surface_point *at = &shape->points[point];
-    *at = (surface_point){.position = original->positions[point], .first_corner = NOWHERE, .moved_to = NOWHERE};
+    *at =
+        (surface_point){.position = original->positions[point], .first_corner = NOWHERE, .moved_to = NOWHERE};
     for (uint32_t i = 0; i < count; i++) {
         surface_corner *corner = &shape->corners[members[i]];
         uint32_t chart = corner->vertex;
@@ -63,7 +67,8 @@ static void link_corners(const setup *work, uint32_t point) {
         shape->charts[corner->vertex] = chart;
         const uint32_t first = original->indices[members[0]];
         at->locked |= (shape->options.lock_uv_seams && chart != first) ||
-                      (shape->options.lock_hard_edges && !same_values(original->normals, sizeof(vec3), corner->vertex, first));
+                      (shape->options.lock_hard_edges &&
+                       !same_values(original->normals, sizeof(vec3), corner->vertex, first));
         if (corner->point != NOWHERE) {
             corner->sibling = at->first_corner;
             at->first_corner = members[i];
@@ -102,9 +107,10 @@ static uint32_t chart_at(const surface *shape, uint32_t corner) {
     return shape->charts[shape->corners[corner].vertex];
 }
 
-// Borders and seams add planes that stand upright on them. `ends` and `returns` are the ring's next and previous
-// points, either way round.
-static void hold_outlines(const surface *shape, uint32_t point, const ring *around, const uint32_t *ends, const uint32_t *returns) {
+// Borders and seams add planes that stand upright on them. `ends` and `returns` are the ring's next and
+// previous points, either way round.
+static void hold_outlines(const surface *shape, uint32_t point, const ring *around, const uint32_t *ends,
+                          const uint32_t *returns) {
     for (int i = 0; i < around->count; i++) {
         int twin = 0;
         while (twin < around->count && returns[twin] != ends[i]) {
@@ -115,7 +121,8 @@ static void hold_outlines(const surface *shape, uint32_t point, const ring *arou
         if (border || chart_at(shape, around->corners[i]) != chart_at(shape, around->corners[twin])) {
             const vec3 edge = surface_offset(shape, point, ends[i]);
             const vec3 normal = vec3_normalize(vec3_cross(edge, surface_offset(shape, point, returns[i])));
-            quadric_add_plane(&shape->quadrics[point], vec3_normalize(vec3_cross(edge, normal)), OUTLINE_WEIGHT * vec3_dot(edge, edge));
+            quadric_add_plane(&shape->quadrics[point], vec3_normalize(vec3_cross(edge, normal)),
+                              OUTLINE_WEIGHT * vec3_dot(edge, edge));
         }
     }
 }
@@ -126,7 +133,8 @@ static void weigh_point(const surface *shape, uint32_t point) {
     at->locked |= !surface_ring(shape, point, &around);
     shape->quadrics[point] = (quadric){0};
     for (int i = 0; i < around.count; i++) {
-        const vec3 cross = vec3_cross(surface_offset(shape, point, around.next[i]), surface_offset(shape, point, around.previous[i]));
+        const vec3 cross = vec3_cross(surface_offset(shape, point, around.next[i]),
+                                      surface_offset(shape, point, around.previous[i]));
         const float area = vec3_length(cross);
         quadric_add_plane(&shape->quadrics[point], vec3_scale(cross, 1 / (area + FLT_MIN)), area);
     }
@@ -159,7 +167,10 @@ bool surface_create(const tsr_context *context, arena *memory, const mesh *origi
         .corners = ARENA_NEW(memory, surface_corner, 3 * (size_t)original->primitive_count, error),
     };
     shape->cost_limit = (mean_error * shape->per_size) * (mean_error * shape->per_size);
-    setup work = {.shape = shape, .joined = {.indices = original->indices, .corner_count = 3 * original->primitive_count, .vertex_count = count}};
+    setup work = {.shape = shape,
+                  .joined = {.indices = original->indices,
+                             .corner_count = 3 * original->primitive_count,
+                             .vertex_count = count}};
     arena scratch = {0};
     const bool ok = shape->points && shape->quadrics && shape->charts && shape->corners &&
                     junctions_find(context, &scratch, original->positions, &work.joined, error);
@@ -192,7 +203,8 @@ static void copy_corners(void *job, size_t first, size_t end) {
     }
 }
 
-const mesh *surface_to_mesh(const tsr_context *context, arena *memory, const surface *shape, tsr_error *error) {
+const mesh *surface_to_mesh(const tsr_context *context, arena *memory, const surface *shape,
+                            tsr_error *error) {
     const size_t corner_count = 3 * (size_t)shape->original->primitive_count;
     const size_t chunk_count = corner_count / GRAIN + 1;
     arena scratch = {0};

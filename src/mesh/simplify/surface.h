@@ -1,5 +1,5 @@
-// A mesh while it is being simplified. A collapse moves one point onto a neighbour, and touches only the points
-// around those two, so threads can work in separate regions.
+// A mesh while it is being simplified. A collapse moves one point onto a neighbour, and touches only the
+// points around those two, so threads can work in separate regions.
 #ifndef MESH_SIMPLIFY_SURFACE_H
 #define MESH_SIMPLIFY_SURFACE_H
 
@@ -58,7 +58,8 @@ bool surface_create(const tsr_context *context, arena *memory, const mesh *origi
                     float mean_error, surface *shape, tsr_error *error);
 
 // The triangles that are left, packed.
-const mesh *surface_to_mesh(const tsr_context *context, arena *memory, const surface *shape, tsr_error *error);
+const mesh *surface_to_mesh(const tsr_context *context, arena *memory, const surface *shape,
+                            tsr_error *error);
 
 // Collapses the cheapest edges until `target` triangles are left, or no collapse is allowed.
 bool surface_reduce(const tsr_context *context, surface *shape, uint32_t target, tsr_error *error);
@@ -70,16 +71,18 @@ float surface_deviation(const tsr_context *context, const surface *shape);
 bool surface_ring(const surface *shape, uint32_t point, ring *around);
 
 static inline vec3 surface_offset(const surface *shape, uint32_t from, uint32_t to) {
-    return vec3_scale(vec3_subtract(shape->points[to].position, shape->points[from].position), shape->per_size);
+    return vec3_scale(vec3_subtract(shape->points[to].position, shape->points[from].position),
+                      shape->per_size);
 }
 
 float collapse_cost(const surface *shape, uint32_t from, uint32_t to);
 
-// Finds the cheapest collapse that is allowed from an inland point. False if it leads to one that is not inland,
-// and so cannot be checked yet.
+// Finds the cheapest collapse that is allowed from an inland point. False if it leads to one that is not
+// inland, and so cannot be checked yet.
 bool collapse_plan(const surface *shape, uint32_t point, collapse *plan);
 
-// Returns the number of triangles removed. Lowers the costs of the leaving ring's points where they gain an edge.
+// Returns the number of triangles removed. Lowers the costs of the leaving ring's points where they gain an
+// edge.
 uint32_t collapse_apply(const surface *shape, const collapse *plan);
 
 #endif
