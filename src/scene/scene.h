@@ -26,6 +26,8 @@ typedef struct scene_object {
     const char *name;   // may be NULL
     const char *source; // the model's path, the shape's name, or "group"
     uint32_t parent_id; // 0 at the top
+    uint32_t instance_count;
+    uint64_t triangle_count;
 } scene_object;
 
 struct tsr_scene {

@@ -4,6 +4,8 @@
 
 #include "context.h"
 
+#include <stdint.h>
+
 // Immutable once loaded.
 typedef struct tsr_scene tsr_scene;
 
@@ -12,5 +14,41 @@ typedef struct tsr_scene tsr_scene;
 TSR_API tsr_scene *tsr_scene_load(tsr_context *context, const char *path, const char *const *overrides,
                                   size_t override_count, tsr_error *error);
 TSR_API void tsr_scene_free(tsr_scene *scene);
+
+// What a scene holds. The scene owns the strings here and below.
+typedef struct tsr_scene_summary {
+    int width, height, samples;
+    double fps;
+    uint64_t triangles, lines, points; // counting every instance
+    size_t objects, instances, lights, model_cameras;
+    size_t meshes, materials, textures; // different ones
+    double low[3], high[3];             // the bounds in world space; 0 for an empty scene
+    double camera_position[3], camera_forward[3], camera_up[3];
+    double camera_fov;    // 0 for an orthographic camera
+    double camera_height; // 0 for a perspective one
+} tsr_scene_summary;
+
+typedef struct tsr_object_summary {
+    uint32_t id;        // as in the id layer
+    uint32_t parent_id; // 0 at the top
+    const char *name;   // may be NULL
+    const char *source; // a model's path, a shape's name, "group" or "ground"
+    size_t instances;   // its own, without its children's
+    uint64_t triangles;
+} tsr_object_summary;
+
+typedef struct tsr_light_summary {
+    const char *name; // may be NULL
+    const char *type; // "directional", "point" or "spot"
+    double intensity;
+} tsr_light_summary;
+
+TSR_API double tsr_scene_fps(const tsr_scene *scene);
+TSR_API bool tsr_scene_summarize(const tsr_scene *scene, tsr_scene_summary *summary, tsr_error *error);
+
+// Indices count from 0, and are below the summary's counts. A camera without a name gives NULL.
+TSR_API tsr_object_summary tsr_scene_object(const tsr_scene *scene, size_t index);
+TSR_API tsr_light_summary tsr_scene_light(const tsr_scene *scene, size_t index);
+TSR_API const char *tsr_scene_model_camera_name(const tsr_scene *scene, size_t index);
 
 #endif

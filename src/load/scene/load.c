@@ -66,6 +66,12 @@ static bool set_stage(loader *load, const scene_sections *sections) {
 
 static bool keep_arrays(const loader *load) {
     tsr_scene *scene = load->scene;
+    for (size_t i = 0; i < load->instances.count; i++) {
+        const instance *placed = &load->instances.items[i];
+        scene_object *owner = &load->objects.items[placed->object_id - 1];
+        owner->instance_count++;
+        owner->triangle_count += mesh_triangle_count(placed->mesh);
+    }
     scene->instances = KEEP(load->instances);
     scene->instance_count = load->instances.count;
     scene->lights = KEEP(load->lights);

@@ -1,6 +1,7 @@
 #include "load/scene/values.h"
 
 #include "base/vector.h"
+#include "image/srgb.h"
 #include "load/scene/suggest.h"
 #include "load/scene/syntax.h"
 
@@ -175,8 +176,7 @@ static bool read_direction(const key *declared, const node *value, vec3 *directi
 }
 
 static float linear_from_code(unsigned long code) {
-    const double encoded = (double)code / 255;
-    return (float)(encoded <= 0.04045 ? encoded / 12.92 : portable_pow((encoded + 0.055) / 1.055, 2.4));
+    return linear_from_srgb((float)code / 255);
 }
 
 bool value_color(const key *declared, const node *value, void *color, tsr_error *error) {

@@ -1,0 +1,16 @@
+#include "cli/command.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool command_fail(tsr_error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+tsr_scene *command_load_scene(const invocation *call, tsr_error *error) {
+    return tsr_scene_load(call->context, call->operands[0], call->overrides, call->override_count, error);
+}

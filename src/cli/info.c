@@ -1,0 +1,151 @@
+// `tessera info`: what a scene or a model holds, for people or as JSON.
+#include "cli/json.h"
+#include "cli/options.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void print_vector(const char *before, const double *vector) {
+    // Adding zero turns -0 into 0.
+    printf("%s[%g, %g, %g]", before, vector[0] + 0.0, vector[1] + 0.0, vector[2] + 0.0);
+}
+
+static void print_totals(const tsr_scene_summary *totals) {
+    printf("image      %dx%d, samples %d\n", totals->width, totals->height, totals->samples);
+    printf("geometry   triangles %" PRIu64 ", lines %" PRIu64 ", points %" PRIu64 "\n", totals->triangles,
+           totals->lines, totals->points);
+    printf("contents   instances %zu, meshes %zu, materials %zu, textures %zu\n", totals->instances,
+           totals->meshes, totals->materials, totals->textures);
+    print_vector("bounds     ", totals->low);
+    print_vector(" to ", totals->high);
+    print_vector("\ncamera     at ", totals->camera_position);
+    print_vector(", looking along ", totals->camera_forward);
+    if (totals->camera_fov > 0) {
+        printf(", fov %g\n", totals->camera_fov);
+    } else {
+        printf(", orthographic, height %g\n", totals->camera_height);
+    }
+}
+
+static int depth_of(const tsr_scene *scene, tsr_object_summary object) {
+    return object.parent_id ? 1 + depth_of(scene, tsr_scene_object(scene, object.parent_id - 1)) : 0;
+}
+
+static void print_lists(const tsr_scene *scene, const tsr_scene_summary *totals) {
+    printf("\n%6s %12s %10s  %s\n", "id", "triangles", "instances", "object");
+    for (size_t i = 0; i < totals->objects; i++) {
+        const tsr_object_summary object = tsr_scene_object(scene, i);
+        printf("%6" PRIu32 " %12" PRIu64 " %10zu  %*s%s%s%s\n", object.id, object.triangles, object.instances,
+               2 * depth_of(scene, object), "", object.name ? object.name : "", object.name ? ": " : "",
+               object.source);
+    }
+    if (totals->lights > 0) {
+        printf("\n%6s %12s %10s  %s\n", "light", "type", "intensity", "name");
+    }
+    for (size_t i = 0; i < totals->lights; i++) {
+        const tsr_light_summary light = tsr_scene_light(scene, i);
+        printf("%6zu %12s %10g  %s\n", i, light.type, light.intensity, light.name ? light.name : "-");
+    }
+    if (totals->model_cameras > 0) {
+        puts("\ncameras for camera.from_model");
+    }
+    for (size_t i = 0; i < totals->model_cameras; i++) {
+        const char *name = tsr_scene_model_camera_name(scene, i);
+        printf("%6zu  %s\n", i, name ? name : "-");
+    }
+}
+
+static json_t *vector_json(const double *vector) {
+    return json_pack("[fff]", vector[0], vector[1], vector[2]);
+}
+
+static json_t *object_json(const tsr_scene *scene, size_t index) {
+    const tsr_object_summary object = tsr_scene_object(scene, index);
+    return json_pack("{sI so so sI sI sI}", "id", (json_int_t)object.id, "name", json_from_text(object.name),
+                     "source", json_from_text(object.source), "parent", (json_int_t)object.parent_id,
+                     "instances", (json_int_t)object.instances, "triangles", (json_int_t)object.triangles);
+}
+
+static json_t *light_json(const tsr_scene *scene, size_t index) {
+    const tsr_light_summary light = tsr_scene_light(scene, index);
+    return json_pack("{so ss sf}", "name", json_from_text(light.name), "type", light.type, "intensity",
+                     light.intensity);
+}
+
+static json_t *model_camera_json(const tsr_scene *scene, size_t index) {
+    return json_pack("{so}", "name", json_from_text(tsr_scene_model_camera_name(scene, index)));
+}
+
+static json_t *list_json(const tsr_scene *scene, size_t count, json_t *(*item)(const tsr_scene *, size_t)) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        if (json_array_append_new(list, item(scene, i)) != 0) {
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
+static json_t *camera_json(const tsr_scene_summary *totals) {
+    const bool perspective = totals->camera_fov > 0;
+    return json_pack("{ss so so so sf}", "projection", perspective ? "perspective" : "orthographic",
+                     "position", vector_json(totals->camera_position), "forward",
+                     vector_json(totals->camera_forward), "up", vector_json(totals->camera_up),
+                     perspective ? "fov" : "height",
+                     perspective ? totals->camera_fov : totals->camera_height);
+}
+
+static json_t *scene_json(const char *path, const tsr_scene *scene, const tsr_scene_summary *totals) {
+    // clang-format off
+    return json_pack("{so s{si si si sf} sI sI sI sI sI sI sI s{so so} so so so so}",
+                     "file", json_from_text(path),
+                     "image", "width", totals->width, "height", totals->height, "samples", totals->samples,
+                              "fps", totals->fps,
+                     "triangles", (json_int_t)totals->triangles,
+                     "lines", (json_int_t)totals->lines,
+                     "points", (json_int_t)totals->points,
+                     "instances", (json_int_t)totals->instances,
+                     "meshes", (json_int_t)totals->meshes,
+                     "materials", (json_int_t)totals->materials,
+                     "textures", (json_int_t)totals->textures,
+                     "bounds", "min", vector_json(totals->low), "max", vector_json(totals->high),
+                     "camera", camera_json(totals),
+                     "objects", list_json(scene, totals->objects, object_json),
+                     "lights", list_json(scene, totals->lights, light_json),
+                     "model_cameras", list_json(scene, totals->model_cameras, model_camera_json));
+    // clang-format on
+}
+
+static exit_status run(const invocation *call, tsr_error *error) {
+    tsr_scene *scene = command_load_scene(call, error);
+    tsr_scene_summary totals;
+    const char *json_path = option_value(call, "--json");
+    const bool done =
+        scene && tsr_scene_summarize(scene, &totals, error) &&
+        (!json_path || json_write(scene_json(call->operands[0], scene, &totals), json_path, error));
+    if (done && !(json_path && (call->quiet || strcmp(json_path, "-") == 0))) {
+        print_totals(&totals);
+        print_lists(scene, &totals);
+    }
+    tsr_scene_free(scene);
+    return done ? STATUS_SUCCESS : STATUS_ERROR;
+}
+
+static const option options[] = {
+    {"--json", "FILE", "write the same as JSON; - is standard output", NULL},
+};
+
+const command info_command = {
+    .name = "info",
+    .operands = "INPUT",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Check a scene file or a model, and list what it holds.",
+    .examples = "  tessera info model.glb\n"
+                "  tessera info room.scene.yaml --strict --json -\n",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .shared_options = SCENE_OPTIONS,
+    .run = run,
+};

@@ -1,0 +1,118 @@
+// The `tessera` command: finds the subcommand, gives it a context, and reports how it ended.
+#include "cli/options.h"
+#include "cli/terminal.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// clang-format off
+static const command *const commands[] = {
+    &render_command,
+    &info_command,
+};
+// clang-format on
+
+static void print_overview(FILE *stream) {
+    fputs("Tessera renders scenes and models to images, with the same pixels on every machine.\n\n"
+          "Usage: tessera COMMAND ... [OPTIONS]\n\nCommands:\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const char *summary = commands[i]->summary;
+        fprintf(stream, "  %-8s %.*s\n", commands[i]->name, (int)strcspn(summary, "\n"), summary);
+    }
+    fputs("\nExamples:\n"
+          "  tessera render model.obj\n"
+          "  tessera render room.scene.yaml -o room.png --size 1920x1080\n\n"
+          "'tessera COMMAND --help' lists a command's options, and 'tessera --version' gives the version.\n"
+          "Exit status: 0 success, 1 images differ or a golden is missing, 2 anything else.\n",
+          stream);
+}
+
+static const command *find_command(const char *name, tsr_error *error) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(commands[i]->name, name) == 0) {
+            return commands[i];
+        }
+    }
+    if (strchr(name, '.')) {
+        command_fail(error, "unknown command '%s'; did you mean 'tessera render %s'?", name, name);
+    } else {
+        command_fail(error, "unknown command '%s'; see 'tessera --help'", name);
+    }
+    return NULL;
+}
+
+static tsr_context *create_context(const invocation *call, tsr_error *error) {
+    tsr_context_options options = tsr_default_context_options();
+    const char *isa = getenv("TESSERA_ISA");
+    options.isa = isa && isa[0] ? isa : NULL;
+    options.strict = option_value(call, "--strict") ||
+                     (call->command->strict_by_default && !option_value(call, "--no-strict"));
+    options.cache_folder = option_value(call, "--cache");
+    options.on_warning = terminal_warning;
+    options.on_progress = call->terminal->shows_progress ? terminal_progress : NULL;
+    options.user = call->terminal;
+    return option_integer(call, "--threads", 1, TSR_MAX_THREADS, &options.threads, error)
+               ? tsr_context_create(&options, error)
+               : NULL;
+}
+
+static exit_status run_parsed(invocation *call, tsr_error *error) {
+    if (option_value(call, "--help")) {
+        options_print_help(call->command);
+        return STATUS_SUCCESS;
+    }
+    *call->terminal = terminal_open(call->quiet);
+    call->context = create_context(call, error);
+    const exit_status status = call->context ? call->command->run(call, error) : STATUS_ERROR;
+    tsr_context_free(call->context);
+    return status;
+}
+
+static exit_status run(int count, char *const *words, terminal *screen, tsr_error *error) {
+    if (count <= 0) {
+        print_overview(stderr);
+        return STATUS_ERROR;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        printf("tessera %s (pixel revision %d)\n", TSR_VERSION, TSR_PIXEL_REVISION);
+        return STATUS_SUCCESS;
+    }
+    const bool wants_help =
+        strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 || strcmp(words[0], "help") == 0;
+    if (wants_help && count == 1) {
+        print_overview(stdout);
+        return STATUS_SUCCESS;
+    }
+    invocation call = {.command = find_command(words[wants_help], error), .terminal = screen};
+    if (!call.command) {
+        return STATUS_ERROR;
+    }
+    if (wants_help) {
+        options_print_help(call.command);
+        return STATUS_SUCCESS;
+    }
+    const exit_status status =
+        options_parse(&call, count - 1, words + 1, error) ? run_parsed(&call, error) : STATUS_ERROR;
+    options_free(&call);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); // so that a file past `ulimit -f` is an error like a full disk
+    terminal screen = terminal_open(false);
+    tsr_error error = {""};
+    exit_status status = run(argc - 1, argv + 1, &screen, &error);
+    if (status != STATUS_ERROR && (fflush(stdout) != 0 || ferror(stdout))) {
+        command_fail(&error, "cannot write to standard output: %s", strerror(errno));
+        status = STATUS_ERROR;
+    }
+    terminal_clear(&screen);
+    if (status == STATUS_ERROR && error.message[0]) {
+        terminal_error(&screen, error.message);
+    }
+    return (int)status;
+}

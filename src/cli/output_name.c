@@ -1,0 +1,49 @@
+#include "cli/output_name.h"
+
+#include "cli/command.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+output_name output_name_default(const char *input) {
+    const char *slash = strrchr(input, '/');
+    const char *file = slash ? slash + 1 : input;
+    const char *dot = strrchr(file, '.');
+    size_t length = dot && dot > file ? (size_t)(dot - file) : strlen(file);
+    const size_t suffix = strlen(".scene");
+    if (length > suffix && strncasecmp(file + length - suffix, ".scene", suffix) == 0) {
+        length -= suffix;
+    }
+    output_name name;
+    snprintf(name.text, sizeof name.text, "%.*s.png", (int)length, file);
+    return name;
+}
+
+static const char *find_number_place(const char *pattern) {
+    const char *last = NULL;
+    for (const char *run = strstr(pattern, "##"); run; run = strstr(run + strspn(run, "#"), "##")) {
+        last = run;
+    }
+    return last;
+}
+
+bool output_name_is_numbered(const char *pattern) {
+    return find_number_place(pattern) != NULL;
+}
+
+bool output_name_for(const char *pattern, int frame, tsr_layer layer, output_name *name, tsr_error *error) {
+    const char *extension = strrchr(pattern, '.');
+    const char *place = find_number_place(pattern);
+    const int digits = place ? (int)strspn(place, "#") : 0;
+    const char *before_end = place ? place : extension;
+    const char *after = before_end + digits;
+    const bool is_color = layer == TSR_LAYER_COLOR;
+    // With a precision of 0, the number 0 prints as nothing.
+    const int length =
+        snprintf(name->text, sizeof name->text, "%.*s%.*d%.*s%s%s%s", (int)(before_end - pattern), pattern,
+                 digits, place ? frame : 0, (int)(extension - after), after, is_color ? "" : ".",
+                 is_color ? "" : tsr_layer_name(layer), extension);
+    return (size_t)length < sizeof name->text ||
+           command_fail(error, "%.200s...: the name is too long", pattern);
+}

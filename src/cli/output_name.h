@@ -1,0 +1,21 @@
+// The names of the files that `render` writes.
+#ifndef CLI_OUTPUT_NAME_H
+#define CLI_OUTPUT_NAME_H
+
+#include "tessera.h"
+
+typedef struct output_name {
+    char text[4096];
+} output_name;
+
+// "a/room.scene.yaml" gives "room.png".
+output_name output_name_default(const char *input);
+
+// Whether the pattern has a place for the frame number: the last run of two or more '#'.
+bool output_name_is_numbered(const char *pattern);
+
+// "f####.png" gives "f0007.png" for frame 7, and "f0007.ao.png" for its ao layer. The pattern has an
+// extension.
+bool output_name_for(const char *pattern, int frame, tsr_layer layer, output_name *name, tsr_error *error);
+
+#endif

@@ -1,0 +1,29 @@
+// Standard error: warnings, errors, status lines and the progress bar. Colour and the bar appear only on a
+// terminal.
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct terminal {
+    bool colored, shows_progress;
+    bool bar_visible;
+    double next_draw_ms;
+} terminal;
+
+terminal terminal_open(bool quiet);
+
+// Takes the bar off the screen. Call it before printing anything by other means.
+void terminal_clear(terminal *screen);
+
+void terminal_error(terminal *screen, const char *message);
+
+// The context's callbacks; `screen` is a terminal.
+void terminal_warning(void *screen, const char *message);
+void terminal_progress(void *screen, const char *stage, size_t done, size_t total);
+
+// Milliseconds since some fixed moment.
+double terminal_clock_ms(void);
+
+#endif

@@ -1,0 +1,89 @@
+// What a loaded scene holds, for `tessera info`.
+#include "base/hash.h"
+#include "load/scene/lookup.h"
+#include "scene/scene.h"
+
+static void store_vector(double *components, vec3 vector) {
+    for (int axis = 0; axis < 3; axis++) {
+        components[axis] = (double)vec3_component(vector, axis);
+    }
+}
+
+static bool count_once(lookup *seen, const void *thing, size_t *count, tsr_error *error) {
+    const uint64_t hash = hash_mix((uintptr_t)thing);
+    if (!thing || lookup_find(seen, hash)) {
+        return true;
+    }
+    ++*count;
+    return lookup_put(seen, hash, thing, error);
+}
+
+static bool count_instance(lookup *seen, const instance *placed, tsr_scene_summary *summary,
+                           tsr_error *error) {
+    uint64_t *const totals[] = {[MESH_TRIANGLES] = &summary->triangles,
+                                [MESH_LINES] = &summary->lines,
+                                [MESH_POINTS] = &summary->points};
+    *totals[placed->mesh->topology] += placed->mesh->primitive_count;
+    bool done = count_once(seen, placed->mesh, &summary->meshes, error) &&
+                count_once(seen, placed->material, &summary->materials, error);
+    for (int slot = 0; done && slot < MAP_COUNT; slot++) {
+        done = count_once(seen, placed->material->maps[slot].texture, &summary->textures, error);
+    }
+    return done;
+}
+
+double tsr_scene_fps(const tsr_scene *scene) {
+    return (double)scene->fps;
+}
+
+bool tsr_scene_summarize(const tsr_scene *scene, tsr_scene_summary *summary, tsr_error *error) {
+    const bool perspective = scene->camera.projection == PROJECTION_PERSPECTIVE;
+    *summary = (tsr_scene_summary){
+        .width = scene->image.width,
+        .height = scene->image.height,
+        .samples = scene->image.samples,
+        .fps = (double)scene->fps,
+        .objects = scene->object_count,
+        .instances = scene->instance_count,
+        .lights = scene->light_count,
+        .model_cameras = scene->model_camera_count,
+        .camera_fov = perspective ? (double)scene->camera.fov : 0,
+        .camera_height = perspective ? 0 : (double)scene->camera.height,
+    };
+    if (!box_is_empty(scene->bounds)) {
+        store_vector(summary->low, scene->bounds.low);
+        store_vector(summary->high, scene->bounds.high);
+    }
+    store_vector(summary->camera_position, scene->camera.position);
+    store_vector(summary->camera_forward, scene->camera.forward);
+    store_vector(summary->camera_up, scene->camera.up);
+
+    lookup seen = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < scene->instance_count; i++) {
+        done = count_instance(&seen, &scene->instances[i], summary, error);
+    }
+    lookup_free(&seen);
+    return done;
+}
+
+tsr_object_summary tsr_scene_object(const tsr_scene *scene, size_t index) {
+    const scene_object *entry = &scene->objects[index];
+    return (tsr_object_summary){.id = (uint32_t)index + 1,
+                                .parent_id = entry->parent_id,
+                                .name = entry->name,
+                                .source = entry->source,
+                                .instances = entry->instance_count,
+                                .triangles = entry->triangle_count};
+}
+
+tsr_light_summary tsr_scene_light(const tsr_scene *scene, size_t index) {
+    static const char *const types[] = {
+        [LIGHT_DIRECTIONAL] = "directional", [LIGHT_POINT] = "point", [LIGHT_SPOT] = "spot"};
+    const light *source = &scene->lights[index];
+    return (tsr_light_summary){source->name, types[source->type], (double)source->intensity};
+}
+
+const char *tsr_scene_model_camera_name(const tsr_scene *scene, size_t index) {
+    return scene->model_cameras[index].name;
+}
