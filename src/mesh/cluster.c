@@ -7,11 +7,14 @@
 
 enum {
     MAX_SLABS = 8,
-    MAX_BINS = 1024,
+    MAX_BINS = 256,
     MAX_CHUNKS = 128,
     CHUNK_ITEMS = 8 * PATCH_TRIANGLES,
     TASK_ITEMS = 32 * PATCH_TRIANGLES, // a span up to this size is finished by one thread
 };
+
+// 2^32 over the golden ratio: its multiples spread evenly, and fall in step with no grid.
+#define GOLDEN_STEP 0x9e3779b9U
 
 typedef struct item {
     union {
@@ -28,7 +31,6 @@ typedef struct span {
 } span;
 
 typedef struct chunk {
-    box bounds;
     uint32_t bins[MAX_BINS];
 } chunk;
 
@@ -36,6 +38,7 @@ typedef struct clustering {
     pool *workers;
     mesh *shape;
     item *buffers[2];
+    uint16_t *item_bins;
     chunk *chunks; // MAX_CHUNKS, for the one span that all threads share
     span *tasks;
     size_t task_count;
@@ -44,6 +47,7 @@ typedef struct clustering {
 typedef struct sorting {
     const item *from;
     item *to;
+    uint16_t *item_bins;
     uint32_t count;
     chunk *chunks;
     uint32_t chunk_count;
@@ -56,29 +60,28 @@ static uint32_t chunk_start(const sorting *sort, size_t index) {
     return (uint32_t)((uint64_t)sort->count * index / sort->chunk_count);
 }
 
-static inline int bin_of(const sorting *sort, const item *entry) {
-    const float place = (entry->center[sort->axis] - sort->low) * sort->bins_per_unit;
-    return (int)min_float(place, (float)(sort->bin_count - 1));
-}
-
-static void bound_chunk(void *job, size_t index, int worker) {
-    (void)worker;
-    const sorting *sort = job;
+// From a sample, which is enough to choose an axis by: items beyond it fall into the end bins.
+static box rough_bounds(const item *items, uint32_t count) {
     box bounds = box_empty();
-    for (uint32_t i = chunk_start(sort, index), end = chunk_start(sort, index + 1); i < end; i++) {
-        const float *center = sort->from[i].center;
+    const uint32_t samples = (uint32_t)clamp_int((int)count / 16, 32, 1024);
+    for (uint32_t i = 0; i < samples; i++) {
+        const float *center = items[(uint64_t)(i * GOLDEN_STEP) * count >> 32].center;
         bounds = box_include(bounds, (vec3){center[0], center[1], center[2]});
     }
-    sort->chunks[index].bounds = bounds;
+    return bounds;
 }
 
 static void count_chunk(void *job, size_t index, int worker) {
     (void)worker;
     const sorting sort = *(const sorting *)job;
+    const float last_bin = (float)(sort.bin_count - 1);
     uint32_t *bins = sort.chunks[index].bins;
     memset(bins, 0, sort.bin_count * sizeof *bins);
-    for (uint32_t i = chunk_start(&sort, index), end = chunk_start(&sort, index + 1); i < end; i++) {
-        bins[bin_of(&sort, &sort.from[i])]++;
+    for (size_t i = chunk_start(&sort, index), end = chunk_start(&sort, index + 1); i < end; i++) {
+        const float place = (sort.from[i].center[sort.axis] - sort.low) * sort.bins_per_unit;
+        const int bin = (int)clamp_float(place, 0, last_bin);
+        sort.item_bins[i] = (uint16_t)bin;
+        bins[bin]++;
     }
 }
 
@@ -86,8 +89,8 @@ static void scatter_chunk(void *job, size_t index, int worker) {
     (void)worker;
     const sorting sort = *(const sorting *)job;
     uint32_t *bins = sort.chunks[index].bins;
-    for (uint32_t i = chunk_start(&sort, index), end = chunk_start(&sort, index + 1); i < end; i++) {
-        sort.to[bins[bin_of(&sort, &sort.from[i])]++] = sort.from[i];
+    for (size_t i = chunk_start(&sort, index), end = chunk_start(&sort, index + 1); i < end; i++) {
+        sort.to[bins[sort.item_bins[i]]++] = sort.from[i];
     }
 }
 
@@ -117,16 +120,13 @@ static float sort_span(const clustering *work, span run, uint32_t bin_ends[MAX_B
     sorting sort = {
         .from = work->buffers[run.buffer] + run.first,
         .to = work->buffers[!run.buffer] + run.first,
+        .item_bins = work->item_bins + run.first,
         .count = run.count,
         .chunks = shared ? work->chunks : &own,
         .chunk_count = shared ? (uint32_t)min_int((int)run.count / CHUNK_ITEMS, MAX_CHUNKS) : 1,
         .bin_count = (uint32_t)clamp_int((int)run.count / 8, 32, MAX_BINS),
     };
-    run_chunks(work, &sort, bound_chunk);
-    box bounds = box_empty();
-    for (uint32_t index = 0; index < sort.chunk_count; index++) {
-        bounds = box_union(bounds, sort.chunks[index].bounds);
-    }
+    const box bounds = rough_bounds(sort.from, run.count);
     const vec3 size = box_size(bounds);
     const float longest = vec3_largest(size);
     sort.axis = size.x == longest ? 0 : size.y == longest ? 1 : 2;
@@ -246,10 +246,11 @@ bool mesh_order_triangles(const tsr_context *context, mesh *shape, tsr_error *er
         .workers = context->workers,
         .shape = shape,
         .buffers = {ARENA_NEW(&scratch, item, count, error), ARENA_NEW(&scratch, item, count, error)},
+        .item_bins = ARENA_NEW(&scratch, uint16_t, count, error),
         .chunks = ARENA_NEW(&scratch, chunk, count > TASK_ITEMS ? MAX_CHUNKS : 0, error),
         .tasks = ARENA_NEW(&scratch, span, mesh_patch_count(shape), error),
     };
-    const bool ok = work.buffers[0] && work.buffers[1] && work.chunks && work.tasks;
+    const bool ok = work.buffers[0] && work.buffers[1] && work.item_bins && work.chunks && work.tasks;
     if (ok) {
         pool_run_ranges(work.workers, count, CHUNK_ITEMS, make_items, &work);
         cut_into_tasks(&work, (span){.count = count});

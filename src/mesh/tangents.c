@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-// An edge from the fan's point.
+// An edge from the fan's point. Normals that are being made are not yet known at its far end, so its key has only
+// the file's.
 typedef struct spoke {
     vec3 offset;
     vec2 uv_offset;
@@ -22,19 +23,17 @@ static uint64_t bits_of(float first, float second) {
     return bits;
 }
 
-static uint64_t frame_key(const mesh_vertex *vertex, int uv_set) {
-    const vec2 uv = vertex->uvs[uv_set];
-    const uint64_t normal =
-        hash_mix(bits_of(vertex->normal.x, vertex->normal.y)) + bits_of(vertex->normal.z, 0);
-    return hash_mix(hash_mix(normal) + bits_of(uv.x, uv.y));
+static uint64_t frame_key(vec3 normal, vec2 uv) {
+    return hash_mix(bits_of(normal.x, normal.y) ^ (bits_of(normal.z, 0) + hash_mix(bits_of(uv.x, uv.y))));
 }
 
 static spoke spoke_to(const raw_mesh *raw, const junctions *joined, int uv_set, const mesh_vertex *from,
                       uint32_t corner) {
     const vec2 uv = raw_corner_uv(raw, uv_set, corner);
+    const uint64_t end = frame_key(raw_corner_normal(raw, corner), uv);
     return (spoke){vec3_subtract(raw->positions[raw->corners[corner]], from->position),
                    {uv.x - from->uvs[uv_set].x, uv.y - from->uvs[uv_set].y},
-                   hash_mix(bits_of(uv.x, uv.y)) + junctions_point(joined, corner)};
+                   end + junctions_point(joined, corner)};
 }
 
 static vec3 onto_plane(vec3 v, vec3 normal) {
@@ -66,7 +65,8 @@ static bool same_sign(const fan_corner *a, const fan_corner *b, const void *user
 // A face with no tangent takes that of a face with its normal and UV, or else any in the normal's plane.
 static void lend_tangents(int uv_set, fan *around) {
     for (uint32_t place = 0; place < around->count; place++) {
-        fan_add_tie(around, place, frame_key(&around->corners[place].vertex, uv_set));
+        const mesh_vertex *vertex = &around->corners[place].vertex;
+        fan_add_tie(around, place, frame_key(vertex->normal, vertex->uvs[uv_set]));
     }
     fan_group(around, NULL, NULL);
     fan_corner *corners = around->corners;
@@ -98,10 +98,10 @@ void fan_make_tangents(const raw_mesh *raw, const junctions *joined, int uv_set,
         const mesh_vertex *vertex = &corners[place].vertex;
         const spoke next = spoke_to(raw, joined, uv_set, vertex, next_corner(around->members[place]));
         const spoke previous = spoke_to(raw, joined, uv_set, vertex, previous_corner(around->members[place]));
-        const uint64_t frame = frame_key(vertex, uv_set);
+        const uint64_t frame = frame_key(vertex->normal, vertex->uvs[uv_set]);
         corners[place].share = face_share(next, previous, vertex->normal);
-        fan_add_tie(around, place, frame ^ next.key);
-        fan_add_tie(around, place, frame ^ previous.key);
+        fan_add_tie(around, place, frame - next.key);
+        fan_add_tie(around, place, frame - previous.key);
     }
     fan_group(around, same_sign, NULL);
     fan_sum_shares(around);

@@ -14,4 +14,10 @@ static inline vec2 raw_corner_uv(const raw_mesh *raw, int set, uint32_t corner) 
     return raw->uvs[set] && index != RAW_NONE ? raw->uvs[set][index] : (vec2){0, 0};
 }
 
+// Zero where the corner has none.
+static inline vec3 raw_corner_normal(const raw_mesh *raw, uint32_t corner) {
+    const uint32_t index = (raw->corner_normals ? raw->corner_normals : raw->corners)[corner];
+    return raw->normals && index != RAW_NONE ? raw->normals[index] : vec3_splat(0);
+}
+
 #endif

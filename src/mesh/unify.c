@@ -34,9 +34,8 @@ static uint32_t add_vertex(unifier *work, vertex_claim *claim, const mesh_vertex
 
 static inline void read_corner(const raw_mesh *raw, uint32_t corner, fan_corner *read) {
     const uint32_t index = raw->corners[corner];
-    const uint32_t normal = raw->corner_normals ? raw->corner_normals[corner] : index;
     read->vertex.position = raw->positions[index];
-    read->vertex.normal = raw->normals && normal != RAW_NONE ? raw->normals[normal] : vec3_splat(0);
+    read->vertex.normal = raw_corner_normal(raw, corner);
     for (int set = 0; set < MESH_UV_SETS; set++) {
         read->vertex.uvs[set] = raw_corner_uv(raw, set, corner);
     }

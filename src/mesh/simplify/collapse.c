@@ -126,7 +126,9 @@ static bool keeps_topology(const collapse *plan, const hinge *edge) {
     const uint32_t apex = leaving->next[0] == plan->to ? leaving->previous[0] : leaving->next[0];
     const bool alone = leaving->count == 1 && !(count_of(plan->staying.next, plan->staying.count, apex) &&
                                                 count_of(plan->staying.previous, plan->staying.count, apex));
-    return shared == edge->count && !alone && (edge->count == 1 || left > 2) && left <= MAX_RING;
+    uint32_t others[MAX_RING];
+    const bool tetrahedron = leaving->count == 3 && plan->staying.count == 3 && list_targets(&plan->staying, others) == 3;
+    return shared == edge->count && !alone && !(tetrahedron && edge->count == 2) && left <= MAX_RING;
 }
 
 bool collapse_plan(const surface *shape, uint32_t point, collapse *plan) {
