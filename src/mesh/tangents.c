@@ -8,8 +8,8 @@
 
 #include <string.h>
 
-// An edge from the fan's point. Normals that are being made are not yet known at its far end, so its key has only
-// the file's.
+// An edge from the fan's point. Normals that are being made are not yet known at its far end, so its key has
+// only the file's.
 typedef struct spoke {
     vec3 offset;
     vec2 uv_offset;

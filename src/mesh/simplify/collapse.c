@@ -127,7 +127,8 @@ static bool keeps_topology(const collapse *plan, const hinge *edge) {
     const bool alone = leaving->count == 1 && !(count_of(plan->staying.next, plan->staying.count, apex) &&
                                                 count_of(plan->staying.previous, plan->staying.count, apex));
     uint32_t others[MAX_RING];
-    const bool tetrahedron = leaving->count == 3 && plan->staying.count == 3 && list_targets(&plan->staying, others) == 3;
+    const bool tetrahedron =
+        leaving->count == 3 && plan->staying.count == 3 && list_targets(&plan->staying, others) == 3;
     return shared == edge->count && !alone && !(tetrahedron && edge->count == 2) && left <= MAX_RING;
 }
 
