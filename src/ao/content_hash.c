@@ -66,7 +66,8 @@ static void add_geometry(hasher *state, const instance *placed) {
                            placed->casts_shadows};
     add_values(state, choices, sizeof choices);
     add_values(state, &placed->world_from_object, sizeof placed->world_from_object);
-    add_array(state, shape->indices, (size_t)mesh_triangle_count(shape) * 3 * sizeof(uint32_t));
+    const size_t corners = shape->topology == MESH_TRIANGLES ? 3 : shape->topology == MESH_LINES ? 2 : 1;
+    add_array(state, shape->indices, shape->primitive_count * corners * sizeof(uint32_t));
     add_array(state, shape->positions, shape->vertex_count * sizeof(vec3));
     add_array(state, shape->normals, shape->vertex_count * sizeof(vec3));
     if (surface->alpha != ALPHA_OPAQUE) {
@@ -80,8 +81,8 @@ static void add_geometry(hasher *state, const instance *placed) {
 static void add_material(hasher *state, const instance *placed) {
     const material *surface = placed->material;
     const vec3 colors[] = {surface->color, surface->emissive};
-    const float amounts[] = {surface->metallic, surface->roughness, surface->occlusion_strength,
-                             surface->normal_strength, surface->height_scale};
+    const float amounts[] = {surface->metallic,        surface->roughness,    surface->occlusion_strength,
+                             surface->normal_strength, surface->height_scale, surface->relief_cavity};
     const int choices[] = {surface->double_sided,      surface->unlit,          (int)surface->normal_green,
                            (int)surface->normal_space, (int)surface->relief,    surface->relief_steps,
                            surface->relief_shadows,    placed->receives_shadows};

@@ -1,0 +1,30 @@
+// Cosine-weighted directions over the hemisphere around +Z, each one bit of a visibility mask.
+#ifndef AO_DIRECTIONS_H
+#define AO_DIRECTIONS_H
+
+#include "ao/surface.h"
+#include "base/kernel.h"
+
+enum {
+    MASK_MAX_WORDS = 4 * AO_MAX_DIRECTIONS / 32, // room for the receivers that take four times as many
+    DIRECTION_STEPS = 128,                       // of a coordinate, from -1 to 1
+};
+
+#define OPEN_MEAN_COSINE (2.0F / 3) // the length of the mean direction when nothing is blocked
+
+// A Fibonacci spiral, ordered so that each aligned run of 4, 8 or 16 is compact.
+typedef struct direction_set {
+    int count;
+    int word_count; // of a mask; a multiple of MAX_LANES, as is the room in each array
+    const float *coordinate[3];
+    // For each axis, DIRECTION_STEPS + 1 masks: the directions whose coordinate is below each step. Six of
+    // them pick out the directions within a box.
+    const uint32_t *below[3];
+} direction_set;
+
+bool direction_set_create(direction_set *set, arena *memory, int count, bool with_masks, tsr_error *error);
+
+// Axes with Z along the point's normal, spun about it by an angle that `seed` chooses.
+affine frame_around(const surface_point *point, uint64_t seed);
+
+#endif

@@ -1,0 +1,223 @@
+#include "ao/field.h"
+
+#define BORDER_INSET (1.0F / 32) // of a cell: lines on the bounds move in by this, to meet a box's faces
+#define SEARCH_CELLS 2.5F        // how far along its line a receiver may be from the middle of its cell
+
+typedef struct field_worker {
+    _Alignas(ARENA_ALIGNMENT) double computing_ms;
+} field_worker;
+
+bool field_create(field *receivers, const instance_tree *scene_tree, field_method method, int workers,
+                  tsr_error *error) {
+    *receivers = (field){.scene_tree = scene_tree, .method = method, .worker_count = workers};
+    if (store_create(&receivers->known, workers, error)) {
+        receivers->workers = ARENA_NEW(&receivers->known.memory, field_worker, (size_t)workers, error);
+    }
+    return receivers->workers != NULL;
+}
+
+void field_free(field *receivers) {
+    store_free(&receivers->known);
+    *receivers = (field){0};
+}
+
+double field_take_time_ms(field *receivers) {
+    double total = 0;
+    for (int i = 0; receivers->workers && i < receivers->worker_count; i++) {
+        total += receivers->workers[i].computing_ms;
+        receivers->workers[i].computing_ms = 0;
+    }
+    return total;
+}
+
+lattice lattice_of(const instance_tree *scene_tree, uint32_t instance_index) {
+    const box bounds = scene_tree->scene->instances[instance_index].mesh->bounds;
+    const vec3 size = box_size(bounds);
+    const vec3 world_size = vec3_multiply(size, scene_tree->placements[instance_index].axis_lengths);
+    lattice grid = {.low = {bounds.low.x, bounds.low.y, bounds.low.z},
+                    .extent = {size.x, size.y, size.z},
+                    .world_size = vec3_largest(world_size)};
+    for (int axis = 0; axis < 3; axis++) {
+        // The exponent of this ratio: cells are then within a factor of the root of 2 of being cubes.
+        const float ratio = min_float(1.41F * grid.world_size / vec3_component(world_size, axis), 0x1p30F);
+        uint32_t bits;
+        memcpy(&bits, &ratio, sizeof bits);
+        grid.skipped[axis] = (int)(bits >> 23) - 127;
+    }
+    return grid;
+}
+
+// A line along one axis of object space, and the meeting with the surface that is nearest to `place`.
+typedef struct line_search {
+    const mesh *shape;
+    const bvh *tree;
+    int axes[3]; // two across the line, then the one along it
+    float place[3];
+    double facing; // the sign that a triangle's normal must have along the line
+    float nearest;
+    bool found;
+    surface_site site;
+} line_search;
+
+static void meet_triangle(line_search *search, uint32_t triangle) {
+    double offsets[3][3];
+    for (int corner = 0; corner < 3; corner++) {
+        const float *position =
+            &search->shape->positions[search->shape->indices[3 * (size_t)triangle + corner]].x;
+        for (int i = 0; i < 3; i++) {
+            offsets[corner][i] = (double)position[search->axes[i]] - (double)search->place[i];
+        }
+    }
+    const double first = (offsets[1][0] * offsets[2][1] - offsets[1][1] * offsets[2][0]) * search->facing;
+    const double second = (offsets[2][0] * offsets[0][1] - offsets[2][1] * offsets[0][0]) * search->facing;
+    const double third = (offsets[0][0] * offsets[1][1] - offsets[0][1] * offsets[1][0]) * search->facing;
+    const double sum = first + second + third;
+    if ((first < 0) | (second < 0) | (third < 0) | !(sum > 0)) {
+        return;
+    }
+    const float distance =
+        (float)fabs((first * offsets[0][2] + second * offsets[1][2] + third * offsets[2][2]) / sum);
+    if (distance < search->nearest) {
+        search->nearest = distance;
+        search->found = true;
+        search->site.triangle = triangle;
+        search->site.weight[0] = (float)(second / sum);
+        search->site.weight[1] = (float)(third / sum);
+    }
+}
+
+static void search_node(line_search *search, uint32_t index) {
+    const bvh_node *node = &search->tree->nodes[index];
+    const int *axes = search->axes;
+    const float *place = search->place;
+    int32_t crossed[BVH_WIDTH];
+    for (int slot = 0; slot < BVH_WIDTH; slot++) {
+        crossed[slot] = (node->low[axes[0]][slot] <= place[0]) & (place[0] <= node->high[axes[0]][slot]) &
+                        (node->low[axes[1]][slot] <= place[1]) & (place[1] <= node->high[axes[1]][slot]) &
+                        (node->low[axes[2]][slot] - place[2] < search->nearest) &
+                        (place[2] - node->high[axes[2]][slot] < search->nearest);
+    }
+    for (int slot = 0; slot < node->child_count; slot++) {
+        if (crossed[slot] && node->child[slot] != 0) {
+            search_node(search, node->child[slot]);
+        } else if (crossed[slot]) {
+            for (uint32_t i = 0; i < node->count[slot]; i++) {
+                meet_triangle(search, search->tree->order[node->first[slot] + i]);
+            }
+        }
+    }
+}
+
+static float cell_width(const lattice *grid, int level) {
+    return grid->world_size / (float)(1 << level);
+}
+
+// Bit 0 of `corner` is the far side along the first axis, and bit 1 along the second.
+static bool locate_corner(const field *receivers, const lattice *grid, const cell_address *address,
+                          int corner, surface_site *site) {
+    const placement *place = &receivers->scene_tree->placements[address->instance];
+    line_search search = {
+        .shape = receivers->scene_tree->scene->instances[address->instance].mesh,
+        .tree = &place->tree->triangles,
+        .axes = {(address->axis + 1) % 3, (address->axis + 2) % 3, address->axis},
+        .facing = address->negative == address->back ? 1 : -1,
+        .nearest = SEARCH_CELLS * cell_width(grid, address->level) /
+                   vec3_component(place->axis_lengths, address->axis),
+        .site = {.instance = address->instance, .back = address->back},
+    };
+    for (int i = 0; i < 3; i++) {
+        const int axis = search.axes[i];
+        const float count = (float)(1 << max_int(address->level - grid->skipped[axis], 0));
+        const float step = (float)address->index[i] + (i == 2 ? 0.5F : (float)(corner >> i & 1));
+        search.place[i] =
+            grid->low[axis] +
+            grid->extent[axis] * (clamp_float(step, BORDER_INSET, count - BORDER_INSET) / count);
+    }
+    search_node(&search, 0);
+    *site = search.site;
+    return search.found;
+}
+
+static store_key receiver_key(surface_site site, receiver_effort effort) {
+    store_key key = {{site.instance, site.triangle, 0, 0, (uint32_t)effort << 2 | (uint32_t)site.back << 1}};
+    memcpy(&key.words[2], site.weight, sizeof site.weight);
+    return key;
+}
+
+static const receiver *find_receiver(field *receivers, int worker, surface_site site,
+                                     receiver_effort effort) {
+    const store_key key = receiver_key(site, effort);
+    const receiver *known = store_find(&receivers->known, &key);
+    receiver *made = known ? NULL : store_allocate(&receivers->known, worker, receiver_size(receivers));
+    if (!made) {
+        return known;
+    }
+    const surface_point point = surface_at(receivers->scene_tree->scene, site);
+    made->entry.key = key;
+    made->position = point.position;
+    made->normal = point.normal;
+    receivers->method.evaluate(receivers->method.user, worker, &point, store_hash(&key), effort, made);
+    return store_add(&receivers->known, &made->entry);
+}
+
+const receiver *field_pixel_receiver(field *receivers, int worker, surface_site site) {
+    const store_key key = receiver_key(site, EFFORT_PIXEL);
+    const receiver *found = store_find(&receivers->known, &key);
+    if (!found) {
+        const double start = clock_ms();
+        found = find_receiver(receivers, worker, site, EFFORT_PIXEL);
+        receivers->workers[worker].computing_ms += clock_ms() - start;
+    }
+    return found;
+}
+
+// Receivers on two sides of a wall, or one under an object and one beside it, differ far more than those on
+// one side. Blending them would leak light or darkness.
+static bool straddles_occluder(const cell *square, float width) {
+    float darkest = 1;
+    float lightest = 0;
+    float clearance = FLT_MAX;
+    for (int corner = 0; corner < 4; corner++) {
+        const receiver *at = square->corners[corner];
+        if (at) {
+            darkest = min_float(darkest, at->open);
+            lightest = max_float(lightest, at->open);
+            clearance = min_float(clearance, at->clearance);
+        }
+    }
+    return clearance < width && lightest - darkest > 0.01F + 0.3F * lightest;
+}
+
+static const cell *make_cell(field *receivers, int worker, const lattice *grid, const cell_address *address,
+                             store_key key) {
+    cell *made = store_allocate(&receivers->known, worker, sizeof *made);
+    if (!made) {
+        return NULL;
+    }
+    const float width = cell_width(grid, address->level);
+    made->entry.key = key;
+    for (int corner = 0; corner < 4; corner++) {
+        surface_site site;
+        if (locate_corner(receivers, grid, address, corner, &site)) {
+            made->corners[corner] = find_receiver(receivers, worker, site, EFFORT_CELL);
+        }
+    }
+    if (straddles_occluder(made, width)) {
+        memset((void *)made->corners, 0, sizeof made->corners);
+    }
+    return store_add(&receivers->known, &made->entry);
+}
+
+const cell *field_cell(field *receivers, int worker, const lattice *grid, const cell_address *address) {
+    const uint32_t kind = (uint32_t)address->level << 5 | (uint32_t)address->axis << 3 |
+                          (uint32_t)address->negative << 2 | (uint32_t)address->back << 1 | 1;
+    const store_key key = {{address->instance, (uint32_t)address->index[0], (uint32_t)address->index[1],
+                            (uint32_t)address->index[2], kind}};
+    const cell *found = store_find(&receivers->known, &key);
+    if (!found) {
+        const double start = clock_ms();
+        found = make_cell(receivers, worker, grid, address, key);
+        receivers->workers[worker].computing_ms += clock_ms() - start;
+    }
+    return found;
+}

@@ -1,0 +1,216 @@
+#include "ao/field.simd.h"
+
+#define COARSEST 10.0F // the widest cells and
+#define FINEST 0.3F    // the narrowest, in spacings
+#define BEND 0.02F     // one minus the cosine by which normals may differ within a cell above the spacing
+
+#define LEVEL_BLEND 0.25F // a level fades out as its cells outgrow what is allowed by this share
+#define AXIS_BLEND 0.08F  // two axes are blended while the normal's components on them are this close
+
+// A query on its way down the levels. A lane's shares add up to 1 in an order of its own, so its sums do not
+// depend on its neighbours: what is added to a lane on their account is exactly zero.
+typedef struct descent {
+    field *receivers;
+    int worker;
+    const ao_query *query;
+    lattice grid;
+    wide_vec3 position, normal;
+    wide_float footprint;
+    wide_float place[3]; // 0 to 1 within the lattice
+    wide_float open;
+    wide_float *channels;
+} descent;
+
+// The lanes at one level each, on one axis.
+typedef struct rung {
+    wide_int level;
+    wide_float width;       // of a cell, in world units
+    wide_int index[3];      // as in cell_address
+    wide_float fraction[2]; // within the cell
+    wide_float wanted;      // the share of the answer that is still to be found
+} rung;
+
+WIDE_INLINE wide_float power_of_two(wide_int exponent) {
+    return (wide_float)((exponent + 127) << 23);
+}
+
+// 0 up to `from`, and 1 from `to` on.
+WIDE_INLINE wide_float ramp(wide_float value, float from, float to) {
+    return wide_saturate((value - from) * (1 / (to - from)));
+}
+
+WIDE_INLINE void add_channels(descent *state, const receiver *source, wide_float share) {
+    for (int i = 0; i < state->receivers->method.channel_count; i++) {
+        state->channels[i] += share * source->channels[i];
+    }
+}
+
+// How far a receiver is on the same sheet of surface as each point. On a plane or a circular arc, the chord
+// between two points is at right angles to the sum of their normals.
+WIDE_INLINE wide_float likeness(const descent *state, const receiver *corner, wide_float cosine,
+                                wide_float width, wide_float finest) {
+    const wide_vec3 chord = wide3_subtract(wide3_splat(corner->position), state->position);
+    const wide_float step = wide_abs(wide3_dot(chord, wide3_add(state->normal, wide3_splat(corner->normal))));
+    return ramp(step / wide_min(width, finest), 0.6F, 0.3F) * ramp(cosine, 0.7F, 0.85F);
+}
+
+WIDE_INLINE void add_cell(descent *state, const cell *square, wide_mask lanes, rung *at) {
+    const wide_float finest = state->footprint * state->receivers->method.spacing;
+    const wide_float across[2] = {1.0F - at->fraction[0], at->fraction[0]};
+    const wide_float along[2] = {1.0F - at->fraction[1], at->fraction[1]};
+    wide_float weights[4];
+    wide_float total = wide_splat(0);
+    wide_float open = total;
+    wide_float clearance = total;
+    wide_float alignment = total;
+    for (int i = 0; i < 4; i++) {
+        const receiver *corner = square->corners[i];
+        if (corner) {
+            const wide_float cosine = wide3_dot(state->normal, wide3_splat(corner->normal));
+            weights[i] = across[i & 1] * along[i >> 1] * likeness(state, corner, cosine, at->width, finest);
+            total += weights[i];
+            open += weights[i] * (corner->open + wide3_dot(state->normal, wide3_splat(corner->gradient)));
+            clearance += weights[i] * wide_min(wide_splat(corner->clearance), at->width * 8.0F);
+            alignment += weights[i] * cosine;
+        }
+    }
+    // Cells above the finest must be clear of occluders, complete, and nearly flat.
+    const wide_float roomy =
+        clearance * state->receivers->method.spread * ramp(alignment, 1 - 2 * BEND, 1 - BEND);
+    const wide_float allowed = wide_max(finest, wide_min(roomy, finest * COARSEST));
+    const wide_float trust = ramp(at->width / allowed, 1 + LEVEL_BLEND, 1) * ramp(total, 0.1F, 0.25F);
+    const wide_float share = wide_keep(lanes, at->wanted * trust);
+    const wide_float scale = share / wide_at_least(total, 0.1F);
+    at->wanted -= share;
+    state->open += open * scale;
+    if (state->receivers->method.channel_count > 0 && wide_any(wide_is_positive(share))) {
+        for (int i = 0; i < 4; i++) {
+            if (square->corners[i]) {
+                add_channels(state, square->corners[i], weights[i] * scale);
+            }
+        }
+    }
+}
+
+WIDE_INLINE void find_cells(const descent *state, int axis, rung *at) {
+    at->width = state->grid.world_size * power_of_two(-at->level);
+    for (int i = 0; i < 3; i++) {
+        const int along = (axis + 1 + i) % 3;
+        const wide_float count =
+            power_of_two(wide_int_max(at->level - state->grid.skipped[along], wide_int_splat(0)));
+        const wide_float steps = state->place[along] * count;
+        at->index[i] = wide_floor_int(wide_min(steps, count - 1.0F));
+        if (i < 2) {
+            at->fraction[i] = steps - wide_from_int(at->index[i]);
+        }
+    }
+}
+
+// Takes the lanes cell by cell: neighbouring pixels mostly share one.
+WIDE_INLINE void add_level(descent *state, int axis, wide_int side, uint32_t lanes, rung *at) {
+    const wide_int kind = at->level << 2 | side;
+    while (lanes != 0) {
+        const int lane = __builtin_ctz(lanes);
+        const cell_address address = {state->query->instance,
+                                      at->level[lane],
+                                      axis,
+                                      side[lane] & 2,
+                                      side[lane] & 1,
+                                      {at->index[0][lane], at->index[1][lane], at->index[2][lane]}};
+        const wide_int differences = (kind ^ kind[lane]) | (at->index[0] ^ address.index[0]) |
+                                     (at->index[1] ^ address.index[1]) | (at->index[2] ^ address.index[2]);
+        const uint32_t sharing = lanes & wide_bits(wide_int_equal(differences, wide_int_splat(0)));
+        const cell *square = field_cell(state->receivers, state->worker, &state->grid, &address);
+        if (square) {
+            add_cell(state, square, wide_mask_from_bits(sharing), at);
+        }
+        lanes &= ~sharing;
+    }
+}
+
+// Returns what is left of `share` after the finest level.
+static wide_float descend_axis(descent *state, int axis, wide_float facing, wide_float share) {
+    const wide_float finest = state->footprint * state->receivers->method.spacing;
+    const wide_int side = wide_int_load(state->query->back) |
+                          wide_int_select(wide_is_negative(facing), wide_int_splat(2), wide_int_splat(0));
+    // The first level whose cells can be trusted at all: one above the exponent of this ratio.
+    const wide_float ratio =
+        wide_clamp(state->grid.world_size / (finest * (COARSEST * (1 + LEVEL_BLEND))), 0.5F, 0x1p30F);
+    rung at;
+    at.level = ((wide_int)ratio >> 23) - 126;
+    at.wanted = share;
+    for (;; at.level += 1) {
+        const wide_mask exists = wide_int_less(at.level, wide_int_splat(LATTICE_MAX_LEVEL + 1));
+        at.level = wide_int_min(at.level, wide_int_splat(LATTICE_MAX_LEVEL));
+        find_cells(state, axis, &at);
+        const uint32_t lanes = wide_bits(exists & wide_is_positive(at.wanted) &
+                                         wide_less(wide_max(finest * FINEST, state->footprint), at.width));
+        if (lanes == 0) {
+            return at.wanted;
+        }
+        add_level(state, axis, side, lanes, &at);
+        if (!wide_any(wide_is_positive(at.wanted))) {
+            return at.wanted;
+        }
+    }
+}
+
+// Returns the share that the lattice leaves unanswered.
+static wide_float descend(descent *state, const placement *place, wide_mask lanes) {
+    state->grid = lattice_of(state->receivers->scene_tree, state->query->instance);
+    const wide_vec3 in_object = wide3_transform_direction(
+        &place->object_from_world,
+        wide3_subtract(state->position, wide3_splat(place->world_from_object.origin)));
+    const wide_float coordinates[3] = {in_object.x, in_object.y, in_object.z};
+    const vec3 axes[3] = {place->world_from_object.x, place->world_from_object.y, place->world_from_object.z};
+    wide_float facing[3];
+    for (int axis = 0; axis < 3; axis++) {
+        state->place[axis] =
+            wide_saturate((coordinates[axis] - state->grid.low[axis]) * (1 / state->grid.extent[axis]));
+        facing[axis] =
+            wide3_dot(state->normal,
+                      wide3_splat(vec3_scale(axes[axis], 1 / vec3_component(place->axis_lengths, axis))));
+    }
+    const wide_float most = wide_max(wide_abs(facing[0]), wide_max(wide_abs(facing[1]), wide_abs(facing[2])));
+    wide_float shares[3];
+    for (int axis = 0; axis < 3; axis++) {
+        shares[axis] = wide_keep(lanes, ramp(most - wide_abs(facing[axis]), AXIS_BLEND, 0));
+    }
+    const wide_float total = wide_at_least(shares[0] + shares[1] + shares[2], 0.5F);
+    wide_float left = wide_splat(0);
+    for (int axis = 0; axis < 3; axis++) {
+        if (wide_any(wide_is_positive(shares[axis]))) {
+            left += descend_axis(state, axis, facing[axis], shares[axis] / total);
+        }
+    }
+    return left;
+}
+
+wide_float KERNEL(field_sample)(field *receivers, int worker, const ao_query *query, wide_float *channels) {
+    descent state;
+    state.receivers = receivers;
+    state.worker = worker;
+    state.query = query;
+    state.position = load_lanes(query->position);
+    state.normal = load_lanes(query->normal);
+    state.footprint = wide_load(query->footprint);
+    state.open = wide_splat(0);
+    state.channels = channels;
+    for (int i = 0; i < receivers->method.channel_count; i++) {
+        channels[i] = wide_splat(0);
+    }
+    const wide_mask lanes = wide_first_lanes(query->count);
+    const placement *place = &receivers->scene_tree->placements[query->instance];
+    const wide_float left = place->tree ? descend(&state, place, lanes) : wide_keep(lanes, wide_splat(1));
+    FOR_EACH_BIT (lane, wide_bits(wide_is_positive(left))) {
+        const receiver *own = field_pixel_receiver(receivers, worker, query_site(query, (int)lane));
+        if (own) {
+            const wide_float share = wide_keep(wide_mask_from_bits(1U << lane), left);
+            state.open += share * own->open;
+            add_channels(&state, own, share);
+        }
+    }
+    // Shares add up to 1 only to within rounding, and an open point should be exactly open.
+    return wide_select(wide_less(state.open, wide_splat(1 - 0x1p-18F)), wide_saturate(state.open),
+                       wide_splat(1));
+}

@@ -1,0 +1,40 @@
+// What one point sees: far clusters as discs and near triangles as they are, drawn into a visibility mask.
+//
+// After Bunnell (GPU Gems 2, chapter 14) for the discs. Where he sums form factors, which counts hidden
+// layers twice, this clears a bit for each direction that is blocked, and skips any node whose directions are
+// all blocked already.
+#ifndef AO_GATHER_H
+#define AO_GATHER_H
+
+#include "ao/directions.h"
+#include "ao/trees.h"
+
+// The nearest surface in each direction. Every array has room for a whole mask's bits.
+typedef struct sightings {
+    float *distance; // FLT_MAX where there is none
+    uint32_t *instance, *triangle;
+    float *disc_radius; // 0 where the triangle itself was hit; else it stands for a disc of this radius
+} sightings;
+
+typedef struct gather_request {
+    const instance_tree *occluders;
+    const direction_set *directions;
+    float disc_angle;
+    float reach;        // FLT_MAX when unlimited
+    affine frame;       // from frame_around
+    vec3 face_normal;   //
+    uint32_t seed;      // for blended surfaces
+    sightings *nearest; // NULL unless they are wanted, which is slower
+} gather_request;
+
+// In world space.
+typedef struct gather_result {
+    float open;
+    float clearance; // the distance to the nearest occluder above the horizon
+    vec3 gradient;   // of `open`, as the normal tilts
+    vec3 bend;       // what the blocked directions take from the mean one
+} gather_result;
+
+KERNEL_DECLARE(gather_result, gather_occlusion, const gather_request *request);
+
+#endif

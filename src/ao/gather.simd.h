@@ -1,0 +1,66 @@
+// What the two halves of a gather share: the walk over clusters, and the drawing of triangles.
+#ifndef AO_GATHER_SIMD_H
+#define AO_GATHER_SIMD_H
+
+#include "ao/gather.h"
+#include "base/wide_vector.h"
+
+enum { BLOCKS_PER_WORD = 32 / LANES, MAX_BLOCKS = MASK_MAX_WORDS * BLOCKS_PER_WORD };
+
+// An occluder that rises less than this share of its distance leaves the clearance as it is.
+#define NOTICED_SLOPE 0.04F
+
+// Local space has the eye at its origin and the normal along Z. Its unit is about the size of the scene, so
+// that products of lengths stay within range.
+typedef struct gather {
+    const gather_request *request;
+    const direction_set *directions;
+    float per_world_unit;
+    vec3 face_normal; // local
+    float reach;      // local
+    float clearance;  // local
+    uint32_t open[MASK_MAX_WORDS];
+
+    // The open directions that the cluster in hand may cover, as runs of LANES that hold any.
+    int block_count;
+    uint16_t block_first[MAX_BLOCKS + 1], block_bits[MAX_BLOCKS + 1];
+} gather;
+
+// One tree as the eye sees it.
+typedef struct tree_view {
+    const bvh *tree;
+    const node_discs *discs;
+    const instance *placed; // NULL for the tree of instances
+    uint32_t instance;
+    vec3 eye;                          // in the tree's space
+    affine local_from_tree;            // for offsets from the eye
+    float most_stretch, least_stretch; // local units for one of the tree's
+    float opacity;
+} tree_view;
+
+WIDE_INLINE wide_vec3 block_directions(const gather *state, int first) {
+    const direction_set *set = state->directions;
+    return (wide_vec3){wide_load(set->coordinate[0] + first), wide_load(set->coordinate[1] + first),
+                       wide_load(set->coordinate[2] + first)};
+}
+
+WIDE_INLINE void close_directions(gather *state, int first, uint32_t bits) {
+    state->open[(unsigned)first / 32] &= ~(bits << ((unsigned)first % 32));
+}
+
+// Keeps a surface as the nearest in one direction, if it is. Lengths are local.
+WIDE_INLINE void note_sighting(gather *state, int direction, float distance, uint32_t instance_index,
+                               uint32_t triangle, float disc_radius) {
+    const sightings *nearest = state->request->nearest;
+    if (distance / state->per_world_unit < nearest->distance[direction]) {
+        nearest->distance[direction] = distance / state->per_world_unit;
+        nearest->instance[direction] = instance_index;
+        nearest->triangle[direction] = triangle;
+        nearest->disc_radius[direction] = disc_radius / state->per_world_unit;
+    }
+}
+
+// Draws up to BVH_WIDTH triangles into the blocks in hand, and lowers the clearance to them.
+void KERNEL(gather_triangles)(gather *state, const tree_view *view, const uint32_t *triangles, int count);
+
+#endif

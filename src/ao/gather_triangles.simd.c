@@ -1,0 +1,184 @@
+#include "ao/gather.simd.h"
+
+enum { ROOM = BVH_WIDTH > LANES ? BVH_WIDTH : LANES };
+
+// A leaf's triangles side by side, in local space. A direction meets one if it is on the positive side of the
+// three planes through the eye and its edges.
+typedef struct leaf_planes {
+    float edge[3][3][ROOM]; // opposite each corner
+    float normal[3][ROOM];  // away from the eye
+    float offset[ROOM];     // of the triangle's plane along that normal
+    uint32_t visible;       // a bit for each that rises above the horizon
+    bool beyond_reach;      // some corner is
+} leaf_planes;
+
+WIDE_INLINE void store_vectors(float rows[3][ROOM], int first, wide_vec3 v, wide_float sign) {
+    wide_store(rows[0] + first, v.x * sign);
+    wide_store(rows[1] + first, v.y * sign);
+    wide_store(rows[2] + first, v.z * sign);
+}
+
+WIDE_INLINE wide_float dot_with_row(wide_vec3 v, const float rows[3][ROOM], uint32_t slot) {
+    return v.x * rows[0][slot] + v.y * rows[1][slot] + v.z * rows[2][slot];
+}
+
+// Swapping the ends changes only the sign, to the bit, so no direction slips between two triangles.
+WIDE_INLINE wide_vec3 edge_plane(wide_vec3 from, wide_vec3 to) {
+    return wide3_cross(wide3_add(from, to), wide3_subtract(to, from));
+}
+
+WIDE_INLINE wide_float squared_distance_to_edge(wide_vec3 from, wide_vec3 to) {
+    const wide_vec3 along = wide3_subtract(to, from);
+    const wide_vec3 nearest =
+        wide3_add_scaled(from, along, wide_saturate(-wide3_dot(from, along) / wide3_dot(along, along)));
+    return wide3_dot(nearest, nearest);
+}
+
+WIDE_INLINE wide_float highest(const wide_vec3 corners[3], vec3 up) {
+    const wide_vec3 axis = wide3_splat(up);
+    return wide_max(wide3_dot(corners[0], axis),
+                    wide_max(wide3_dot(corners[1], axis), wide3_dot(corners[2], axis)));
+}
+
+// `over` marks the triangles that the foot of the perpendicular from the eye is inside.
+WIDE_INLINE void lower_clearance(gather *state, const wide_vec3 corners[3], wide_float to_plane,
+                                 wide_mask over, wide_float height, uint32_t lanes) {
+    const wide_float to_edge =
+        wide_sqrt(wide_min(squared_distance_to_edge(corners[0], corners[1]),
+                           wide_min(squared_distance_to_edge(corners[1], corners[2]),
+                                    squared_distance_to_edge(corners[2], corners[0]))));
+    const wide_float distance = wide_select(over, to_plane, to_edge);
+    const wide_mask noticed =
+        wide_less(distance * NOTICED_SLOPE, height) & wide_less(distance, wide_splat(state->clearance));
+    FOR_EACH_BIT (lane, lanes & wide_bits(noticed)) {
+        state->clearance = min_float(state->clearance, distance[lane]);
+    }
+}
+
+WIDE_INLINE void load_corners(const tree_view *view, const uint32_t *triangles, int count,
+                              wide_vec3 corners[3]) {
+    const mesh *shape = view->placed->mesh;
+    // Arenas allow for reading past the last triangle; lanes past `count` then take the first.
+    const wide_int numbers =
+        wide_int_select(wide_first_lanes(count), wide_int_load((const int32_t *)triangles),
+                        wide_int_splat((int32_t)triangles[0]));
+    wide_float indices[4];
+    wide_gather_rows((const float *)shape->indices, numbers + numbers + numbers, indices);
+    for (int corner = 0; corner < 3; corner++) {
+        const wide_vec3 position = wide3_gather(shape->positions, (wide_int)indices[corner]);
+        corners[corner] = wide3_transform_direction(&view->local_from_tree,
+                                                    wide3_subtract(position, wide3_splat(view->eye)));
+    }
+}
+
+WIDE_INLINE void set_up_planes(gather *state, const wide_vec3 corners[3], uint32_t lanes, float clearance,
+                               int first, leaf_planes *planes) {
+    const wide_float height = wide_min(wide_max(corners[0].z, wide_max(corners[1].z, corners[2].z)),
+                                       highest(corners, state->face_normal));
+    lanes &= wide_bits(wide_is_positive(height));
+    if (lanes == 0) {
+        return;
+    }
+    const wide_vec3 normal =
+        wide3_cross(wide3_subtract(corners[1], corners[0]), wide3_subtract(corners[2], corners[0]));
+    const wide_float offset = wide3_dot(corners[0], normal);
+    const wide_float sign = wide_select(wide_is_negative(offset), wide_splat(-1), wide_splat(1));
+    wide_float foot = wide_splat(FLT_MAX);
+    wide_float farthest = wide_splat(0);
+    for (int corner = 0; corner < 3; corner++) {
+        const wide_vec3 edge = edge_plane(corners[(corner + 1) % 3], corners[(corner + 2) % 3]);
+        store_vectors(planes->edge[corner], first, edge, sign);
+        foot = wide_min(foot, wide3_dot(edge, normal));
+        farthest = wide_max(farthest, wide3_dot(corners[corner], corners[corner]));
+    }
+    store_vectors(planes->normal, first, normal, sign);
+    wide_store(planes->offset + first, wide_abs(offset));
+
+    const wide_float to_plane = wide_abs(offset) / wide3_length(normal);
+    const uint32_t near = lanes & wide_bits(wide_less(to_plane, wide_splat(clearance)));
+    if (near != 0) {
+        lower_clearance(state, corners, to_plane, wide_is_positive(foot), height, near);
+    }
+    lanes &= wide_bits(wide_is_positive(to_plane) & wide_less(to_plane, wide_splat(state->reach)));
+    planes->visible |= lanes << first;
+    planes->beyond_reach |=
+        (lanes & wide_bits(wide_less(wide_splat(state->reach * state->reach), farthest))) != 0;
+}
+
+WIDE_INLINE wide_float least_side(const leaf_planes *planes, uint32_t slot, wide_vec3 directions) {
+    return wide_min(dot_with_row(directions, planes->edge[0], slot),
+                    wide_min(dot_with_row(directions, planes->edge[1], slot),
+                             dot_with_row(directions, planes->edge[2], slot)));
+}
+
+// The usual case: opaque, all within reach, and no matter which is nearest.
+static void draw_plainly(gather *state, const leaf_planes *planes) {
+    for (int block = 0; block < state->block_count; block++) {
+        const wide_vec3 directions = block_directions(state, state->block_first[block]);
+        wide_float inside = wide_splat(-1);
+        FOR_EACH_BIT (slot, planes->visible) {
+            inside = wide_max(least_side(planes, slot, directions), inside);
+        }
+        close_directions(state, state->block_first[block],
+                         state->block_bits[block] & wide_bits(wide_less_equal(wide_splat(0), inside)));
+    }
+}
+
+static uint32_t stopped_directions(const gather *state, const tree_view *view, const leaf_planes *planes,
+                                   uint32_t slot, uint32_t triangle, int first, uint32_t hits) {
+    const wide_vec3 directions = block_directions(state, first);
+    const wide_float second = dot_with_row(directions, planes->edge[1], slot);
+    const wide_float third = dot_with_row(directions, planes->edge[2], slot);
+    const wide_float sum = dot_with_row(directions, planes->edge[0], slot) + second + third;
+    FOR_EACH_BIT (lane, hits) {
+        const surface_site site = {
+            view->instance, triangle, {second[lane] / sum[lane], third[lane] / sum[lane]}, false};
+        const uint32_t seed = (state->request->seed >> 1) + (uint32_t)first + lane + 1;
+        if (!surface_stops_ray(state->request->occluders->scene, site, seed)) {
+            hits &= ~(1U << lane);
+        }
+    }
+    return hits;
+}
+
+static void draw_carefully(gather *state, const tree_view *view, const leaf_planes *planes, uint32_t slot,
+                           uint32_t triangle) {
+    for (int block = 0; block < state->block_count; block++) {
+        const int first = state->block_first[block];
+        const wide_vec3 directions = block_directions(state, first);
+        const wide_float facing = dot_with_row(directions, planes->normal, slot);
+        uint32_t hits = state->block_bits[block] &
+                        wide_bits(wide_less_equal(wide_splat(0), least_side(planes, slot, directions)) &
+                                  wide_less_equal(wide_splat(planes->offset[slot]), facing * state->reach));
+        if (hits != 0 && view->placed->material->alpha != ALPHA_OPAQUE) {
+            hits = stopped_directions(state, view, planes, slot, triangle, first, hits);
+        }
+        if (!state->request->nearest) {
+            close_directions(state, first, hits);
+            continue;
+        }
+        FOR_EACH_BIT (lane, hits) {
+            note_sighting(state, first + (int)lane, planes->offset[slot] / facing[lane], view->instance,
+                          triangle, 0);
+        }
+    }
+}
+
+void KERNEL(gather_triangles)(gather *state, const tree_view *view, const uint32_t *triangles, int count) {
+    const float clearance = state->clearance;
+    leaf_planes planes;
+    planes.visible = 0;
+    planes.beyond_reach = false;
+    for (int first = 0; first < count; first += LANES) {
+        wide_vec3 corners[3];
+        load_corners(view, triangles + first, count - first, corners);
+        set_up_planes(state, corners, wide_bits(wide_first_lanes(count - first)), clearance, first, &planes);
+    }
+    if (planes.beyond_reach || state->request->nearest || view->placed->material->alpha != ALPHA_OPAQUE) {
+        FOR_EACH_BIT (slot, planes.visible) {
+            draw_carefully(state, view, &planes, slot, triangles[slot]);
+        }
+    } else if (planes.visible != 0) {
+        draw_plainly(state, &planes);
+    }
+}

@@ -1,0 +1,25 @@
+// What the parts of ao/ share of a solver.
+#ifndef AO_SOLVER_H
+#define AO_SOLVER_H
+
+#include "ao/directions.h"
+#include "ao/field.h"
+
+typedef struct solver_worker {
+    _Alignas(ARENA_ALIGNMENT) double tracing_ms;
+} solver_worker;
+
+struct ao_solver {
+    arena memory;
+    uint64_t hash;        // of the geometry and the settings
+    ao_settings settings; // resolved
+    float reach;          // FLT_MAX when unlimited
+    isa isa;
+    const instance_tree *occluders;
+    solver_worker *workers;
+    direction_set fan;                      // traced
+    direction_set directions[EFFORT_COUNT]; // for gathering discs
+    field occlusion;                        // disc and bunnell; its channels are the bent normal, if wanted
+};
+
+#endif
