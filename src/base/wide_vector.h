@@ -13,6 +13,25 @@ typedef struct wide_vec3 {
     wide_float x, y, z;
 } wide_vec3;
 
+WIDE_INLINE wide_vec2 wide2_add(wide_vec2 a, wide_vec2 b) {
+    return (wide_vec2){a.x + b.x, a.y + b.y};
+}
+
+// a + b * factor
+WIDE_INLINE wide_vec2 wide2_add_scaled(wide_vec2 a, wide_vec2 b, wide_float factor) {
+    return (wide_vec2){a.x + b.x * factor, a.y + b.y * factor};
+}
+
+WIDE_INLINE wide_vec3 wide3_load(const float components[3][MAX_LANES]) {
+    return (wide_vec3){wide_load(components[0]), wide_load(components[1]), wide_load(components[2])};
+}
+
+WIDE_INLINE void wide3_store(float components[3][MAX_LANES], wide_vec3 v) {
+    wide_store(components[0], v.x);
+    wide_store(components[1], v.y);
+    wide_store(components[2], v.z);
+}
+
 WIDE_INLINE wide_vec3 wide3_splat(vec3 v) {
     return (wide_vec3){wide_splat(v.x), wide_splat(v.y), wide_splat(v.z)};
 }
@@ -81,6 +100,15 @@ WIDE_INLINE wide_float wide3_length(wide_vec3 v) {
 // Zero stays zero.
 WIDE_INLINE wide_vec3 wide3_normalize(wide_vec3 v) {
     return wide3_scale(v, 1.0F / wide_sqrt(wide_at_least(wide3_dot(v, v), FLT_MIN)));
+}
+
+// `fallback` where `v` has no direction.
+WIDE_INLINE wide_vec3 wide3_normalize_or(wide_vec3 v, wide_vec3 fallback) {
+    return wide3_select(wide_less(wide_splat(FLT_MIN), wide3_dot(v, v)), wide3_normalize(v), fallback);
+}
+
+WIDE_INLINE wide_vec3 wide3_negate_where(wide_mask mask, wide_vec3 v) {
+    return wide3_select(mask, wide3_negate(v), v);
 }
 
 // The same sums in the same order as affine_direction and affine_point.

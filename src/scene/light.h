@@ -20,6 +20,14 @@ typedef struct light {
     float size; // softens shadows: the source's diameter, in degrees if directional, else in scene units
 } light;
 
+static inline bool light_shines(const light *source) {
+    return source->intensity > 0 && vec3_largest(source->color) > 0;
+}
+
+static inline bool light_has_range(const light *source) {
+    return source->type != LIGHT_DIRECTIONAL && source->range > 0;
+}
+
 typedef struct ambient_light {
     vec3 color;
     float intensity;
@@ -32,5 +40,9 @@ typedef struct environment_light {
     float rotation;  // degrees about +Y
     bool background; // shown behind the scene, in place of the background colour
 } environment_light;
+
+static inline bool environment_is_background(const environment_light *environment) {
+    return environment->map && environment->background;
+}
 
 #endif

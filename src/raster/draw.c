@@ -1,0 +1,17 @@
+#include "raster/draw.h"
+
+raster_draw raster_draw_of(const view *eye, const mesh *shape, affine world_from_object, bool cull_back) {
+    const double determinant = affine_determinant(world_from_object);
+    raster_draw draw = {.mesh = shape,
+                        .view_from_object = view_from_object(eye, world_from_object),
+                        .mirrored = determinant < 0,
+                        .cull_back = cull_back,
+                        .cull_clusters = cull_back && determinant != 0};
+    if (draw.cull_clusters) {
+        const affine object_from_world = affine_inverse(world_from_object);
+        draw.viewpoint = view_is_perspective(eye)
+                             ? affine_point(object_from_world, eye->eye)
+                             : vec3_normalize(affine_direction(object_from_world, eye->forward));
+    }
+    return draw;
+}

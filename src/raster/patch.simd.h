@@ -1,0 +1,32 @@
+// Drawing one patch into one tile: cull its clusters, then transform, clip and cover their triangles.
+#ifndef RASTER_PATCH_SIMD_H
+#define RASTER_PATCH_SIMD_H
+
+#include "raster/bins.h"
+#include "raster/cover.simd.h"
+
+// Draws entry number `place` of the tile's list, and records there where it may have written.
+void KERNEL(draw_patch)(raster_tile *tile, const raster_pass *pass, const raster_bins *bins, tile_list *list,
+                        int32_t place);
+
+WIDE_INLINE void gather_corner_indices(const mesh *shape, wide_int triangles, wide_int vertices[3]) {
+    wide_float columns[4];
+    wide_gather_rows((const void *)shape->indices, triangles + triangles + triangles, columns);
+    for (int corner = 0; corner < 3; corner++) {
+        vertices[corner] = (wide_int)columns[corner];
+    }
+}
+
+// The triangles of its mesh that ids of one draw stand for.
+WIDE_INLINE wide_int triangles_of_ids(const tile_list *list, wide_int ids) {
+    const wide_int places = (wide_int)((wide_uint)ids / PATCH_TRIANGLES);
+    wide_int patches = wide_int_splat((int32_t)list->entries.items[places[0]].patch->patch);
+    if (!wide_all(wide_int_equal(places, wide_int_splat(places[0])))) {
+        for (int lane = 1; lane < LANES; lane++) {
+            patches[lane] = (int32_t)list->entries.items[places[lane]].patch->patch;
+        }
+    }
+    return patches * PATCH_TRIANGLES + (ids & (PATCH_TRIANGLES - 1));
+}
+
+#endif

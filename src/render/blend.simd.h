@@ -1,0 +1,11 @@
+// Blended surfaces. Every fragment in front of the opaque ones is kept, and each pixel's are laid on from back to
+// front, so the result does not depend on the order of objects or triangles.
+#ifndef RENDER_BLEND_SIMD_H
+#define RENDER_BLEND_SIMD_H
+
+#include "render/paint.simd.h"
+
+// After the opaque surfaces are painted.
+bool KERNEL(blend_surfaces)(const painter *brush, tsr_error *error);
+
+#endif

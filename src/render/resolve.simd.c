@@ -1,0 +1,127 @@
+#include "render/resolve.simd.h"
+
+#include "image/image.h"
+#include "raster/tile.simd.h"
+#include "shade/environment.simd.h"
+#include "shade/surface.simd.h"
+#include "shade/tone.simd.h"
+
+// The colour is multiplied by alpha.
+typedef struct wide_pixel {
+    wide_vec3 color;
+    wide_float alpha;
+} wide_pixel;
+
+WIDE_INLINE wide_pixel load_sample(const frame_job *job, const tile_scratch *scratch, int sample, int index) {
+    const float *color = canvas_plane(job, scratch, sample, SHADED_COLOR) + index;
+    return (wide_pixel){{wide_load(color), wide_load(color + TILE_PLANE), wide_load(color + 2 * TILE_PLANE)},
+                        wide_load(canvas_plane(job, scratch, sample, SHADED_ALPHA) + index)};
+}
+
+WIDE_INLINE wide_pixel over(wide_pixel front, wide_vec3 color, float alpha) {
+    const wide_float rest = 1.0F - front.alpha;
+    return (wide_pixel){wide3_add_scaled(front.color, color, rest), alpha == 1 ? wide_splat(1) : front.alpha};
+}
+
+// Dividing by 1 changes nothing, so it is skipped where all lanes are opaque.
+WIDE_INLINE wide_vec3 straight_color(wide_pixel pixel) {
+    return wide_all(wide_equal(pixel.alpha, wide_splat(1)))
+               ? pixel.color
+               : wide3_scale(pixel.color, 1.0F / wide_at_least(pixel.alpha, 1e-10F));
+}
+
+static wide_vec3 sky_color(const shader *frame, const raster_tile *tile, int index) {
+    const view *eye = frame->view;
+    const wide_vec2 centers = pixel_centers(tile, wide_lane_numbers() + index);
+    const wide_vec3 rays = view_is_perspective(eye)
+                               ? view_rays(eye, (wide_vec2){centers.x - eye->center.x, centers.y - eye->center.y})
+                               : wide3_splat(eye->forward);
+    const wide_vec3 turned = wide3_transform_direction(&frame->environment_from_world, rays);
+    return wide3_scale(KERNEL(environment_background)(frame->scene->environment.map, &turned),
+                       wide_splat(frame->scene->environment.intensity));
+}
+
+// With straight alpha.
+WIDE_INLINE wide_pixel resolve_block(const frame_job *job, const tile_scratch *scratch, int index,
+                                     bool for_display) {
+    const tsr_scene *scene = job->shader.scene;
+    const bool has_sky = environment_is_background(&scene->environment);
+    const wide_vec3 sky = has_sky ? sky_color(&job->shader, &scratch->tile, index) : (wide_vec3){0};
+    wide_pixel sum = {0};
+    for (int sample = 0; sample < job->samples->count; sample++) {
+        wide_pixel shaded = load_sample(job, scratch, sample, index);
+        if (has_sky) {
+            shaded = over(shaded, sky, 1);
+        } else if (!wide_any(wide_is_positive(shaded.alpha))) {
+            continue;
+        }
+        shaded.color = wide3_scale(shaded.color, wide_splat(job->exposure));
+        if (for_display) {
+            shaded.color = wide3_scale(tone_map(straight_color(shaded), scene->image.tonemap), shaded.alpha);
+        }
+        sum = (wide_pixel){wide3_add(sum.color, shaded.color), sum.alpha + shaded.alpha};
+    }
+    const wide_float share = wide_splat(1 / (float)job->samples->count);
+    const vec4 background = scene->image.background;
+    const wide_pixel pixel = over((wide_pixel){wide3_scale(sum.color, share), sum.alpha * share},
+                                  wide3_splat((vec3){background.x, background.y, background.z}), background.w);
+    return (wide_pixel){straight_color(pixel), pixel.alpha};
+}
+
+WIDE_INLINE wide_int srgb_codes(const srgb_table *table, wide_float linear) {
+    const wide_int bits = (wide_int)wide_clamp(linear, SRGB_TABLE_LOW, 1);
+    return SRGB_CODE(wide_int_gather(table->entries, SRGB_BIN(bits)), bits);
+}
+
+static void resolve_for_display(const frame_job *job, const tile_scratch *scratch, const tsr_image *image) {
+    const raster_tile *tile = &scratch->tile;
+    int32_t packed[TILE_PIXELS];
+    FOR_EACH_BLOCK(x, y, tile_area(tile)) {
+        const wide_pixel pixel = resolve_block(job, scratch, TILE_INDEX(x, y), true);
+        const wide_uint alpha = (wide_uint)wide_nearest_int(wide_saturate(pixel.alpha) * (float)UINT8_MAX);
+        wide_int_store(&packed[TILE_INDEX(x, y)], srgb_codes(&job->srgb, pixel.color.x) |
+                                                      srgb_codes(&job->srgb, pixel.color.y) << 8 |
+                                                      srgb_codes(&job->srgb, pixel.color.z) << 16 | (wide_int)(alpha << 24));
+    }
+    // A strip's row at a time; without alpha, each pixel's spare byte is overwritten by the next.
+    const size_t size = (size_t)image->channels;
+    for (int y = 0; y < tile->height; y++) {
+        uint8_t *out = (uint8_t *)image_row(image, tile->y + y) + (size_t)tile->x * size;
+        int x = 0;
+        for (; x + STRIP_WIDTH < tile->width; x += STRIP_WIDTH) {
+            const int32_t *strip = &packed[TILE_INDEX(x, y)];
+            memcpy(out + x * size, &strip[0], 4);
+            memcpy(out + (x + 1) * size, &strip[1], 4);
+            memcpy(out + (x + 2) * size, &strip[2], 4);
+            memcpy(out + (x + 3) * size, &strip[3], 4);
+        }
+        for (; x < tile->width; x++) {
+            memcpy(out + x * size, &packed[TILE_INDEX(x, y)], size == 4 ? 4 : 3);
+        }
+    }
+}
+
+static void resolve_linear(const frame_job *job, const tile_scratch *scratch, const tsr_image *image) {
+    const raster_tile *tile = &scratch->tile;
+    FOR_EACH_BLOCK(x, y, tile_area(tile)) {
+        const wide_pixel pixel = resolve_block(job, scratch, TILE_INDEX(x, y), false);
+        for (int lane = 0; lane < LANES; lane++) {
+            const int column = x + lane % STRIP_WIDTH;
+            const int row = y + lane / STRIP_WIDTH;
+            if (column < tile->width && row < tile->height) {
+                const float values[4] = {pixel.color.x[lane], pixel.color.y[lane], pixel.color.z[lane], pixel.alpha[lane]};
+                memcpy((float *)image_row(image, tile->y + row) + (tile->x + column) * image->channels, values,
+                       (size_t)image->channels * sizeof(float));
+            }
+        }
+    }
+}
+
+void KERNEL(resolve_color)(const frame_job *job, const tile_scratch *scratch) {
+    const tsr_image *image = job->images[TSR_LAYER_COLOR];
+    if (image->type == TSR_UINT8) {
+        resolve_for_display(job, scratch, image);
+    } else {
+        resolve_linear(job, scratch, image);
+    }
+}

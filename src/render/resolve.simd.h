@@ -1,0 +1,12 @@
+// From a tile's shaded samples to pixels of the colour image.
+//
+// Each sample is tone mapped before they are averaged, so that a bright surface's edge is smooth too; the
+// background colour comes in afterwards, and so bypasses exposure and the tone curve.
+#ifndef RENDER_RESOLVE_SIMD_H
+#define RENDER_RESOLVE_SIMD_H
+
+#include "render/tile.h"
+
+void KERNEL(resolve_color)(const frame_job *job, const tile_scratch *scratch);
+
+#endif

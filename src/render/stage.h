@@ -1,0 +1,19 @@
+// Setting the stage: from a scene's instances to what one view draws.
+#ifndef RENDER_STAGE_H
+#define RENDER_STAGE_H
+
+#include "base/context.h"
+#include "raster/draw.h"
+#include "shade/drawable.h"
+
+// Both arrays have an entry for each instance.
+typedef struct stage {
+    drawable *drawables;
+    raster_draw *draws;
+    uint64_t triangle_count;
+} stage;
+
+bool stage_set(const tsr_context *context, arena *memory, const tsr_scene *scene, const view *eye, stage *set,
+               tsr_error *error);
+
+#endif

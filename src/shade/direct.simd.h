@@ -1,0 +1,21 @@
+// The light that comes straight from directional, point and spot lights.
+#ifndef SHADE_DIRECT_SIMD_H
+#define SHADE_DIRECT_SIMD_H
+
+#include "shade/brdf.simd.h"
+#include "shade/shader.h"
+
+typedef struct direct_light {
+    wide_vec3 radiance; // towards the eye
+    // For a surface that only shows shadows: the brightness of the light that arrives, and that would without.
+    wide_float arriving, unshadowed;
+} direct_light;
+
+direct_light KERNEL(light_directly)(const shader *frame, const light_list *list, const surface *point,
+                                    const finish *look, const brdf *model, wide_float diffuse_share);
+
+WIDE_INLINE wide_float luminance(wide_vec3 color) {
+    return wide3_dot(color, wide3_splat((vec3){0.2126F, 0.7152F, 0.0722F}));
+}
+
+#endif

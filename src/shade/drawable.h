@@ -1,0 +1,26 @@
+// An instance as one frame draws it.
+#ifndef SHADE_DRAWABLE_H
+#define SHADE_DRAWABLE_H
+
+#include "scene/scene.h"
+
+typedef struct drawable {
+    const instance *source;
+    const mesh *mesh; // triangles: the instance's own, or what stands for them in this frame
+    const material *material;
+    affine world_from_object;
+    affine world_from_normal;
+    bool mirrored;
+    bool is_sprite; // made from points or lines to face the camera, so it has no place in shadows or AO
+} drawable;
+
+static inline drawable drawable_of(const instance *source) {
+    return (drawable){.source = source,
+                      .mesh = source->mesh,
+                      .material = source->material,
+                      .world_from_object = source->world_from_object,
+                      .world_from_normal = affine_for_normals(source->world_from_object),
+.mirrored = affine_determinant(source->world_from_object) < 0};
+}
+
+#endif

@@ -1,0 +1,142 @@
+#include "shade/finish.simd.h"
+
+#include "shade/sampler.simd.h"
+
+typedef struct map_reader {
+    const surface *point;
+    const material_map *maps;
+    int anisotropy;
+    bool has_uv[MESH_UV_SETS];
+    varying2 uv[MESH_UV_SETS];
+} map_reader;
+
+WIDE_INLINE void start_reading(map_reader *reader, const surface *point, int anisotropy) {
+    reader->point = point;
+    reader->maps = point->object->material->maps;
+    reader->anisotropy = anisotropy;
+    memset(reader->has_uv, 0, sizeof reader->has_uv);
+}
+
+static varying2 *uv_for(map_reader *reader, map_slot slot) {
+    const int set = reader->maps[slot].uv_set;
+    if (!reader->has_uv[set]) {
+        reader->uv[set] = KERNEL(surface_uv)(reader->point, set);
+        reader->has_uv[set] = true;
+    }
+    return &reader->uv[set];
+}
+
+// White where there is no map.
+WIDE_INLINE wide_vec3 read_map(map_reader *reader, map_slot slot) {
+    return reader->maps[slot].texture
+               ? KERNEL(sample_map)(&reader->maps[slot], uv_for(reader, slot), reader->anisotropy)
+               : wide3_splat(vec3_splat(1));
+}
+
+// A map's transform turns and mirrors its bumps with it. Returns the lean along +u and up the image.
+static wide_vec2 lean_in_uv(const uv_transform *transform, wide_float right, wide_float up) {
+    const vec3 x = vec3_normalize((vec3){transform->u_axis.x, transform->v_axis.x, 0});
+    const vec3 y = vec3_normalize((vec3){transform->u_axis.y, transform->v_axis.y, 0});
+    return (wide_vec2){right * x.x - up * y.x, up * y.y - right * x.y};
+}
+
+// MikkTSpace: the interpolated frame is used as it is, and only the result is normalised.
+static wide_vec3 lean_by_tangents(const surface *point, wide_vec2 lean, wide_float outward) {
+    const drawable *object = point->object;
+    wide_vec3 tangent;
+    wide_float sign;
+    KERNEL(surface_vec4)(point, object->mesh->tangents, &tangent, &sign);
+
+    // The transform must not change the lengths that interpolation gave, or scale would steepen the bumps.
+    const wide_float length = wide3_length(tangent);
+    tangent = wide3_scale(wide3_normalize(wide3_transform_direction(&object->world_from_object, tangent)), length);
+    const wide_vec3 normal = wide3_scale(wide3_negate_where(point->flipped, point->normal),
+                                         point->normal_length);
+    const float handedness = object->mirrored ? -1 : 1;
+    const wide_float up = wide_select(wide_is_negative(sign), -lean.y, lean.y) * handedness;
+    const wide_vec3 leaning = wide3_add_scaled(wide3_add_scaled(wide3_scale(normal, outward), tangent, lean.x),
+                                               wide3_cross(normal, tangent), up);
+    return wide3_negate_where(point->flipped, leaning);
+}
+
+static wide_vec3 lean_by_gradients(const surface *point, int set, wide_vec2 lean, wide_float outward) {
+    const uv_gradients gradients = KERNEL(surface_uv_gradients)(point, set);
+    const wide_vec3 sideways =
+        wide3_add_scaled(wide3_scale(wide3_normalize(gradients.u), lean.x), wide3_normalize(gradients.v), -lean.y);
+    return wide3_add_scaled(wide3_negate_where(point->flipped, sideways), point->normal, outward);
+}
+
+static wide_vec3 mapped_normal(map_reader *reader) {
+    const surface *point = reader->point;
+    const material *recipe = point->object->material;
+    const material_map *map = &recipe->maps[MAP_NORMAL];
+    const wide_vec3 texel = read_map(reader, MAP_NORMAL);
+    wide_vec3 given = {texel.x * 2.0F - 1.0F, texel.y * 2.0F - 1.0F, texel.z * 2.0F - 1.0F};
+    if (recipe->normal_green == GREEN_DOWN) {
+        given.y = -given.y;
+    }
+    wide_vec3 normal;
+    if (recipe->normal_space == NORMAL_SPACE_OBJECT) {
+        const wide_vec3 front = wide3_normalize(wide3_transform_direction(&point->object->world_from_normal, given));
+        normal = wide3_lerp(point->normal, wide3_negate_where(point->flipped, front),
+                            wide_splat(recipe->normal_strength));
+    } else {
+        const wide_vec2 lean =
+            lean_in_uv(&map->transform, given.x * recipe->normal_strength, given.y * recipe->normal_strength);
+        normal = point->object->mesh->tangents ? lean_by_tangents(point, lean, given.z)
+                                               : lean_by_gradients(point, map->uv_set, lean, given.z);
+    }
+    return wide3_normalize_or(normal, point->normal);
+}
+
+static void read_color(map_reader *reader, bool with_albedo, wide_vec3 *albedo, wide_float *opacity) {
+    const drawable *object = reader->point->object;
+    const material *recipe = object->material;
+    wide_vec3 tint = wide3_splat(vec3_splat(1));
+    *opacity = wide_splat(1);
+    if (object->mesh->colors) {
+        KERNEL(surface_vec4)(reader->point, object->mesh->colors, &tint, opacity);
+    }
+    *opacity = recipe->alpha == ALPHA_OPAQUE
+                   ? wide_splat(1)
+                   : wide_saturate(*opacity * recipe->opacity * read_map(reader, MAP_OPACITY).x);
+    if (with_albedo) {
+        *albedo = wide3_multiply(wide3_multiply(tint, wide3_splat(recipe->color)), read_map(reader, MAP_COLOR));
+    }
+}
+
+void KERNEL(finish_evaluate)(finish *result, const surface *point, int anisotropy) {
+    const material *recipe = point->object->material;
+    map_reader reader;
+    start_reading(&reader, point, anisotropy);
+
+    const bool has_heights = recipe->maps[MAP_HEIGHT].texture != NULL;
+    const bool occludes = has_heights && recipe->relief == RELIEF_OCCLUSION;
+    if (has_heights) {
+        KERNEL(relief_find)(&result->relief, point, uv_for(&reader, MAP_HEIGHT), anisotropy);
+    }
+    result->shadows_itself = occludes && recipe->relief_shadows;
+
+    read_color(&reader, true, &result->albedo, &result->opacity);
+    result->emissive = wide3_multiply(wide3_splat(recipe->emissive), read_map(&reader, MAP_EMISSIVE));
+    result->metallic = wide_saturate(recipe->metallic * read_map(&reader, MAP_METALLIC).x);
+    result->roughness = wide_saturate(recipe->roughness * read_map(&reader, MAP_ROUGHNESS).x);
+    result->openness = 1.0F + (read_map(&reader, MAP_OCCLUSION).x - 1.0F) * recipe->occlusion_strength;
+    if (occludes && recipe->relief_cavity > 0) {
+        result->openness *= KERNEL(relief_openness)(&result->relief);
+    }
+
+    if (recipe->maps[MAP_NORMAL].texture) {
+        result->normal = mapped_normal(&reader);
+    } else {
+        result->normal = has_heights ? KERNEL(relief_normal)(&result->relief) : point->normal;
+    }
+}
+
+wide_float KERNEL(finish_opacity)(const surface *point, int anisotropy) {
+    map_reader reader;
+    start_reading(&reader, point, anisotropy);
+    wide_float opacity;
+    read_color(&reader, false, NULL, &opacity);
+    return opacity;
+}

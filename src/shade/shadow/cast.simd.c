@@ -1,0 +1,43 @@
+#include "shade/shadow/cast.h"
+
+#include "shade/cutout.simd.h"
+
+static void copy_out(const raster_tile *tile, float *texels) {
+    for (int y = 0; y < tile->height; y++) {
+        float *row = texels + (size_t)(tile->y + y) * (size_t)tile->view->width + tile->x;
+        int x = 0;
+        for (; x + STRIP_WIDTH <= tile->width; x += STRIP_WIDTH) {
+            memcpy(row + x, &tile->nearness[0][TILE_INDEX(x, y)], STRIP_WIDTH * sizeof(float));
+        }
+        for (; x < tile->width; x++) {
+            row[x] = tile->nearness[0][TILE_INDEX(x, y)];
+        }
+    }
+}
+
+bool KERNEL(cast_tile)(void *job, size_t index, int worker, tsr_error *error) {
+    const cast_job *section = job;
+    raster_tile *tile = &section->scratch[worker].tile;
+    tile_list *list = &section->scratch[worker].list;
+    tile_place(tile, section->bins.view, sample_pattern_for(1), index);
+    if (!tile_list_fill(list, &section->bins, tile, error)) {
+        return false;
+    }
+    KERNEL(tile_clear)(tile);
+    for (size_t rank = 0; rank < list->front_to_back.count; rank++) {
+        const int32_t place = list->front_to_back.items[rank].entry;
+        const uint32_t draw = list->entries.items[place].patch->draw;
+        const material *recipe = section->drawables[draw].material;
+
+        // A blended surface casts a shadow where it is more opaque than not.
+        cutout mask = {tile, list, &section->drawables[draw], &section->bins.draws[draw], 1,
+                       recipe->alpha == ALPHA_MASK ? recipe->alpha_cutoff : 0.5F};
+        const raster_pass pass = {.nearness_only = true,
+                                  .occlusion_culling = section->occlusion_culling,
+                                  .filter = recipe->alpha == ALPHA_OPAQUE ? NULL : KERNEL(cutout_filter),
+                                  .user = &mask};
+        KERNEL(draw_patch)(tile, &pass, &section->bins, list, place);
+    }
+    copy_out(tile, section->texels);
+    return true;
+}

@@ -1,0 +1,63 @@
+// The geometry at points on one drawable, a point in each lane.
+#ifndef SHADE_SURFACE_SIMD_H
+#define SHADE_SURFACE_SIMD_H
+
+#include "base/wide_vector.h"
+#include "raster/draw.h"
+#include "shade/drawable.h"
+
+// A value, and how it changes from one pixel to the next.
+typedef struct varying2 {
+    wide_vec2 at, dx, dy;
+} varying2;
+
+typedef struct surface {
+    const drawable *object;
+    bool one_triangle; // in all lanes, which spares the gathers
+    wide_int triangle, vertex[3];
+    wide_vec3 corner[3]; // in object space
+
+    varying2 weights; // barycentric, of the second and third corners
+    wide_mask back;   // the triangle is seen from behind
+    wide_vec3 to_eye;
+    wide_float depth;      // along the view's axis
+    wide_float pixel_size; // at that depth
+    wide_int seed;         // differs from pixel to pixel
+
+    // In world space, from surface_complete. The unit normals are on the side that is seen.
+    wide_vec3 position;
+    wide_vec3 face_normal, normal;
+    wide_mask flipped; // `normal` is opposite to the mesh's own
+    wide_float normal_length; // as interpolated, before normalising; only where the mesh has tangents
+} surface;
+
+// The unit directions in which a perspective view sees these places, given in pixels from its centre.
+WIDE_INLINE wide_vec3 view_rays(const view *eye, wide_vec2 pixel) {
+    const wide_vec3 ahead = wide3_splat(vec3_scale(eye->forward, eye->scale));
+    return wide3_normalize(wide3_add_scaled(wide3_add_scaled(ahead, wide3_splat(eye->right), pixel.x),
+                                            wide3_splat(eye->down), pixel.y));
+}
+
+// The points of the given triangles that show at these places, in pixels from the view's top left corner.
+void KERNEL(surface_at_pixels)(surface *point, const drawable *object, const raster_draw *draw, const view *eye,
+                               wide_int triangle, const wide_vec2 *place);
+
+void KERNEL(surface_complete)(surface *point);
+
+// Zero if the mesh lacks this set.
+varying2 KERNEL(surface_uv)(const surface *point, int set);
+
+// The change of u and of v for each world unit moved, in the plane at right angles to `normal`.
+typedef struct uv_gradients {
+    wide_vec3 u, v;
+} uv_gradients;
+
+uv_gradients KERNEL(surface_uv_gradients)(const surface *point, int set);
+
+// Interpolates a stream of the mesh.
+void KERNEL(surface_vec4)(const surface *point, const vec4 *stream, wide_vec3 *xyz, wide_float *w);
+
+// From the flat triangle up to the curved surface that its vertex normals imply.
+wide_vec3 KERNEL(surface_bulge)(const surface *point);
+
+#endif

@@ -1,0 +1,92 @@
+// Bilinear look-ups in one level of a texture, which may differ from lane to lane.
+#ifndef SHADE_TEXEL_SIMD_H
+#define SHADE_TEXEL_SIMD_H
+
+#include "base/wide_vector.h"
+#include "image/texture.h"
+
+typedef struct texture_level {
+    wide_int start, stride;
+    wide_float width, height;
+} texture_level;
+
+WIDE_INLINE texture_level level_of(const texture *map, wide_int level) {
+    const wide_int width = wide_int_max(wide_int_splat(map->width) >> level, wide_int_splat(1));
+    const wide_int height = wide_int_max(wide_int_splat(map->height) >> level, wide_int_splat(1));
+    return (texture_level){wide_int_gather(map->level_start, level), width + 2, wide_from_int(width),
+                           wide_from_int(height)};
+}
+
+// Into [0, 1], whatever comes in.
+WIDE_INLINE wide_float wrap_coordinate(wide_float value, texture_wrap wrap) {
+    if (wrap == WRAP_REPEAT) {
+        value -= wide_from_int(wide_floor_to_int(value));
+    } else if (wrap == WRAP_MIRROR) {
+        value = wide_abs(value - 2.0F * wide_from_int(wide_floor_to_int(value * 0.5F + 0.5F)));
+    }
+    return wide_saturate(value);
+}
+
+WIDE_INLINE wide_vec2 wrap_uv(const texture *map, wide_vec2 uv) {
+    return (wide_vec2){wrap_coordinate(uv.x, map->options.wrap_u), wrap_coordinate(uv.y, map->options.wrap_v)};
+}
+
+// The top left of four texels, and the shares of the right and the lower ones.
+typedef struct texel_square {
+    wide_int index;
+    wide_float right, lower;
+} texel_square;
+
+WIDE_INLINE texel_square locate_texels(const texture *map, const texture_level *level, wide_vec2 wrapped) {
+    // Half a texel back to its centre, and one on for the border.
+    const wide_float x = wrapped.x * level->width + 0.5F;
+    const wide_float y = wrapped.y * level->height + 0.5F;
+    const wide_int column = wide_floor_int(x);
+    const wide_int row = wide_floor_int(y);
+    texel_square square = {level->start + row * level->stride + column, x - wide_from_int(column),
+                           y - wide_from_int(row)};
+    if (map->options.nearest) {
+        square.right = wide_from_int(wide_floor_int(square.right + 0.5F));
+        square.lower = wide_from_int(wide_floor_int(square.lower + 0.5F));
+    }
+    return square;
+}
+
+WIDE_INLINE wide_float blend_scalar_pair(wide_int pair, wide_float right) {
+    return wide_lerp(wide_from_int(pair & 0xffff), wide_from_int((wide_int)((wide_uint)pair >> 16)), right);
+}
+
+WIDE_INLINE wide_float bilinear_scalar(const texture *map, const texture_level *level, wide_vec2 wrapped) {
+    const texel_square square = locate_texels(map, level, wrapped);
+    const wide_int upper = wide_gather_bytes(map->texels, square.index * 2);
+    const wide_int lower = wide_gather_bytes(map->texels, (square.index + level->stride) * 2);
+    return wide_lerp(blend_scalar_pair(upper, square.right), blend_scalar_pair(lower, square.right),
+                     square.lower) *
+           (1.0F / 0xffff);
+}
+
+// In codes, or for colours in codes squared.
+WIDE_INLINE wide_vec3 unpack_texel(wide_int texel, bool is_color) {
+    const wide_vec3 codes = {wide_from_int(texel & 0x7ff), wide_from_int(texel >> 11 & 0x7ff),
+                             wide_from_int((wide_int)((wide_uint)texel >> 22))};
+    return is_color ? wide3_multiply(codes, codes) : codes;
+}
+
+WIDE_INLINE wide_vec3 blend_triple_pair(const texture *map, wide_int index, wide_float right, bool is_color) {
+    wide_int first;
+    wide_int second;
+    wide_gather_pairs(map->texels, index, &first, &second);
+    return wide3_lerp(unpack_texel(first, is_color), unpack_texel(second, is_color), right);
+}
+
+WIDE_INLINE wide_vec3 bilinear_triple(const texture *map, const texture_level *level, wide_vec2 wrapped,
+                                      bool is_color) {
+    const texel_square square = locate_texels(map, level, wrapped);
+    const wide_vec3 codes =
+        wide3_lerp(blend_triple_pair(map, square.index, square.right, is_color),
+                   blend_triple_pair(map, square.index + level->stride, square.right, is_color), square.lower);
+    const vec3 per_code = {1.0F / 0x7ff, 1.0F / 0x7ff, 1.0F / 0x3ff};
+    return wide3_multiply(codes, wide3_splat(is_color ? vec3_multiply(per_code, per_code) : per_code));
+}
+
+#endif
