@@ -13,7 +13,7 @@ PACKAGES := yaml-0.1 libdeflate jansson zlib OpenEXR
 # These follow the caller's CFLAGS, so that nothing there can change a pixel (docs/architecture.md).
 DETERMINISM_FLAGS := -fno-fast-math -ffp-contract=off -fno-math-errno -fsigned-char
 WARNING_FLAGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wwrite-strings \
-                 -Wformat=2 -Wvla -Wundef -Wdouble-promotion
+                 -Wformat=2 -Wvla -Wundef
 SOURCE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -Isrc \
                $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags stb $(PACKAGES)))
 COMPILE = $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNING_FLAGS) $(CFLAGS) $(DETERMINISM_FLAGS) -pthread \

@@ -1,3 +1,5 @@
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the C library's switch for madvise
+#define _DEFAULT_SOURCE
 #include "base/arena.h"
 
 #include <stdarg.h>
@@ -5,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 // Each allocation is a calloc of its own, so that sanitizers see its bounds and large ones come as untouched
 // pages.
@@ -19,6 +22,18 @@ static void *payload(arena_block *block) {
     return start + (-(uintptr_t)start & (ARENA_ALIGNMENT - 1));
 }
 
+void prefer_huge_pages(void *start, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t huge_page = (size_t)2 << 20;
+    const size_t skipped = -(uintptr_t)start & (huge_page - 1);
+    if (size >= 2 * huge_page) {
+        madvise((char *)start + skipped, (size - skipped) & ~(huge_page - 1), MADV_HUGEPAGE);
+    }
+#else
+    (void)start, (void)size;
+#endif
+}
+
 void *arena_allocate(arena *memory, size_t count, size_t size, tsr_error *error) {
     const bool fits = size == 0 || count <= (PTRDIFF_MAX - OVERHEAD) / size;
     arena_block *block = fits ? calloc(1, count * size + OVERHEAD) : NULL;
@@ -26,7 +41,8 @@ void *arena_allocate(arena *memory, size_t count, size_t size, tsr_error *error)
         error_set(error, "out of memory: could not get %.1f MiB", (double)count * (double)size / (1 << 20));
         return NULL;
     }
-    block->older = atomic_exchange(&memory->newest, block);
+    prefer_huge_pages(block, count * size);
+    block->older = __atomic_exchange_n(&memory->newest, block, __ATOMIC_RELAXED);
     return payload(block);
 }
 
@@ -51,8 +67,7 @@ char *arena_format(arena *memory, tsr_error *error, const char *format, ...) {
 }
 
 void arena_release(arena *memory, const void *allocation) {
-    arena_block *newest = atomic_load(&memory->newest);
-    arena_block **link = &newest;
+    arena_block **link = &memory->newest;
     while (*link && payload(*link) != allocation) {
         link = &(*link)->older;
     }
@@ -60,12 +75,12 @@ void arena_release(arena *memory, const void *allocation) {
     if (found) {
         *link = found->older;
         free(found);
-        atomic_store(&memory->newest, newest);
     }
 }
 
 void arena_free(arena *memory) {
-    arena_block *block = atomic_exchange(&memory->newest, NULL);
+    arena_block *block = memory->newest;
+    memory->newest = NULL;
     while (block) {
         arena_block *older = block->older;
         free(block);

@@ -42,7 +42,8 @@ bool bins_fill(const tsr_context *context, arena *memory, const view *eye, const
         return false;
     }
     for (size_t i = 0; i < draw_count; i++) {
-        bins->first_patch[i + 1] = bins->first_patch[i] + (draws[i].mesh ? mesh_patch_count(draws[i].mesh) : 0);
+        bins->first_patch[i + 1] =
+            bins->first_patch[i] + (draws[i].mesh ? mesh_patch_count(draws[i].mesh) : 0);
     }
     const size_t total = bins->first_patch[draw_count];
     const size_t row_count = (size_t)tiles_across(eye->height);

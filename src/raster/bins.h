@@ -1,8 +1,8 @@
 // Sorting a view's geometry into tiles.
 //
-// Whole patches are binned, not triangles: the lists are a thousand times shorter, and a tile can drop a hidden
-// patch or cluster before touching its vertices. The price is that a cluster is transformed once for each tile
-// that it touches.
+// Whole patches are binned, not triangles: the lists are a thousand times shorter, and a tile can drop a
+// hidden patch or cluster before touching its vertices. The price is that a cluster is transformed once for
+// each tile that it touches.
 #ifndef RASTER_BINS_H
 #define RASTER_BINS_H
 
@@ -39,8 +39,8 @@ uint64_t bins_triangles_drawn(const raster_bins *bins);
 // Measures patches `first` to `end` - 1, for bins_fill.
 KERNEL_DECLARE(void, bins_measure, void *bins, size_t first, size_t end);
 
-// One tile's patches. A triangle's id in the tile is its patch's place in `entries` times PATCH_TRIANGLES, plus
-// its own place in the patch; so ids rise in the scene's order, and each draw has a range of its own.
+// One tile's patches. A triangle's id in the tile is its patch's place in `entries` times PATCH_TRIANGLES,
+// plus its own place in the patch; so ids rise in the scene's order, and each draw has a range of its own.
 typedef struct tile_entry {
     binned_patch *patch;
     pixel_rectangle drawn; // within the tile: where its triangles may have been written

@@ -1,7 +1,7 @@
 // Triangles are set up one a lane, then drawn one at a time with a pixel in each lane.
 //
-// An edge's value at a point is a * (x - x0) + b * (y - y0), in subpixels squared, and is not negative inside.
-// Whole-pixel steps never change its low 8 bits, so they are shifted away, once for each sample.
+// An edge's value at a point is a * (x - x0) + b * (y - y0), in subpixels squared, and is not negative
+// inside. Whole-pixel steps never change its low 8 bits, so they are shifted away, once for each sample.
 //
 // Why 32 bits are enough: within the guard band |a|, |b| <= 2^23. Samples are under 64 pixels from the tile's
 // first, so across a tile a shifted value moves by less than 127 * 2^23 = 2^30 - 2^23. One that starts beyond
@@ -59,7 +59,8 @@ WIDE_INLINE wide_float doubled_area(const screen_triangles *t) {
     const wide_int x2 = t->x[2] - t->x[0];
     const wide_int y2 = t->y[2] - t->y[0];
     const wide_float estimate = estimated_dot(x1, y2, x2, y1);
-    return wide_select(fits_in_word(estimate), wide_from_int((wide_int)wrapped_dot(x1, y2, x2, y1)), estimate);
+    return wide_select(fits_in_word(estimate), wide_from_int((wide_int)wrapped_dot(x1, y2, x2, y1)),
+                       estimate);
 }
 
 WIDE_INLINE void set_up_edge(triangle_setup *setup, const sample_pattern *samples, const screen_triangles *t,
@@ -104,11 +105,13 @@ WIDE_INLINE void set_up_nearness(triangle_setup *setup, const sample_pattern *sa
         (rise1 * wide_from_int(t->y[2] - t->y[0]) - rise2 * wide_from_int(t->y[1] - t->y[0])) * per_area;
     setup->slope_y =
         (rise2 * wide_from_int(t->x[1] - t->x[0]) - rise1 * wide_from_int(t->x[2] - t->x[0])) * per_area;
-    const wide_float to_first = setup->slope_x * wide_from_int(t->x[0]) + setup->slope_y * wide_from_int(t->y[0]);
+    const wide_float to_first =
+        setup->slope_x * wide_from_int(t->x[0]) + setup->slope_y * wide_from_int(t->y[0]);
     setup->start_center = t->nearness[0] - to_first * (1.0F / SUBPIXELS);
     for (int sample = 0; sample < samples->count; sample++) {
-        setup->start[sample] = setup->start_center + (setup->slope_x * ((float)samples->x[sample] / SAMPLE_GRID) +
-                                                      setup->slope_y * ((float)samples->y[sample] / SAMPLE_GRID));
+        setup->start[sample] =
+            setup->start_center + (setup->slope_x * ((float)samples->x[sample] / SAMPLE_GRID) +
+                                   setup->slope_y * ((float)samples->y[sample] / SAMPLE_GRID));
     }
     setup->least = wide_min(t->nearness[0], wide_min(t->nearness[1], t->nearness[2]));
     setup->most = wide_max(t->nearness[0], wide_max(t->nearness[1], t->nearness[2]));
@@ -128,11 +131,13 @@ WIDE_INLINE block block_at(const triangle_setup *setup, uint32_t lane, int x, in
                    {columns * setup->a[0][lane] + rows * setup->b[0][lane],
                     columns * setup->a[1][lane] + rows * setup->b[1][lane],
                     columns * setup->a[2][lane] + rows * setup->b[2][lane]},
-                   wide_from_int(columns) * setup->slope_x[lane] + wide_from_int(rows) * setup->slope_y[lane]};
+                   wide_from_int(columns) * setup->slope_x[lane] +
+                       wide_from_int(rows) * setup->slope_y[lane]};
 }
 
 WIDE_INLINE wide_mask is_inside(const block *at, const wide_int c[3], uint32_t lane) {
-    const wide_int signs = (at->edge[0] + c[0][lane]) | (at->edge[1] + c[1][lane]) | (at->edge[2] + c[2][lane]);
+    const wide_int signs =
+        (at->edge[0] + c[0][lane]) | (at->edge[1] + c[1][lane]) | (at->edge[2] + c[2][lane]);
     return wide_int_less(wide_int_splat(-1), signs);
 }
 
@@ -155,7 +160,8 @@ WIDE_INLINE void write_sample(raster_tile *tile, const triangle_setup *setup, ui
     float *nearness = &tile->nearness[sample][at->index];
     int32_t *triangle = &tile->triangle[sample][at->index];
     const wide_float new_nearness = nearness_at(setup, lane, at, setup->start[sample][lane]);
-    const wide_int new_triangle = wide_int_select(written, wide_int_splat(setup->id[lane]), wide_int_load(triangle));
+    const wide_int new_triangle =
+        wide_int_select(written, wide_int_splat(setup->id[lane]), wide_int_load(triangle));
     wide_store(nearness, wide_select(written, new_nearness, wide_load(nearness)));
     wide_int_store(triangle, new_triangle);
 }
@@ -231,13 +237,13 @@ WIDE_INLINE void cover_all(raster_tile *tile, const raster_pass *pass, const tri
     for (int x = 0; x < SMALL_SIDE; x += STRIP_WIDTH) {
         const wide_mask in_strip = small & wide_int_less(wide_int_splat(x - 1), width);
         for (int y = 0; y < SMALL_SIDE; y += BLOCK_HEIGHT) {
-            FOR_EACH_BIT(lane, wide_bits(in_strip & wide_int_less(wide_int_splat(y - 1), height))) {
+            FOR_EACH_BIT (lane, wide_bits(in_strip & wide_int_less(wide_int_splat(y - 1), height))) {
                 const block at = block_at(setup, lane, left[lane] + x, top[lane] + y);
                 cover_block(tile, pass, setup, lane, &at, mode);
             }
         }
     }
-    FOR_EACH_BIT(lane, wide_bits(lanes & ~small)) {
+    FOR_EACH_BIT (lane, wide_bits(lanes & ~small)) {
         cover_large(tile, pass, setup, lane, mode);
     }
 }

@@ -8,10 +8,10 @@
 typedef struct raster_draw {
     const mesh *mesh; // NULL: nothing is drawn
     affine view_from_object;
-    bool mirrored;       // so that its fronts wind clockwise
-    bool cull_back;      // back faces are not drawn
-    bool cull_clusters;  // whole clusters can be found to face away, from `viewpoint`
-    vec3 viewpoint;      // in object space: the eye, or in a parallel view the direction of sight
+    bool mirrored;      // so that its fronts wind clockwise
+    bool cull_back;     // back faces are not drawn
+    bool cull_clusters; // whole clusters can be found to face away, from `viewpoint`
+    vec3 viewpoint;     // in object space: the eye, or in a parallel view the direction of sight
 } raster_draw;
 
 raster_draw raster_draw_of(const view *eye, const mesh *shape, affine world_from_object, bool cull_back);

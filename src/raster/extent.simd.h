@@ -6,9 +6,10 @@
 #include "raster/clip.h"
 
 typedef struct wide_extent {
-    wide_int left, top, right, bottom; // pixels that hold every sample the box can cover; may be off the screen
-    wide_float nearest;                // no point of the box that is drawn has a greater nearness
-    wide_mask ahead;                   // some of the box is past the near plane
+    wide_int left, top, right,
+        bottom;         // pixels that hold every sample the box can cover; may be off the screen
+    wide_float nearest; // no point of the box that is drawn has a greater nearness
+    wide_mask ahead;    // some of the box is past the near plane
     wide_mask may_need_clipping;
 } wide_extent;
 
@@ -40,9 +41,9 @@ WIDE_INLINE wide_extent box_extent(const view *eye, const affine *view_from_obje
     wide_float factor[8];
     wide_span z = {wide_splat(FLT_MAX), wide_splat(-FLT_MAX)};
     for (int corner = 0; corner < 8; corner++) {
-        const wide_vec3 p = wide3_transform_point(
-            view_from_object,
-            (wide_vec3){corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z});
+        const wide_vec3 p = wide3_transform_point(view_from_object, (wide_vec3){corner & 1 ? high.x : low.x,
+                                                                                corner & 2 ? high.y : low.y,
+                                                                                corner & 4 ? high.z : low.z});
         x[corner] = p.x;
         y[corner] = p.y;
         factor[corner] = perspective ? 1.0F / wide_at_least(p.z, eye->near) : wide_splat(1);

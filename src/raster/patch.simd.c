@@ -61,7 +61,7 @@ static wide_mask draw_those_to_clip(const patch_job *job, const wide_vec3 corner
         all_past[4] &= wide_less(w * (top + TILE_SIDE + 2), p.y);
     }
     const wide_mask misses = all_past[0] | all_past[1] | all_past[2] | all_past[3] | all_past[4];
-    FOR_EACH_BIT(lane, wide_bits(lanes & outside & ~misses)) {
+    FOR_EACH_BIT (lane, wide_bits(lanes & outside & ~misses)) {
         const vec3 triangle[3] = {wide3_lane(corners[0], (int)lane), wide3_lane(corners[1], (int)lane),
                                   wide3_lane(corners[2], (int)lane)};
         draw_clipped(job, triangle, ids[lane]);
@@ -81,8 +81,8 @@ static void draw_triangles(const patch_job *job, int first, int count, bool may_
     triangles.id = places + job->first_id;
     wide_vec3 corners[3];
     for (int corner = 0; corner < 3; corner++) {
-        const wide_vec3 p =
-            wide3_transform_point(&job->draw->view_from_object, wide3_gather(shape->positions, vertices[corner]));
+        const wide_vec3 p = wide3_transform_point(&job->draw->view_from_object,
+                                                  wide3_gather(shape->positions, vertices[corner]));
         const wide_float nearness = perspective ? 1.0F / p.z : -p.z;
         const wide_float factor = perspective ? nearness * (float)SUBPIXELS : wide_splat(SUBPIXELS);
         snap_corner(job, &triangles, corner, p.x * factor, p.y * factor);
@@ -101,9 +101,9 @@ WIDE_INLINE wide_vec3 load_clusters(const float components[3][PATCH_CLUSTERS], i
                        wide_load(&components[2][first])};
 }
 
-// A face is seen from behind when the line of sight is within 90 degrees of its normal. That holds for a whole
-// cluster when every line of sight to its bounding sphere is within 90 degrees, less the cone's angle, of the
-// cone's axis.
+// A face is seen from behind when the line of sight is within 90 degrees of its normal. That holds for a
+// whole cluster when every line of sight to its bounding sphere is within 90 degrees, less the cone's angle,
+// of the cone's axis.
 static wide_mask clusters_facing_away(const patch_job *job, const mesh_patch *patch, int first) {
     const wide_vec3 axis = load_clusters(patch->cone_axis, first);
     const wide_float sine = wide_load(&patch->cone_sine[first]) + 0.01F;
@@ -112,7 +112,8 @@ static wide_mask clusters_facing_away(const patch_job *job, const mesh_patch *pa
         return wide_less(sine, wide3_dot(axis, viewpoint));
     }
     const wide_vec3 low = load_clusters(patch->low, first);
-    const wide_vec3 half = wide3_scale(wide3_subtract(load_clusters(patch->high, first), low), wide_splat(0.5F));
+    const wide_vec3 half =
+        wide3_scale(wide3_subtract(load_clusters(patch->high, first), low), wide_splat(0.5F));
     const wide_vec3 sight = wide3_subtract(wide3_add(low, half), viewpoint);
     const wide_float radius = wide3_length(half);
     return wide_less(sine * (wide3_length(sight) + radius), wide3_dot(axis, sight) - radius);
@@ -122,8 +123,9 @@ static wide_mask clusters_facing_away(const patch_job *job, const mesh_patch *pa
 static uint32_t draw_clusters(const patch_job *job, tile_entry *entry, int first, int triangle_count) {
     raster_tile *tile = job->tile;
     const mesh_patch *patch = &job->draw->mesh->patches[entry->patch->patch];
-    const wide_extent extent = box_extent(tile->view, &job->draw->view_from_object,
-                                          load_clusters(patch->low, first), load_clusters(patch->high, first));
+    const wide_extent extent =
+        box_extent(tile->view, &job->draw->view_from_object, load_clusters(patch->low, first),
+                   load_clusters(patch->high, first));
     const wide_int left = wide_int_max(extent.left - tile->x, wide_int_splat(0));
     const wide_int top = wide_int_max(extent.top - tile->y, wide_int_splat(0));
     const wide_int right = wide_int_min(extent.right - tile->x, wide_int_splat(tile->width - 1));
@@ -136,7 +138,7 @@ static uint32_t draw_clusters(const patch_job *job, tile_entry *entry, int first
         seen &= ~clusters_facing_away(job, patch, first);
     }
     uint32_t drawn = 0;
-    FOR_EACH_BIT(lane, wide_bits(seen)) {
+    FOR_EACH_BIT (lane, wide_bits(seen)) {
         const pixel_rectangle area = {left[lane], top[lane], right[lane], bottom[lane]};
         if (job->pass->occlusion_culling && KERNEL(tile_hides)(tile, area, extent.nearest[lane])) {
             continue;
@@ -144,7 +146,8 @@ static uint32_t draw_clusters(const patch_job *job, tile_entry *entry, int first
         const int start = (first + (int)lane) * CLUSTER_TRIANGLES;
         const int end = min_int(start + CLUSTER_TRIANGLES, triangle_count);
         for (int place = start; place < end; place += LANES) {
-            draw_triangles(job, place, min_int(end - place, LANES), wide_bits(extent.may_need_clipping) >> lane & 1);
+            draw_triangles(job, place, min_int(end - place, LANES),
+                           wide_bits(extent.may_need_clipping) >> lane & 1);
         }
         entry->drawn = rectangle_union(entry->drawn, area);
         drawn |= 1U << lane;
@@ -176,7 +179,8 @@ void KERNEL(draw_patch)(raster_tile *tile, const raster_pass *pass, const raster
                            .first_id = place * PATCH_TRIANGLES,
                            .origin_x = subpixels_from_tile(tile->view->center.x, tile->x),
                            .origin_y = subpixels_from_tile(tile->view->center.y, tile->y)};
-    const int triangle_count = min_int((int)mesh_triangle_count(draw->mesh) - job.first_triangle, PATCH_TRIANGLES);
+    const int triangle_count =
+        min_int((int)mesh_triangle_count(draw->mesh) - job.first_triangle, PATCH_TRIANGLES);
     uint32_t drawn = 0;
     for (int first = 0; first * CLUSTER_TRIANGLES < triangle_count; first += LANES) {
         drawn |= draw_clusters(&job, entry, first, triangle_count) << first;

@@ -72,7 +72,8 @@ static inline size_t view_tile_count(const view *eye) {
 }
 
 // Points the tile at a place in the view, numbered by rows. Its samples are as they were.
-static inline void tile_place(raster_tile *tile, const view *eye, const sample_pattern *samples, size_t index) {
+static inline void tile_place(raster_tile *tile, const view *eye, const sample_pattern *samples,
+                              size_t index) {
     tile->view = eye;
     tile->samples = samples;
     tile->x = (int)index % tiles_across(eye->width) * TILE_SIDE;

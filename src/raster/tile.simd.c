@@ -5,7 +5,7 @@ void KERNEL(tile_clear)(raster_tile *tile) {
     const int sample_count = tile->samples->count;
     const wide_int columns_left = tile->width - block_columns();
     const wide_int rows_left = tile->height - block_rows();
-    FOR_EACH_BLOCK(x, y, whole) {
+    FOR_EACH_BLOCK (x, y, whole) {
         const wide_mask inside =
             wide_int_less(wide_int_splat(x), columns_left) & wide_int_less(wide_int_splat(y), rows_left);
         const wide_float nearness = wide_select(inside, wide_splat(NOTHING_NEAR), wide_splat(INFINITY));
@@ -40,7 +40,7 @@ bool KERNEL(tile_hides)(raster_tile *tile, pixel_rectangle area, float nearest) 
     area.top &= -(MAX_LANES / STRIP_WIDTH);
     area.bottom |= MAX_LANES / STRIP_WIDTH - 1;
     for (int sample = 0; sample < tile->samples->count; sample++) {
-        FOR_EACH_BLOCK(x, y, area) {
+        FOR_EACH_BLOCK (x, y, area) {
             const wide_float stored = wide_load(&tile->nearness[sample][TILE_INDEX(x, y)]);
             if (wide_any(wide_less_equal(stored, wide_splat(nearest)))) {
                 return false;

@@ -23,7 +23,8 @@ WIDE_INLINE wide_int block_rows(void) {
 
 // In the view, for these indices in the tile.
 WIDE_INLINE wide_vec2 pixel_centers(const raster_tile *tile, wide_int index) {
-    return (wide_vec2){wide_from_int(TILE_X(index) + tile->x) + 0.5F, wide_from_int(TILE_Y(index) + tile->y) + 0.5F};
+    return (wide_vec2){wide_from_int(TILE_X(index) + tile->x) + 0.5F,
+                       wide_from_int(TILE_Y(index) + tile->y) + 0.5F};
 }
 
 WIDE_INLINE pixel_rectangle tile_area(const raster_tile *tile) {

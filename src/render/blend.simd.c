@@ -11,7 +11,7 @@ typedef struct collector {
 // A fragment_filter that keeps the fragments and lets none be written.
 static wide_int collect(void *user, const block_fragments *block) {
     collector *bag = user;
-    FOR_EACH_BIT(lane, wide_bits(wide_int_less(wide_int_splat(0), block->coverage))) {
+    FOR_EACH_BIT (lane, wide_bits(wide_int_less(wide_int_splat(0), block->coverage))) {
         const blend_fragment fragment = {block->index + (int32_t)lane, block->coverage[lane], block->triangle,
                                          block->nearness[lane]};
         bag->failed = bag->failed || !ARRAY_PUSH(bag->scratch->blend_fragments, fragment, bag->error);
@@ -33,8 +33,8 @@ static bool collect_all(const painter *brush, tsr_error *error) {
     return !bag.failed;
 }
 
-// Shades a vector's worth of one drawable's fragments from number `first` into their pixels' next free layers.
-// Returns how many.
+// Shades a vector's worth of one drawable's fragments from number `first` into their pixels' next free
+// layers. Returns how many.
 static int shade_layers(const painter *brush, size_t first, size_t next_layer[TILE_PIXELS]) {
     tile_scratch *scratch = brush->scratch;
     const blend_fragment *fragments = &scratch->blend_fragments.items[first];
@@ -75,7 +75,7 @@ static int farther_first(const void *first, const void *second) {
 static void lay_on(const painter *brush, const blend_layer *layer) {
     const blend_fragment *fragment = &layer->fragment;
     const float alpha = layer->channels[SHADED_ALPHA];
-    FOR_EACH_BIT(sample, (uint32_t)fragment->coverage) {
+    FOR_EACH_BIT (sample, (uint32_t)fragment->coverage) {
         float *stored = canvas_plane(brush->job, brush->scratch, (int)sample, 0) + fragment->pixel;
         for (int channel = 0; channel < brush->job->channel_count; channel++, stored += TILE_PLANE) {
             *stored = *stored * (1 - alpha) + layer->channels[channel] * (channel > SHADED_ALPHA ? alpha : 1);
@@ -90,7 +90,8 @@ static void lay_on(const painter *brush, const blend_layer *layer) {
 
 bool KERNEL(blend_surfaces)(const painter *brush, tsr_error *error) {
     tile_scratch *scratch = brush->scratch;
-    if (!collect_all(brush, error) || !ARRAY_RESERVE(scratch->blend_layers, scratch->blend_fragments.count, error)) {
+    if (!collect_all(brush, error) ||
+        !ARRAY_RESERVE(scratch->blend_layers, scratch->blend_fragments.count, error)) {
         return false;
     }
     const size_t count = scratch->blend_fragments.count;

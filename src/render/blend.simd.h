@@ -1,5 +1,5 @@
-// Blended surfaces. Every fragment in front of the opaque ones is kept, and each pixel's are laid on from back to
-// front, so the result does not depend on the order of objects or triangles.
+// Blended surfaces. Every fragment in front of the opaque ones is kept, and each pixel's are laid on from
+// back to front, so the result does not depend on the order of objects or triangles.
 #ifndef RENDER_BLEND_SIMD_H
 #define RENDER_BLEND_SIMD_H
 

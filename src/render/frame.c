@@ -69,7 +69,8 @@ static bool prepare_workers(render_call *call, tsr_error *error) {
         tile_scratch *scratch = &job->scratch[worker];
         const size_t planes = (size_t)job->samples->count * (size_t)job->channel_count;
         scratch->canvas = ARENA_NEW(&call->memory, float, planes *TILE_PLANE, error);
-        scratch->lights.lights = ARENA_NEW(&call->memory, const shader_light *, job->shader.light_count, error);
+        scratch->lights.lights =
+            ARENA_NEW(&call->memory, const shader_light *, job->shader.light_count, error);
         if (!scratch->canvas || !scratch->lights.lights) {
             return false;
         }

@@ -33,8 +33,8 @@ bool layers_create(frame_job *job, const tsr_render_options *options, tsr_error 
         const tsr_channel_type type = layer == TSR_LAYER_COLOR   ? options->color_type
                                       : layer == TSR_LAYER_DEPTH ? TSR_FLOAT
                                                                  : options->layer_type;
-        job->images[layer] =
-            tsr_image_create(scene->image.width, scene->image.height, layer_channels(scene, layer, type), type, error);
+        job->images[layer] = tsr_image_create(scene->image.width, scene->image.height,
+                                              layer_channels(scene, layer, type), type, error);
         if (!job->images[layer]) {
             return false;
         }
@@ -67,9 +67,12 @@ static vec3 layer_value(const frame_job *job, const tile_scratch *scratch, tsr_l
     case TSR_LAYER_ALBEDO:
         return sample_mean3(job, scratch, SHADED_ALBEDO, index);
     case TSR_LAYER_DEPTH:
-        return vec3_splat(triangle == NO_TRIANGLE ? 0 : view_is_perspective(job->shader.view) ? 1 / nearness : -nearness);
+        return vec3_splat(triangle == NO_TRIANGLE                 ? 0
+                          : view_is_perspective(job->shader.view) ? 1 / nearness
+                                                                  : -nearness);
     default:
-        return vec3_splat(triangle == NO_TRIANGLE ? 0 : (float)drawable_of_id(job, scratch, triangle)->source->object_id);
+        return vec3_splat(
+            triangle == NO_TRIANGLE ? 0 : (float)drawable_of_id(job, scratch, triangle)->source->object_id);
     }
 }
 
@@ -86,7 +89,9 @@ static uint8_t viewable(const frame_job *job, tsr_layer layer, vec3 value, int c
     case TSR_LAYER_NORMAL:
         return vec3_dot(value, value) > 0 ? to_byte(0.5F * component + 0.5F) : 0;
     case TSR_LAYER_ID:
-        return component > 0 ? to_byte(0.2F + 0.8F * hash_to_unit(hash_pair((uint64_t)component, (uint64_t)channel))) : 0;
+        return component > 0
+                   ? to_byte(0.2F + 0.8F * hash_to_unit(hash_pair((uint64_t)component, (uint64_t)channel)))
+                   : 0;
     default:
         return to_byte(component);
     }
@@ -139,7 +144,8 @@ bool layers_finish(frame_job *job, const tsr_render_options *options, tsr_error 
     // A surface that faces the camera squarely has only rounding for a range, and is shown as white.
     const float range = max_float(1 - nearest / farthest, 1e-3F);
     for (size_t i = 0; i < image_pixel_count(depth); i++) {
-        ((uint8_t *)grey->pixels)[i] = depths[i] > 0 ? to_byte(1 - 0.85F * (1 - nearest / depths[i]) / range) : 0;
+        ((uint8_t *)grey->pixels)[i] =
+            depths[i] > 0 ? to_byte(1 - 0.85F * (1 - nearest / depths[i]) / range) : 0;
     }
     grey->pixel_revision = depth->pixel_revision;
     job->images[TSR_LAYER_DEPTH] = grey;

@@ -30,7 +30,8 @@ void KERNEL(shade_tile_fragments)(const painter *brush, const tile_fragments *ba
                                .place = shading_places(&scratch->tile, batch)};
     KERNEL(shade_fragments)(frame, brush->worker, &scratch->lights, &located, channels);
     if (frame->ao) {
-        const wide_mask open = wide_first_lanes(batch->count) & wide_less(channels[SHADED_OCCLUSION], wide_splat(0.98F));
+        const wide_mask open =
+            wide_first_lanes(batch->count) & wide_less(channels[SHADED_OCCLUSION], wide_splat(0.98F));
         scratch->shaded += (uint64_t)batch->count;
         scratch->shaded_open += (uint64_t)__builtin_popcount(wide_bits(open));
     }
@@ -73,7 +74,8 @@ static void paint_queued(const painter *brush, fragment_queue *queue) {
     const int channel_count = brush->job->channel_count;
     for (int sample = 0; sample < brush->job->samples->count; sample++) {
         float *plane = canvas_plane(brush->job, brush->scratch, sample, 0);
-        FOR_EACH_BIT(lane, wide_bits(used & wide_int_less(wide_int_splat(0), batch.coverage & (1 << sample)))) {
+        FOR_EACH_BIT (lane,
+                      wide_bits(used & wide_int_less(wide_int_splat(0), batch.coverage & (1 << sample)))) {
             float *stored = plane + batch.pixel[lane];
             for (int channel = 0; channel < channel_count; channel++, stored += TILE_PLANE) {
                 *stored = channels[channel][lane];
@@ -82,7 +84,8 @@ static void paint_queued(const painter *brush, fragment_queue *queue) {
     }
 }
 
-WIDE_INLINE void submit(const painter *brush, fragment_queue *queue, const tile_fragments *block, wide_mask lanes) {
+WIDE_INLINE void submit(const painter *brush, fragment_queue *queue, const tile_fragments *block,
+                        wide_mask lanes) {
     if (wide_all(lanes)) {
         paint_block(brush, block);
         return;
@@ -117,7 +120,8 @@ WIDE_INLINE void find_fragments(const painter *brush, fragment_queue *queue, int
             continue;
         }
         for (int later = sample + 1; later < sample_count; later++) {
-            const wide_mask same = wide_int_equal(wide_int_load(&tile->triangle[later][index]), block.triangle);
+            const wide_mask same =
+                wide_int_equal(wide_int_load(&tile->triangle[later][index]), block.triangle);
             block.coverage |= wide_int_select(same, wide_int_splat(1 << later), none);
         }
         found |= block.coverage;
@@ -139,7 +143,7 @@ void KERNEL(paint_entries)(const painter *brush, size_t first, size_t end, pixel
     }
     const id_range ids = {(int32_t)first * PATCH_TRIANGLES, (int32_t)end * PATCH_TRIANGLES};
     fragment_queue queue = {0};
-    FOR_EACH_BLOCK(x, y, area) {
+    FOR_EACH_BLOCK (x, y, area) {
         find_fragments(brush, &queue, TILE_INDEX(x, y), ids, kinds);
     }
     if (queue.count > 0) {

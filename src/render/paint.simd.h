@@ -12,7 +12,11 @@ typedef struct painter {
 } painter;
 
 // A whole pixel shows one triangle in all its samples; the others are split.
-typedef enum pixel_kinds { WHOLE_PIXELS = 1, SPLIT_PIXELS = 2, ALL_PIXELS = WHOLE_PIXELS | SPLIT_PIXELS } pixel_kinds;
+typedef enum pixel_kinds {
+    WHOLE_PIXELS = 1,
+    SPLIT_PIXELS = 2,
+    ALL_PIXELS = WHOLE_PIXELS | SPLIT_PIXELS
+} pixel_kinds;
 
 // Paints the samples that list entries `first` to `end` - 1, which are of one drawable, now own.
 void KERNEL(paint_entries)(const painter *brush, size_t first, size_t end, pixel_kinds kinds);

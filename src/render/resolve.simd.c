@@ -33,9 +33,10 @@ WIDE_INLINE wide_vec3 straight_color(wide_pixel pixel) {
 static wide_vec3 sky_color(const shader *frame, const raster_tile *tile, int index) {
     const view *eye = frame->view;
     const wide_vec2 centers = pixel_centers(tile, wide_lane_numbers() + index);
-    const wide_vec3 rays = view_is_perspective(eye)
-                               ? view_rays(eye, (wide_vec2){centers.x - eye->center.x, centers.y - eye->center.y})
-                               : wide3_splat(eye->forward);
+    const wide_vec3 rays =
+        view_is_perspective(eye)
+            ? view_rays(eye, (wide_vec2){centers.x - eye->center.x, centers.y - eye->center.y})
+            : wide3_splat(eye->forward);
     const wide_vec3 turned = wide3_transform_direction(&frame->environment_from_world, rays);
     return wide3_scale(KERNEL(environment_background)(frame->scene->environment.map, &turned),
                        wide_splat(frame->scene->environment.intensity));
@@ -63,8 +64,9 @@ WIDE_INLINE wide_pixel resolve_block(const frame_job *job, const tile_scratch *s
     }
     const wide_float share = wide_splat(1 / (float)job->samples->count);
     const vec4 background = scene->image.background;
-    const wide_pixel pixel = over((wide_pixel){wide3_scale(sum.color, share), sum.alpha * share},
-                                  wide3_splat((vec3){background.x, background.y, background.z}), background.w);
+    const wide_pixel pixel =
+        over((wide_pixel){wide3_scale(sum.color, share), sum.alpha * share},
+             wide3_splat((vec3){background.x, background.y, background.z}), background.w);
     return (wide_pixel){straight_color(pixel), pixel.alpha};
 }
 
@@ -76,12 +78,12 @@ WIDE_INLINE wide_int srgb_codes(const srgb_table *table, wide_float linear) {
 static void resolve_for_display(const frame_job *job, const tile_scratch *scratch, const tsr_image *image) {
     const raster_tile *tile = &scratch->tile;
     int32_t packed[TILE_PIXELS];
-    FOR_EACH_BLOCK(x, y, tile_area(tile)) {
+    FOR_EACH_BLOCK (x, y, tile_area(tile)) {
         const wide_pixel pixel = resolve_block(job, scratch, TILE_INDEX(x, y), true);
         const wide_uint alpha = (wide_uint)wide_nearest_int(wide_saturate(pixel.alpha) * (float)UINT8_MAX);
-        wide_int_store(&packed[TILE_INDEX(x, y)], srgb_codes(&job->srgb, pixel.color.x) |
-                                                      srgb_codes(&job->srgb, pixel.color.y) << 8 |
-                                                      srgb_codes(&job->srgb, pixel.color.z) << 16 | (wide_int)(alpha << 24));
+        wide_int_store(&packed[TILE_INDEX(x, y)],
+                       srgb_codes(&job->srgb, pixel.color.x) | srgb_codes(&job->srgb, pixel.color.y) << 8 |
+                           srgb_codes(&job->srgb, pixel.color.z) << 16 | (wide_int)(alpha << 24));
     }
     // A strip's row at a time; without alpha, each pixel's spare byte is overwritten by the next.
     const size_t size = (size_t)image->channels;
@@ -103,15 +105,16 @@ static void resolve_for_display(const frame_job *job, const tile_scratch *scratc
 
 static void resolve_linear(const frame_job *job, const tile_scratch *scratch, const tsr_image *image) {
     const raster_tile *tile = &scratch->tile;
-    FOR_EACH_BLOCK(x, y, tile_area(tile)) {
+    FOR_EACH_BLOCK (x, y, tile_area(tile)) {
         const wide_pixel pixel = resolve_block(job, scratch, TILE_INDEX(x, y), false);
         for (int lane = 0; lane < LANES; lane++) {
             const int column = x + lane % STRIP_WIDTH;
             const int row = y + lane / STRIP_WIDTH;
             if (column < tile->width && row < tile->height) {
-                const float values[4] = {pixel.color.x[lane], pixel.color.y[lane], pixel.color.z[lane], pixel.alpha[lane]};
-                memcpy((float *)image_row(image, tile->y + row) + (tile->x + column) * image->channels, values,
-                       (size_t)image->channels * sizeof(float));
+                const float values[4] = {pixel.color.x[lane], pixel.color.y[lane], pixel.color.z[lane],
+                                         pixel.alpha[lane]};
+                memcpy((float *)image_row(image, tile->y + row) + (tile->x + column) * image->channels,
+                       values, (size_t)image->channels * sizeof(float));
             }
         }
     }

@@ -19,14 +19,16 @@ static float half_width(const sprite_job *job, vec3 place) {
 static vec3 across_line(const view *eye, vec3 from, vec3 to) {
     const vec3 sight = view_is_perspective(eye) ? vec3_subtract(from, eye->eye) : eye->forward;
     const vec3 normal = vec3_cross(vec3_subtract(to, from), sight);
-    return vec3_normalize_or(vec3_add_scaled(normal, eye->forward, -vec3_dot(normal, eye->forward)), eye->down);
+    return vec3_normalize_or(vec3_add_scaled(normal, eye->forward, -vec3_dot(normal, eye->forward)),
+                             eye->down);
 }
 
 static void copy_attributes(const sprite_job *job, uint32_t from, size_t to) {
     const mesh *shape = job->object->mesh;
     mesh *quads = job->quads;
     if (shape->normals) {
-        quads->normals[to] = vec3_normalize_or(affine_direction(job->object->world_from_normal, shape->normals[from]), job->eye->down);
+        quads->normals[to] = vec3_normalize_or(
+            affine_direction(job->object->world_from_normal, shape->normals[from]), job->eye->down);
     }
     if (shape->colors) {
         quads->colors[to] = shape->colors[from];
@@ -50,8 +52,10 @@ static void expand_range(void *user, size_t first, size_t end) {
         const vec3 across = lines ? across_line(job->eye, places[0], places[1]) : job->eye->down;
         const vec3 along = lines ? vec3_splat(0) : job->eye->right;
         for (size_t corner = 0; corner < 4; corner++) {
-            const vec3 outward = vec3_add(vec3_scale(along, corner / 2 ? 1 : -1), vec3_scale(across, corner % 2 ? 1 : -1));
-            job->quads->positions[4 * i + corner] = vec3_add_scaled(places[corner / 2], outward, half_width(job, places[corner / 2]));
+            const vec3 outward =
+                vec3_add(vec3_scale(along, corner / 2 ? 1 : -1), vec3_scale(across, corner % 2 ? 1 : -1));
+            job->quads->positions[4 * i + corner] =
+                vec3_add_scaled(places[corner / 2], outward, half_width(job, places[corner / 2]));
             copy_attributes(job, ends[corner / 2], 4 * i + corner);
         }
         for (size_t corner = 0; corner < 6; corner++) {
@@ -72,7 +76,8 @@ bool sprites_expand(const tsr_context *context, arena *memory, const view *eye, 
                     drawable *object, tsr_error *error) {
     const mesh *shape = object->mesh;
     if (shape->primitive_count > MESH_MAX_TRIANGLES / 4) {
-        return FAIL(error, "%u points or lines in one mesh is past the limit of %d", shape->primitive_count, MESH_MAX_TRIANGLES / 4);
+        return FAIL(error, "%u points or lines in one mesh is past the limit of %d", shape->primitive_count,
+                    MESH_MAX_TRIANGLES / 4);
     }
     mesh *quads = ARENA_NEW(memory, mesh, 1, error);
     material *recipe = arena_copy(memory, object->material, 1, sizeof *recipe, error);
@@ -82,7 +87,8 @@ bool sprites_expand(const tsr_context *context, arena *memory, const view *eye, 
     const size_t count = quads->vertex_count = 4 * shape->primitive_count;
     quads->primitive_count = 2 * shape->primitive_count;
     bool enough = true;
-    quads->indices = stream_like(memory, shape->indices, quads->primitive_count, 3 * sizeof(uint32_t), &enough, error);
+    quads->indices =
+        stream_like(memory, shape->indices, quads->primitive_count, 3 * sizeof(uint32_t), &enough, error);
     quads->positions = stream_like(memory, shape->positions, count, sizeof(vec3), &enough, error);
     quads->normals = stream_like(memory, shape->normals, count, sizeof(vec3), &enough, error);
     quads->colors = stream_like(memory, shape->colors, count, sizeof(vec4), &enough, error);
@@ -92,7 +98,8 @@ bool sprites_expand(const tsr_context *context, arena *memory, const view *eye, 
     if (!enough) {
         return false;
     }
-    pool_run_ranges(context->workers, shape->primitive_count, 4096, expand_range, &(sprite_job){object, eye, pixels_wide, quads});
+    pool_run_ranges(context->workers, shape->primitive_count, 4096, expand_range,
+                    &(sprite_job){object, eye, pixels_wide, quads});
 
     recipe->double_sided = true;
     recipe->unlit = recipe->unlit || !shape->normals;

@@ -1,7 +1,8 @@
 // Rounding linear values to 8-bit sRGB exactly, with one look-up.
 //
-// A float's exponent and top 7 mantissa bits choose a bin so narrow that the code rises at most once in it. The
-// bin's entry is its first code << 16, plus what makes the other 16 bits carry into the code where it rises.
+// A float's exponent and top 7 mantissa bits choose a bin so narrow that the code rises at most once in it.
+// The bin's entry is its first code << 16, plus what makes the other 16 bits carry into the code where it
+// rises.
 #ifndef RENDER_SRGB_TABLE_H
 #define RENDER_SRGB_TABLE_H
 

@@ -21,15 +21,16 @@ static void make_draws(void *user, size_t first, size_t end) {
     const stage_job *job = user;
     for (size_t i = first; i < end; i++) {
         const drawable *object = &job->set->drawables[i];
-        job->set->draws[i] =
-            raster_draw_of(job->eye, object->mesh, object->world_from_object, !object->material->double_sided);
+        job->set->draws[i] = raster_draw_of(job->eye, object->mesh, object->world_from_object,
+                                            !object->material->double_sided);
     }
 }
 
 bool stage_set(const tsr_context *context, arena *memory, const tsr_scene *scene, const view *eye, stage *set,
                tsr_error *error) {
     const size_t count = scene->instance_count;
-    *set = (stage){ARENA_NEW(memory, drawable, count, error), ARENA_NEW(memory, raster_draw, count, error), 0};
+    *set =
+        (stage){ARENA_NEW(memory, drawable, count, error), ARENA_NEW(memory, raster_draw, count, error), 0};
     if (!set->drawables || !set->draws) {
         return false;
     }

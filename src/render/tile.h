@@ -41,7 +41,8 @@ typedef struct frame_job {
     tile_scratch *scratch;              // one for each worker
 } frame_job;
 
-static inline float *canvas_plane(const frame_job *job, const tile_scratch *scratch, int sample, int channel) {
+static inline float *canvas_plane(const frame_job *job, const tile_scratch *scratch, int sample,
+                                  int channel) {
     return scratch->canvas + (size_t)(sample * job->channel_count + channel) * TILE_PLANE;
 }
 

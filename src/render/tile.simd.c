@@ -5,8 +5,8 @@
 #include "render/resolve.simd.h"
 #include "shade/cutout.simd.h"
 
-// Front to back, so that as much as possible is found hidden. Forward shading paints each patch as soon as it is
-// drawn, but for split pixels: where in them to shade depends on what is drawn later.
+// Front to back, so that as much as possible is found hidden. Forward shading paints each patch as soon as it
+// is drawn, but for split pixels: where in them to shade depends on what is drawn later.
 static void draw_opaque(const painter *brush, bool forward) {
     const frame_job *job = brush->job;
     const image_settings *settings = &job->shader.scene->image;
@@ -21,7 +21,8 @@ static void draw_opaque(const painter *brush, bool forward) {
         cutout mask = {&scratch->tile,         &scratch->list,       object,
                        &job->bins.draws[draw], settings->anisotropy, object->material->alpha_cutoff};
         const raster_pass pass = {.occlusion_culling = settings->culling,
-                                  .filter = object->material->alpha == ALPHA_MASK ? KERNEL(cutout_filter) : NULL,
+                                  .filter =
+                                      object->material->alpha == ALPHA_MASK ? KERNEL(cutout_filter) : NULL,
                                   .user = &mask};
         KERNEL(draw_patch)(&scratch->tile, &pass, &job->bins, &scratch->list, place);
         if (forward) {
@@ -52,9 +53,11 @@ bool KERNEL(render_tile)(void *job, size_t index, int worker, tsr_error *error) 
         return false;
     }
     shader_list_lights(&frame->shader, (vec2){(float)tile->x, (float)tile->y},
-                       (vec2){(float)(tile->x + tile->width), (float)(tile->y + tile->height)}, &scratch->lights);
+                       (vec2){(float)(tile->x + tile->width), (float)(tile->y + tile->height)},
+                       &scratch->lights);
     KERNEL(tile_clear)(tile);
-    memset(scratch->canvas, 0, (size_t)(frame->samples->count * frame->channel_count) * TILE_PLANE * sizeof(float));
+    memset(scratch->canvas, 0,
+           (size_t)(frame->samples->count * frame->channel_count) * TILE_PLANE * sizeof(float));
 
     const bool forward = frame->shader.scene->image.shading == SHADING_FORWARD;
     draw_opaque(&brush, forward);

@@ -7,8 +7,8 @@ WIDE_INLINE wide_vec3 mirror_direction(const brdf *model) {
     return wide3_add_scaled(wide3_negate(model->to_eye), model->normal, twice_cosine);
 }
 
-void KERNEL(ambient_occlusion)(const shader *frame, int worker, const surface *point, const brdf *model, int count,
-                               ao_answer *answer) {
+void KERNEL(ambient_occlusion)(const shader *frame, int worker, const surface *point, const brdf *model,
+                               int count, ao_answer *answer) {
     ao_query query;
     query.instance = (uint32_t)(point->object->source - frame->scene->instances);
     query.count = count;
@@ -46,15 +46,16 @@ static wide_vec3 mirrored_light(const shader *frame, const brdf *model) {
     }
     // A rough lobe's peak lies between the mirror direction and the normal.
     const wide_float lean = model->roughness * model->roughness;
-    const wide_vec3 peak = wide3_normalize_or(wide3_lerp(mirror_direction(model), model->normal, lean), model->normal);
+    const wide_vec3 peak =
+        wide3_normalize_or(wide3_lerp(mirror_direction(model), model->normal, lean), model->normal);
     const wide_vec3 turned = wide3_transform_direction(&frame->environment_from_world, peak);
     return wide3_add_scaled(uniform_light(frame),
                             KERNEL(environment_specular)(environment->map, &turned, model->roughness),
                             wide_splat(environment->intensity));
 }
 
-wide_vec3 KERNEL(light_ambiently)(const shader *frame, const surface *point, const finish *look, const brdf *model,
-                                  const ao_answer *occlusion, unsigned outputs) {
+wide_vec3 KERNEL(light_ambiently)(const shader *frame, const surface *point, const finish *look,
+                                  const brdf *model, const ao_answer *occlusion, unsigned outputs) {
     const wide_float open = wide_load(occlusion->open);
     wide_vec3 normal = model->normal;
     if (outputs & AO_OUTPUT_BENT_NORMAL) {
@@ -66,12 +67,13 @@ wide_vec3 KERNEL(light_ambiently)(const shader *frame, const surface *point, con
         diffuse = wide3_add(diffuse, wide3_load(occlusion->bounce));
     }
     wide_vec3 specular = mirrored_light(frame, model);
-    specular = outputs & AO_OUTPUT_REFLECTION
-                   ? wide3_add_scaled(wide3_load(occlusion->reflection), specular, wide_load(occlusion->reflection_open))
-                   : wide3_scale(specular, open);
+    specular = outputs & AO_OUTPUT_REFLECTION ? wide3_add_scaled(wide3_load(occlusion->reflection), specular,
+                                                                 wide_load(occlusion->reflection_open))
+                                              : wide3_scale(specular, open);
 
     // What the specular lobe takes, the diffuse one does not get; so white shows the light as it is.
     diffuse = wide3_multiply(diffuse, model->diffuse);
-    const wide_vec3 sum = wide3_add(diffuse, wide3_multiply(brdf_specular_albedo(model), wide3_subtract(specular, diffuse)));
+    const wide_vec3 sum =
+        wide3_add(diffuse, wide3_multiply(brdf_specular_albedo(model), wide3_subtract(specular, diffuse)));
     return wide3_scale(sum, look->openness);
 }

@@ -48,8 +48,8 @@ WIDE_INLINE wide_vec3 brdf_reflectance(const brdf *model, wide_vec3 to_light, wi
     const wide_float light_root =
         wide_sqrt(model->alpha_squared + (1.0F - model->alpha_squared) * light_cosine * light_cosine);
     const wide_float masking = 2.0F * (light_cosine * model->eye_root + model->eye_cosine * light_root);
-    const wide_float lobe =
-        model->alpha_squared * length_squared * length_squared / wide_at_least(spread * spread * masking, 1e-30F);
+    const wide_float lobe = model->alpha_squared * length_squared * length_squared /
+                            wide_at_least(spread * spread * masking, 1e-30F);
 
     const wide_float grazing = fifth_power(wide_saturate(1.0F - 0.5F * wide_sqrt(length_squared)));
     const wide_vec3 fresnel = wide3_lerp(model->head_on, wide3_splat(vec3_splat(1)), grazing);
@@ -62,7 +62,8 @@ WIDE_INLINE wide_vec3 brdf_reflectance(const brdf *model, wide_vec3 to_light, wi
 WIDE_INLINE wide_vec3 brdf_specular_albedo(const brdf *model) {
     const wide_float gloss = 1.0F - model->roughness;
     const wide_float edge = fifth_power(1.0F - model->eye_cosine) * (1.0F - model->eye_cosine);
-    const wide_float rim = 1.04F * (wide_min(gloss * gloss, edge) * gloss + 0.0425F - 0.0275F * model->roughness);
+    const wide_float rim =
+        1.04F * (wide_min(gloss * gloss, edge) * gloss + 0.0425F - 0.0275F * model->roughness);
     const wide_float scale = 1.04F - 0.572F * model->roughness - rim;
     const wide_float bias = wide_at_least(rim + 0.022F * model->roughness - 0.04F, 0);
     const wide_vec3 once = wide3_add_scaled(wide3_grey(bias), model->head_on, scale);

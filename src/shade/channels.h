@@ -3,7 +3,7 @@
 #define SHADE_CHANNELS_H
 
 enum {
-    SHADED_COLOR = 0,     // three: linear radiance, times alpha
+    SHADED_COLOR = 0, // three: linear radiance, times alpha
     SHADED_ALPHA = 3,
     SHADED_OCCLUSION = 4, // 1 - AO; this and the rest serve only the layers
     SHADED_NORMAL = 5,    // three

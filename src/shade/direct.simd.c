@@ -1,4 +1,5 @@
-// A light that is skipped for a whole vector would have added exact zeros, so no lane depends on its neighbours.
+// A light that is skipped for a whole vector would have added exact zeros, so no lane depends on its
+// neighbours.
 #include "shade/direct.simd.h"
 
 #include "shade/shadow/receive.simd.h"
@@ -71,7 +72,8 @@ direct_light KERNEL(light_directly)(const shader *frame, const light_list *list,
             total.unshadowed += luminance(strength) * unshadowed;
         } else {
             const wide_vec3 reflectance = brdf_reflectance(model, ray.to_light, cosine, diffuse_share);
-            total.radiance = wide3_add_scaled(total.radiance, wide3_multiply(reflectance, strength), arriving);
+            total.radiance =
+                wide3_add_scaled(total.radiance, wide3_multiply(reflectance, strength), arriving);
         }
     }
     return total;

@@ -7,7 +7,8 @@
 
 typedef struct direct_light {
     wide_vec3 radiance; // towards the eye
-    // For a surface that only shows shadows: the brightness of the light that arrives, and that would without.
+    // For a surface that only shows shadows: the brightness of the light that arrives, and that would
+    // without.
     wide_float arriving, unshadowed;
 } direct_light;
 

@@ -20,7 +20,7 @@ static inline drawable drawable_of(const instance *source) {
                       .material = source->material,
                       .world_from_object = source->world_from_object,
                       .world_from_normal = affine_for_normals(source->world_from_object),
-.mirrored = affine_determinant(source->world_from_object) < 0};
+                      .mirrored = affine_determinant(source->world_from_object) < 0};
 }
 
 #endif

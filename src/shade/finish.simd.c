@@ -49,20 +49,21 @@ static wide_vec3 lean_by_tangents(const surface *point, wide_vec2 lean, wide_flo
 
     // The transform must not change the lengths that interpolation gave, or scale would steepen the bumps.
     const wide_float length = wide3_length(tangent);
-    tangent = wide3_scale(wide3_normalize(wide3_transform_direction(&object->world_from_object, tangent)), length);
-    const wide_vec3 normal = wide3_scale(wide3_negate_where(point->flipped, point->normal),
-                                         point->normal_length);
+    tangent =
+        wide3_scale(wide3_normalize(wide3_transform_direction(&object->world_from_object, tangent)), length);
+    const wide_vec3 normal =
+        wide3_scale(wide3_negate_where(point->flipped, point->normal), point->normal_length);
     const float handedness = object->mirrored ? -1 : 1;
     const wide_float up = wide_select(wide_is_negative(sign), -lean.y, lean.y) * handedness;
-    const wide_vec3 leaning = wide3_add_scaled(wide3_add_scaled(wide3_scale(normal, outward), tangent, lean.x),
-                                               wide3_cross(normal, tangent), up);
+    const wide_vec3 leaning = wide3_add_scaled(
+        wide3_add_scaled(wide3_scale(normal, outward), tangent, lean.x), wide3_cross(normal, tangent), up);
     return wide3_negate_where(point->flipped, leaning);
 }
 
 static wide_vec3 lean_by_gradients(const surface *point, int set, wide_vec2 lean, wide_float outward) {
     const uv_gradients gradients = KERNEL(surface_uv_gradients)(point, set);
-    const wide_vec3 sideways =
-        wide3_add_scaled(wide3_scale(wide3_normalize(gradients.u), lean.x), wide3_normalize(gradients.v), -lean.y);
+    const wide_vec3 sideways = wide3_add_scaled(wide3_scale(wide3_normalize(gradients.u), lean.x),
+                                                wide3_normalize(gradients.v), -lean.y);
     return wide3_add_scaled(wide3_negate_where(point->flipped, sideways), point->normal, outward);
 }
 
@@ -77,7 +78,8 @@ static wide_vec3 mapped_normal(map_reader *reader) {
     }
     wide_vec3 normal;
     if (recipe->normal_space == NORMAL_SPACE_OBJECT) {
-        const wide_vec3 front = wide3_normalize(wide3_transform_direction(&point->object->world_from_normal, given));
+        const wide_vec3 front =
+            wide3_normalize(wide3_transform_direction(&point->object->world_from_normal, given));
         normal = wide3_lerp(point->normal, wide3_negate_where(point->flipped, front),
                             wide_splat(recipe->normal_strength));
     } else {
@@ -101,7 +103,8 @@ static void read_color(map_reader *reader, bool with_albedo, wide_vec3 *albedo, 
                    ? wide_splat(1)
                    : wide_saturate(*opacity * recipe->opacity * read_map(reader, MAP_OPACITY).x);
     if (with_albedo) {
-        *albedo = wide3_multiply(wide3_multiply(tint, wide3_splat(recipe->color)), read_map(reader, MAP_COLOR));
+        *albedo =
+            wide3_multiply(wide3_multiply(tint, wide3_splat(recipe->color)), read_map(reader, MAP_COLOR));
     }
 }
 

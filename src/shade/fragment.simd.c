@@ -3,7 +3,8 @@
 #include "shade/ambient.simd.h"
 #include "shade/direct.simd.h"
 
-// Radiance stays finite through every later sum and product, and NaN, whose bits differ by CPU, becomes black.
+// Radiance stays finite through every later sum and product, and NaN, whose bits differ by CPU, becomes
+// black.
 static const float BRIGHTEST = 1e20F;
 
 WIDE_INLINE void put_vec3(wide_float *channels, wide_vec3 v) {
@@ -20,12 +21,13 @@ static wide_float shadow_opacity(const shader *frame, const surface *point, cons
     return wide_saturate((unshadowed - (direct->arriving + ambient * open)) / unshadowed);
 }
 
-void KERNEL(shade_fragments)(const shader *frame, int worker, const light_list *lights, const fragments *batch,
-                             wide_float channels[SHADED_CHANNELS]) {
+void KERNEL(shade_fragments)(const shader *frame, int worker, const light_list *lights,
+                             const fragments *batch, wide_float channels[SHADED_CHANNELS]) {
     const drawable *object = batch->object;
     const material *recipe = object->material;
     surface point;
-    KERNEL(surface_at_pixels)(&point, object, &frame->draws[object - frame->drawables], frame->view, batch->triangle, &batch->place);
+    KERNEL(surface_at_pixels)
+    (&point, object, &frame->draws[object - frame->drawables], frame->view, batch->triangle, &batch->place);
     KERNEL(surface_complete)(&point);
     finish look;
     KERNEL(finish_evaluate)(&look, &point, frame->scene->image.anisotropy);
@@ -43,13 +45,14 @@ void KERNEL(shade_fragments)(const shader *frame, int worker, const light_list *
     wide_float alpha = recipe->alpha == ALPHA_BLEND ? look.opacity : wide_splat(1);
     if (!recipe->unlit) {
         const wide_float diffuse_share = 1.0F - (1.0F - open) * frame->scene->ao.direct;
-        const direct_light direct = KERNEL(light_directly)(frame, lights, &point, &look, &model, diffuse_share);
+        const direct_light direct =
+            KERNEL(light_directly)(frame, lights, &point, &look, &model, diffuse_share);
         if (recipe->shadow_only) {
             color = (wide_vec3){0};
             alpha *= shadow_opacity(frame, &point, &direct, open);
         } else {
-            const wide_vec3 ambient =
-                KERNEL(light_ambiently)(frame, &point, &look, &model, &occlusion, has_ao ? frame->ao_outputs : 0);
+            const wide_vec3 ambient = KERNEL(light_ambiently)(frame, &point, &look, &model, &occlusion,
+                                                              has_ao ? frame->ao_outputs : 0);
             color = wide3_add(wide3_add(direct.radiance, ambient), look.emissive);
         }
     }

@@ -15,7 +15,7 @@ typedef struct fragments {
 } fragments;
 
 // The colour is multiplied by alpha already; the other channels are not.
-void KERNEL(shade_fragments)(const shader *frame, int worker, const light_list *lights, const fragments *batch,
-                             wide_float channels[SHADED_CHANNELS]);
+void KERNEL(shade_fragments)(const shader *frame, int worker, const light_list *lights,
+                             const fragments *batch, wide_float channels[SHADED_CHANNELS]);
 
 #endif

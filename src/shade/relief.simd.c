@@ -1,5 +1,5 @@
-// Follows Kaneko et al. (2001) for one step, McGuire and McGuire (2005) for steep parallax, and Tatarchuk (2006)
-// for parallax occlusion, whose last interval we narrow before intersecting it.
+// Follows Kaneko et al. (2001) for one step, McGuire and McGuire (2005) for steep parallax, and Tatarchuk
+// (2006) for parallax occlusion, whose last interval we narrow before intersecting it.
 #include "shade/relief.simd.h"
 
 #include "shade/sampler.simd.h"
@@ -43,7 +43,8 @@ WIDE_INLINE ray_point probe(const relief *field, wide_vec2 ascent, wide_float de
 }
 
 WIDE_INLINE ray_point choose(wide_mask mask, ray_point yes, ray_point no) {
-    return (ray_point){wide_select(mask, yes.depth, no.depth), wide_select(mask, yes.clearance, no.clearance)};
+    return (ray_point){wide_select(mask, yes.depth, no.depth),
+                       wide_select(mask, yes.clearance, no.clearance)};
 }
 
 WIDE_INLINE wide_float crossing_depth(ray_point above, ray_point below) {
@@ -54,9 +55,9 @@ WIDE_INLINE wide_float crossing_depth(ray_point above, ray_point below) {
 // The depth at which the ray, followed down against `ascent`, first meets the relief.
 static wide_float march(const relief *field, wide_vec2 ascent) {
     const int fixed = field->material->relief_steps;
-    const wide_float layers =
-        fixed > 0 ? wide_splat((float)fixed)
-                  : whole_steps(length_in_texels(field, ascent) * (1 / TEXELS_A_LAYER), FEWEST_LAYERS, MOST_LAYERS);
+    const wide_float layers = fixed > 0 ? wide_splat((float)fixed)
+                                        : whole_steps(length_in_texels(field, ascent) * (1 / TEXELS_A_LAYER),
+                                                      FEWEST_LAYERS, MOST_LAYERS);
     const wide_float thickness = 1.0F / layers;
 
     ray_point above = probe(field, ascent, wide_splat(0));
@@ -104,27 +105,28 @@ void KERNEL(relief_find)(relief *field, const surface *point, varying2 *uv, int 
 wide_vec3 KERNEL(relief_normal)(const relief *field) {
     const wide_vec2 at = field->at;
     const wide_vec2 texel = {1.0F / field->level.width, 1.0F / field->level.height};
-    const wide_float across =
-        depth_at(field, (wide_vec2){at.x + texel.x, at.y}) - depth_at(field, (wide_vec2){at.x - texel.x, at.y});
-    const wide_float down =
-        depth_at(field, (wide_vec2){at.x, at.y + texel.y}) - depth_at(field, (wide_vec2){at.x, at.y - texel.y});
+    const wide_float across = depth_at(field, (wide_vec2){at.x + texel.x, at.y}) -
+                              depth_at(field, (wide_vec2){at.x - texel.x, at.y});
+    const wide_float down = depth_at(field, (wide_vec2){at.x, at.y + texel.y}) -
+                            depth_at(field, (wide_vec2){at.x, at.y - texel.y});
     const float half_scale = 0.5F * field->material->height_scale;
-    const wide_vec2 slope = {across * field->level.width * half_scale, down * field->level.height * half_scale};
+    const wide_vec2 slope = {across * field->level.width * half_scale,
+                             down * field->level.height * half_scale};
 
     // The normal leans towards where the relief gets deeper.
     const uv_transform *transform = &field->map->transform;
     const wide_float along_u = slope.x * transform->u_axis.x + slope.y * transform->u_axis.y;
     const wide_float along_v = slope.x * transform->v_axis.x + slope.y * transform->v_axis.y;
-    return wide3_normalize(
-        wide3_add_scaled(wide3_add_scaled(field->normal, field->gradients.u, along_u), field->gradients.v, along_v));
+    return wide3_normalize(wide3_add_scaled(wide3_add_scaled(field->normal, field->gradients.u, along_u),
+                                            field->gradients.v, along_v));
 }
 
 wide_float KERNEL(relief_light)(const relief *field, const wide_vec3 *to_light, wide_mask lanes) {
     // A ray that passes this share of its rise under the relief is in full shadow; the edge is soft.
     const float penumbra = 0.25F;
     const wide_vec2 ascent = map_direction(field->map, uv_across_relief(field, *to_light));
-    const wide_float steps =
-        whole_steps(length_in_texels(field, ascent) * field->depth * (1 / TEXELS_A_LAYER), 2, MOST_SHADOW_STEPS);
+    const wide_float steps = whole_steps(
+        length_in_texels(field, ascent) * field->depth * (1 / TEXELS_A_LAYER), 2, MOST_SHADOW_STEPS);
     const wide_float rise_a_step = field->depth / steps;
     const wide_float per_penumbra = 1.0F / (field->depth * penumbra + 0.02F);
 
@@ -135,13 +137,14 @@ wide_float KERNEL(relief_light)(const relief *field, const wide_vec3 *to_light, 
             return 1.0F - wide_saturate(deepest * per_penumbra);
         }
         const wide_float rise = rise_a_step * ((float)step - 0.5F);
-        const wide_float under = field->depth - rise - depth_at(field, wide2_add_scaled(field->at, ascent, rise));
+        const wide_float under =
+            field->depth - rise - depth_at(field, wide2_add_scaled(field->at, ascent, rise));
         deepest = wide_max(deepest, wide_keep(lanes, under));
     }
 }
 
-// A horizon that rises with slope s leaves 1 / (1 + s^2) of its slice of the cosine-weighted sky open. Each of
-// six slices is judged at one distance, alternately near and far.
+// A horizon that rises with slope s leaves 1 / (1 + s^2) of its slice of the cosine-weighted sky open. Each
+// of six slices is judged at one distance, alternately near and far.
 wide_float KERNEL(relief_openness)(const relief *field) {
     static const vec2 directions[] = {{1, 0},  {0.5F, 0.866F},   {-0.5F, 0.866F},
                                       {-1, 0}, {-0.5F, -0.866F}, {0.5F, -0.866F}};
@@ -150,7 +153,8 @@ wide_float KERNEL(relief_openness)(const relief *field) {
     wide_float open = wide_splat(0);
     for (size_t i = 0; i < COUNT_OF(directions); i++) {
         const float distance = i % 2 ? 1.0F : 0.5F; // in depths of the whole relief
-        const wide_vec2 step = {u_reach * (directions[i].x * distance), v_reach * (directions[i].y * distance)};
+        const wide_vec2 step = {u_reach * (directions[i].x * distance),
+                                v_reach * (directions[i].y * distance)};
         const wide_float there = depth_at(field, wide2_add(field->at, map_direction(field->map, step)));
         const wide_float slope = wide_at_least(field->depth - there, 0) * (1 / distance);
         open += 1.0F / (1.0F + slope * slope);

@@ -51,7 +51,8 @@ WIDE_INLINE wide_vec3 filter(const texture *image, const footprint *area, textur
     const bool blends = wide_any(wide_is_positive(area->next_share));
     const texture_level finer = level_of(image, area->level);
     const texture_level coarser =
-        blends ? level_of(image, wide_int_min(area->level + 1, wide_int_splat(image->level_count - 1))) : finer;
+        blends ? level_of(image, wide_int_min(area->level + 1, wide_int_splat(image->level_count - 1)))
+               : finer;
     const wide_float weight = 1.0F / area->taps;
     wide_vec3 sum = {0};
     for (int tap = 0;; tap++) {

@@ -1,8 +1,10 @@
 #include "shade/shader.h"
 
 static shader_light prepare_light(const light *source) {
-    shader_light prepared = {.source = source, .strength = vec3_scale(source->color, source->intensity / PI_F)};
-    prepared.source_radius = source->type == LIGHT_DIRECTIONAL ? (float)tan_degrees((double)source->size / 2) : source->size / 2;
+    shader_light prepared = {.source = source,
+                             .strength = vec3_scale(source->color, source->intensity / PI_F)};
+    prepared.source_radius =
+        source->type == LIGHT_DIRECTIONAL ? (float)tan_degrees((double)source->size / 2) : source->size / 2;
     if (light_has_range(source)) {
         prepared.per_range_squared = 1 / (source->range * source->range);
     }
@@ -28,7 +30,8 @@ bool shader_prepare_lights(shader *frame, arena *memory, tsr_error *error) {
             prepared->sections = frame->atlas->lights[i].count > 0 ? &frame->atlas->lights[i] : NULL;
         }
     }
-    frame->rounding = 4 * FLT_EPSILON * vec3_largest(vec3_max(vec3_abs(scene->bounds.low), vec3_abs(scene->bounds.high)));
+    frame->rounding =
+        4 * FLT_EPSILON * vec3_largest(vec3_max(vec3_abs(scene->bounds.low), vec3_abs(scene->bounds.high)));
     frame->environment_from_world = affine_rotation((vec3){0, -scene->environment.rotation, 0});
     return true;
 }
@@ -37,7 +40,8 @@ void shader_list_lights(const shader *frame, vec2 low, vec2 high, light_list *li
     list->count = 0;
     for (size_t i = 0; i < frame->light_count; i++) {
         const light *source = frame->lights[i].source;
-        if (!light_has_range(source) || view_sees_sphere(frame->view, low, high, source->position, source->range)) {
+        if (!light_has_range(source) ||
+            view_sees_sphere(frame->view, low, high, source->position, source->range)) {
             list->lights[list->count++] = &frame->lights[i];
         }
     }

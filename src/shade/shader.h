@@ -13,7 +13,7 @@ typedef struct shader_light {
     vec3 strength;                   // colour times intensity, over pi
     float per_range_squared;         // 0 when unlimited
     float cone_scale, cone_offset;   // a spot's share is saturate(cosine * scale + offset)^2
-    float source_radius; // in scene units, or for the sun as a tangent
+    float source_radius;             // in scene units, or for the sun as a tangent
     const shadow_sections *sections; // NULL unless it has shadow maps
 } shader_light;
 

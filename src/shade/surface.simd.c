@@ -3,7 +3,8 @@
 #include "raster/patch.simd.h"
 
 // The first `size` floats of one corner's entry in a stream.
-WIDE_INLINE void fetch(const surface *point, const void *stream, int size, int corner, wide_float columns[4]) {
+WIDE_INLINE void fetch(const surface *point, const void *stream, int size, int corner,
+                       wide_float columns[4]) {
     if (point->one_triangle) {
         const float *entry = (const float *)stream + (ptrdiff_t)point->vertex[corner][0] * size;
         for (int i = 0; i < size; i++) {
@@ -80,8 +81,8 @@ WIDE_INLINE varying2 weights_of(const side_areas *areas) {
     return (varying2){at, weights_slope(areas->dx, at, per_sum), weights_slope(areas->dy, at, per_sum)};
 }
 
-void KERNEL(surface_at_pixels)(surface *point, const drawable *object, const raster_draw *draw, const view *eye,
-                               wide_int triangle, const wide_vec2 *place) {
+void KERNEL(surface_at_pixels)(surface *point, const drawable *object, const raster_draw *draw,
+                               const view *eye, wide_int triangle, const wide_vec2 *place) {
     fetch_triangles(point, object, triangle);
     wide_vec3 corners[3];
     for (int i = 0; i < 3; i++) {
@@ -96,7 +97,8 @@ void KERNEL(surface_at_pixels)(surface *point, const drawable *object, const ras
     point->depth = interpolate(point, corners[0].z, corners[1].z, corners[2].z);
     point->pixel_size = (perspective ? point->depth : wide_splat(1)) * (1 / eye->scale);
     point->seed = wide_floor_int(place->y) * TSR_MAX_IMAGE_SIDE + wide_floor_int(place->x);
-    point->to_eye = perspective ? wide3_negate(view_rays(eye, pixel)) : wide3_splat(vec3_scale(eye->forward, -1));
+    point->to_eye =
+        perspective ? wide3_negate(view_rays(eye, pixel)) : wide3_splat(vec3_scale(eye->forward, -1));
 }
 
 WIDE_INLINE wide_vec3 edge_of(const surface *point, int corner) {
@@ -106,23 +108,26 @@ WIDE_INLINE wide_vec3 edge_of(const surface *point, int corner) {
 void KERNEL(surface_complete)(surface *point) {
     const drawable *object = point->object;
     const mesh *shape = object->mesh;
-    point->position = wide3_transform_point(
-        &object->world_from_object, interpolate3(point, point->corner[0], point->corner[1], point->corner[2]));
+    point->position =
+        wide3_transform_point(&object->world_from_object,
+                              interpolate3(point, point->corner[0], point->corner[1], point->corner[2]));
 
     // In units of the mesh's size, the square of a cross product is in range at any scale.
     const float per_size = 1 / max_float(vec3_largest(box_size(shape->bounds)), FLT_MIN);
     const wide_vec3 across = wide3_cross(wide3_scale(edge_of(point, 1), wide_splat(per_size)),
                                          wide3_scale(edge_of(point, 2), wide_splat(per_size)));
     point->face_normal = wide3_normalize_or(
-        wide3_negate_where(point->back, wide3_transform_direction(&object->world_from_normal, across)), point->to_eye);
+        wide3_negate_where(point->back, wide3_transform_direction(&object->world_from_normal, across)),
+        point->to_eye);
     if (!shape->normals) {
         point->normal = point->face_normal;
         point->normal_length = wide_splat(1);
         point->flipped = point->back;
         return;
     }
-    const wide_vec3 given = interpolate3(point, fetch_vec3(point, shape->normals, 0),
-                                         fetch_vec3(point, shape->normals, 1), fetch_vec3(point, shape->normals, 2));
+    const wide_vec3 given =
+        interpolate3(point, fetch_vec3(point, shape->normals, 0), fetch_vec3(point, shape->normals, 1),
+                     fetch_vec3(point, shape->normals, 2));
     const wide_vec3 normal =
         wide3_normalize_or(wide3_transform_direction(&object->world_from_normal, given), point->face_normal);
     if (shape->tangents) {
@@ -178,9 +183,10 @@ uv_gradients KERNEL(surface_uv_gradients)(const surface *point, int set) {
     const wide_float per_area = wide_keep(wide_less(wide_splat(1e-30F), wide_abs(area)), 1.0F / area);
 
     const uv_triangle uvs = fetch_uvs(point, set);
-    return (uv_gradients){
-        wide3_add_scaled(wide3_scale(towards_second, uvs.second.x * per_area), towards_third, uvs.third.x * per_area),
-        wide3_add_scaled(wide3_scale(towards_second, uvs.second.y * per_area), towards_third, uvs.third.y * per_area)};
+    return (uv_gradients){wide3_add_scaled(wide3_scale(towards_second, uvs.second.x * per_area),
+                                           towards_third, uvs.third.x * per_area),
+                          wide3_add_scaled(wide3_scale(towards_second, uvs.second.y * per_area),
+                                           towards_third, uvs.third.y * per_area)};
 }
 
 void KERNEL(surface_vec4)(const surface *point, const vec4 *stream, wide_vec3 *xyz, wide_float *w) {
@@ -204,7 +210,8 @@ wide_vec3 KERNEL(surface_bulge)(const surface *point) {
         const wide_vec3 normal = wide3_negate_where(
             point->flipped, wide3_normalize(wide3_transform_direction(&object->world_from_normal, given)));
         const wide_vec3 corner = wide3_transform_point(&object->world_from_object, point->corner[i]);
-        lifts[i] = wide3_scale(normal, wide_at_least(wide3_dot(wide3_subtract(corner, point->position), normal), 0));
+        lifts[i] =
+            wide3_scale(normal, wide_at_least(wide3_dot(wide3_subtract(corner, point->position), normal), 0));
     }
     return interpolate3(point, lifts[0], lifts[1], lifts[2]);
 }

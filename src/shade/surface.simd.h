@@ -27,7 +27,7 @@ typedef struct surface {
     // In world space, from surface_complete. The unit normals are on the side that is seen.
     wide_vec3 position;
     wide_vec3 face_normal, normal;
-    wide_mask flipped; // `normal` is opposite to the mesh's own
+    wide_mask flipped;        // `normal` is opposite to the mesh's own
     wide_float normal_length; // as interpolated, before normalising; only where the mesh has tangents
 } surface;
 
@@ -39,8 +39,8 @@ WIDE_INLINE wide_vec3 view_rays(const view *eye, wide_vec2 pixel) {
 }
 
 // The points of the given triangles that show at these places, in pixels from the view's top left corner.
-void KERNEL(surface_at_pixels)(surface *point, const drawable *object, const raster_draw *draw, const view *eye,
-                               wide_int triangle, const wide_vec2 *place);
+void KERNEL(surface_at_pixels)(surface *point, const drawable *object, const raster_draw *draw,
+                               const view *eye, wide_int triangle, const wide_vec2 *place);
 
 void KERNEL(surface_complete)(surface *point);
 

@@ -28,7 +28,8 @@ WIDE_INLINE wide_float wrap_coordinate(wide_float value, texture_wrap wrap) {
 }
 
 WIDE_INLINE wide_vec2 wrap_uv(const texture *map, wide_vec2 uv) {
-    return (wide_vec2){wrap_coordinate(uv.x, map->options.wrap_u), wrap_coordinate(uv.y, map->options.wrap_v)};
+    return (wide_vec2){wrap_coordinate(uv.x, map->options.wrap_u),
+                       wrap_coordinate(uv.y, map->options.wrap_v)};
 }
 
 // The top left of four texels, and the shares of the right and the lower ones.
@@ -82,9 +83,9 @@ WIDE_INLINE wide_vec3 blend_triple_pair(const texture *map, wide_int index, wide
 WIDE_INLINE wide_vec3 bilinear_triple(const texture *map, const texture_level *level, wide_vec2 wrapped,
                                       bool is_color) {
     const texel_square square = locate_texels(map, level, wrapped);
-    const wide_vec3 codes =
-        wide3_lerp(blend_triple_pair(map, square.index, square.right, is_color),
-                   blend_triple_pair(map, square.index + level->stride, square.right, is_color), square.lower);
+    const wide_vec3 codes = wide3_lerp(
+        blend_triple_pair(map, square.index, square.right, is_color),
+        blend_triple_pair(map, square.index + level->stride, square.right, is_color), square.lower);
     const vec3 per_code = {1.0F / 0x7ff, 1.0F / 0x7ff, 1.0F / 0x3ff};
     return wide3_multiply(codes, wide3_splat(is_color ? vec3_multiply(per_code, per_code) : per_code));
 }

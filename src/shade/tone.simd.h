@@ -22,12 +22,14 @@ WIDE_INLINE wide_vec3 tone_neutral(wide_vec3 color) {
     }
     const wide_float new_peak = 1.0F - (1 - knee) * (1 - knee) / (peak + (1 - 2 * knee));
     const wide_float kept = 1.0F / (desaturation * (peak - new_peak) + 1.0F);
-    return wide3_select(bright, wide3_lerp(wide3_grey(new_peak), wide3_scale(color, new_peak / peak), kept), color);
+    return wide3_select(bright, wide3_lerp(wide3_grey(new_peak), wide3_scale(color, new_peak / peak), kept),
+                        color);
 }
 
 WIDE_INLINE wide_float aces_channel(wide_float value) {
     value = wide_min(value, wide_splat(1e4F));
-    return (value * (value + 0.0245786F) - 0.000090537F) / (value * (0.983729F * value + 0.432951F) + 0.238081F);
+    return (value * (value + 0.0245786F) - 0.000090537F) /
+           (value * (0.983729F * value + 0.432951F) + 0.238081F);
 }
 
 // Stephen Hill's fit to the ACES reference and output transforms, brightened by 1 / 0.6 as glTF viewers do.
@@ -38,9 +40,10 @@ WIDE_INLINE wide_vec3 tone_aces(wide_vec3 color) {
     static const affine srgb_from_aces = {.x = {1.60475F, -0.10208F, -0.00327F},
                                           .y = {-0.53108F, 1.10813F, -0.07276F},
                                           .z = {-0.07367F, -0.00605F, 1.07602F}};
-    const wide_vec3 aces = wide3_transform_direction(&aces_from_srgb, wide3_scale(color, wide_splat(1 / 0.6F)));
-    return wide3_transform_direction(&srgb_from_aces,
-                                     (wide_vec3){aces_channel(aces.x), aces_channel(aces.y), aces_channel(aces.z)});
+    const wide_vec3 aces =
+        wide3_transform_direction(&aces_from_srgb, wide3_scale(color, wide_splat(1 / 0.6F)));
+    return wide3_transform_direction(
+        &srgb_from_aces, (wide_vec3){aces_channel(aces.x), aces_channel(aces.y), aces_channel(aces.z)});
 }
 
 WIDE_INLINE wide_vec3 tone_map(wide_vec3 color, tone_curve curve) {

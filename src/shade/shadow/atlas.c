@@ -28,7 +28,8 @@ static kept_atlas *kept_for(tsr_context *context, const tsr_scene *scene, tsr_er
         return kept;
     }
     kept = calloc(1, sizeof *kept);
-    if (!(kept ? shelf_put(&context->kept, SHELF_KEY, kept, free_kept, error) : FAIL(error, "out of memory"))) {
+    if (!(kept ? shelf_put(&context->kept, SHELF_KEY, kept, free_kept, error)
+               : FAIL(error, "out of memory"))) {
         return NULL;
     }
     kept->atlas.lights = ARENA_NEW(&kept->memory, shadow_sections, scene->light_count, error);
@@ -53,13 +54,14 @@ static void fit_light(void *job, size_t index, int worker) {
     fit->lights[index] = shadow_fit(&fit->fitter, &fit->scene->lights[index], fit->fineness);
 }
 
-// Returns the texels used. Cascades change with every move of the camera, so they come last, where they do not
-// shift the others.
+// Returns the texels used. Cascades change with every move of the camera, so they come last, where they do
+// not shift the others.
 static size_t lay_out(const tsr_scene *scene, shadow_sections *lights) {
     size_t used = 0;
     for (int directional = 0; directional < 2; directional++) {
         for (size_t i = 0; i < scene->light_count; i++) {
-            for (int k = 0; k < lights[i].count && (scene->lights[i].type == LIGHT_DIRECTIONAL) == directional; k++) {
+            for (int k = 0;
+                 k < lights[i].count && (scene->lights[i].type == LIGHT_DIRECTIONAL) == directional; k++) {
                 shadow_section *section = &lights[i].sections[k];
                 section->offset = used;
                 used += (size_t)section->view.width * (size_t)section->view.height;
@@ -81,15 +83,19 @@ static bool fit_all(const tsr_context *context, fit_job *fit, size_t *used, tsr_
             break;
         }
         if (fit->fineness < 1e-4F) {
-            return FAIL(error, "%s: image.shadow_atlas of %d cannot hold this many lights' shadow maps at any resolution", scene->path, side);
+            return FAIL(
+                error,
+                "%s: image.shadow_atlas of %d cannot hold this many lights' shadow maps at any resolution",
+                scene->path, side);
         }
         fit->fineness *= 0.97F * room;
     }
     return fit->fineness == 1 ||
-           context_warn(context, error,
-                        "%s: image.shadow_atlas of %d is too small for these lights, so their shadow maps have "
-                        "%.2g%% of the usual resolution; raise it, or set 'shadows: none' on some",
-                        scene->path, side, 100 * (double)fit->fineness);
+           context_warn(
+               context, error,
+               "%s: image.shadow_atlas of %d is too small for these lights, so their shadow maps have "
+               "%.2g%% of the usual resolution; raise it, or set 'shadows: none' on some",
+               scene->path, side, 100 * (double)fit->fineness);
 }
 
 static bool make_room(kept_atlas *kept, size_t light_count, size_t texels, tsr_error *error) {
@@ -128,9 +134,10 @@ static bool draw_section(const tsr_context *context, cast_job *cast, size_t coun
     if (casters.draws) {
         pool_run_ranges(context->workers, count, 1024, place_casters, &casters);
     }
-    const bool done =
-        casters.draws && bins_fill(context, &memory, eye, casters.draws, count, &cast->bins, error) &&
-        context_run(context, "shadows", view_tile_count(eye), KERNEL_FOR(context->isa, cast_tile), cast, error);
+    const bool done = casters.draws &&
+                      bins_fill(context, &memory, eye, casters.draws, count, &cast->bins, error) &&
+                      context_run(context, "shadows", view_tile_count(eye),
+                                  KERNEL_FOR(context->isa, cast_tile), cast, error);
     arena_free(&memory);
     return done;
 }
@@ -161,8 +168,9 @@ static bool draw_changed(const tsr_context *context, const tsr_scene *scene, kep
     return done;
 }
 
-const shadow_atlas *shadow_atlas_prepare(tsr_context *context, const tsr_scene *scene, const view *camera_view,
-                                         const drawable *drawables, size_t count, tsr_error *error) {
+const shadow_atlas *shadow_atlas_prepare(tsr_context *context, const tsr_scene *scene,
+                                         const view *camera_view, const drawable *drawables, size_t count,
+                                         tsr_error *error) {
     kept_atlas *kept = kept_for(context, scene, error);
     if (!kept) {
         return NULL;

@@ -19,12 +19,12 @@ typedef struct depth_range {
 } depth_range;
 
 typedef struct shadow_section {
-    view view;     // the light's
-    size_t offset; // of its rows of nearness values in the atlas
+    view view;      // the light's
+    size_t offset;  // of its rows of nearness values in the atlas
     float caster_z; // no caster is nearer to the light
 
     depth_range fade_in, fade_out; // the camera depths over which a cascade takes over, and hands on
-    int face; // of a cube: twice the axis, plus 1 for its negative side; otherwise -1
+    int face;                      // of a cube: twice the axis, plus 1 for its negative side; otherwise -1
 } shadow_section;
 
 typedef struct shadow_sections {
@@ -39,7 +39,8 @@ typedef struct shadow_atlas {
 
 // Fits sections to the camera's view and draws them. The context owns the atlas, and does not draw again a
 // section that the last frame of the same scene had too.
-const shadow_atlas *shadow_atlas_prepare(tsr_context *context, const tsr_scene *scene, const view *camera_view,
-                                         const drawable *drawables, size_t count, tsr_error *error);
+const shadow_atlas *shadow_atlas_prepare(tsr_context *context, const tsr_scene *scene,
+                                         const view *camera_view, const drawable *drawables, size_t count,
+                                         tsr_error *error);
 
 #endif

@@ -30,7 +30,11 @@ bool KERNEL(cast_tile)(void *job, size_t index, int worker, tsr_error *error) {
         const material *recipe = section->drawables[draw].material;
 
         // A blended surface casts a shadow where it is more opaque than not.
-        cutout mask = {tile, list, &section->drawables[draw], &section->bins.draws[draw], 1,
+        cutout mask = {tile,
+                       list,
+                       &section->drawables[draw],
+                       &section->bins.draws[draw],
+                       1,
                        recipe->alpha == ALPHA_MASK ? recipe->alpha_cutoff : 0.5F};
         const raster_pass pass = {.nearness_only = true,
                                   .occlusion_culling = section->occlusion_culling,

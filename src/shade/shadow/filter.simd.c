@@ -1,6 +1,6 @@
-// Reading shadow maps. Each texel is compared with the receiver's own plane at that texel, not with one depth,
-// so a filter of any width needs no more bias than a single tap: a caster counts once it stands about a texel
-// above the plane. That leaves neither acne nor a gap at the foot of things, at any scale.
+// Reading shadow maps. Each texel is compared with the receiver's own plane at that texel, not with one
+// depth, so a filter of any width needs no more bias than a single tap: a caster counts once it stands about
+// a texel above the plane. That leaves neither acne nor a gap at the foot of things, at any scale.
 #include "shade/shadow/receive.simd.h"
 
 enum { BLOCKER_TAPS = 16, PENUMBRA_TAPS = 32 };
@@ -25,8 +25,9 @@ WIDE_INLINE map_point project(const shader *frame, const shadow_section *section
     const wide_float texels_a_unit = per_z * eye->scale;
 
     // The plane's distance from the light; for the sun, the cosine between them.
-    const wide_float facing = perspective ? wide_max(-wide3_dot(plane->normal, offset), z * FLATTEST_COSINE)
-                                          : wide_at_least(-wide3_dot(plane->normal, wide3_splat(eye->forward)), FLATTEST_COSINE);
+    const wide_float facing =
+        perspective ? wide_max(-wide3_dot(plane->normal, offset), z * FLATTEST_COSINE)
+                    : wide_at_least(-wide3_dot(plane->normal, wide3_splat(eye->forward)), FLATTEST_COSINE);
     const wide_float per_texel = 1.0F / (facing * eye->scale);
     return (map_point){
         .texels = frame->atlas->texels + section->offset,
@@ -86,7 +87,8 @@ WIDE_INLINE wide_mask tap(const map_point *at, wide_vec2 direction, wide_float r
     *caster = wide_gather(at->texels, y * at->view->width + x);
     const wide_float plane = at->nearness + at->slope_x * (wide_from_int(x) + 0.5F - at->x) +
                              at->slope_y * (wide_from_int(y) + 0.5F - at->y);
-    return wide_int_equal(x, column) & wide_int_equal(y, row) & wide_less(wide_max(plane, at->nearness), *caster);
+    return wide_int_equal(x, column) & wide_int_equal(y, row) &
+           wide_less(wide_max(plane, at->nearness), *caster);
 }
 
 // The radius, in texels, over which a caster of this nearness is spread by the light's size.
@@ -95,7 +97,8 @@ WIDE_INLINE wide_float penumbra_radius(const map_point *at, const shader_light *
     return wide_clamp((caster - at->nearness) * (lamp->source_radius * at->view->scale), 0, widest);
 }
 
-// Fernando's percentage-closer soft shadows (2005): find how far away the casters are, and filter that widely.
+// Fernando's percentage-closer soft shadows (2005): find how far away the casters are, and filter that
+// widely.
 static wide_float soft_shadow(const map_point *at, const shadow_section *section, const shader_light *lamp,
                               wide_int seed) {
     const wide_float nearest_caster = view_is_perspective(at->view)
@@ -111,7 +114,8 @@ static wide_float soft_shadow(const map_point *at, const shadow_section *section
         const wide_float reach = search_radius * sqrtf((float)i / BLOCKER_TAPS);
         const wide_mask blocked = tap(at, spiral_next(&points), reach, &caster);
         const wide_float radius = penumbra_radius(at, lamp, caster);
-        const wide_mask matters = blocked & wide_less_equal(reach * sqrtf((float)i / BLOCKER_TAPS), radius * 1.5F + 1.0F);
+        const wide_mask matters =
+            blocked & wide_less_equal(reach * sqrtf((float)i / BLOCKER_TAPS), radius * 1.5F + 1.0F);
         found += wide_keep(matters, wide_splat(1));
         radius_sum += wide_keep(matters, radius);
     }
@@ -124,7 +128,8 @@ static wide_float soft_shadow(const map_point *at, const shadow_section *section
     wide_float shadowed = wide_splat(0);
     points = spiral_start(seed, PENUMBRA_TAPS);
     for (int i = 0; i < PENUMBRA_TAPS; i++) {
-        shadowed += wide_keep(tap(at, spiral_next(&points), radius, &caster), wide_splat(1.0F / PENUMBRA_TAPS));
+        shadowed +=
+            wide_keep(tap(at, spiral_next(&points), radius, &caster), wide_splat(1.0F / PENUMBRA_TAPS));
     }
     return wide_lerp(hard, shadowed, softness);
 }
@@ -139,7 +144,8 @@ WIDE_INLINE wide_int cube_face(wide_vec3 offset) {
     const wide_mask along_x = wide_less(wide_max(size.y, size.z), size.x);
     const wide_mask along_y = wide_less(size.z, size.y);
     const wide_float major = wide_select(along_x, offset.x, wide_select(along_y, offset.y, offset.z));
-    const wide_int axis = wide_int_select(along_x, wide_int_splat(0), wide_int_select(along_y, wide_int_splat(2), wide_int_splat(4)));
+    const wide_int axis = wide_int_select(along_x, wide_int_splat(0),
+                                          wide_int_select(along_y, wide_int_splat(2), wide_int_splat(4)));
     return wide_int_select(wide_is_negative(major), axis + 1, axis);
 }
 
@@ -161,7 +167,8 @@ wide_float KERNEL(shadow_from_maps)(const shader *frame, const shader_light *lam
         const wide_mask within = lanes & wide_is_positive(share);
         if (wide_any(within)) {
             const map_point at = project(frame, section, plane);
-            const wide_float here = lamp->source_radius > 0 ? soft_shadow(&at, section, lamp, plane->seed) : hard_shadow(&at);
+            const wide_float here =
+                lamp->source_radius > 0 ? soft_shadow(&at, section, lamp, plane->seed) : hard_shadow(&at);
             shadow += wide_keep(within, share * here);
         }
     }

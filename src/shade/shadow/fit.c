@@ -76,10 +76,12 @@ static shadow_section frame_section(view eye, box extent, float scale) {
         extent = (box){{0, 0, extent.low.z}, {size.x, size.y, extent.high.z}};
     }
     eye.scale = min_float(scale, (LARGEST_SECTION - 2 * SECTION_MARGIN - 2) / max_float(size.x, size.y));
-    eye.center = (vec2){SECTION_MARGIN - floorf(extent.low.x * eye.scale), SECTION_MARGIN - floorf(extent.low.y * eye.scale)};
+    eye.center = (vec2){SECTION_MARGIN - floorf(extent.low.x * eye.scale),
+                        SECTION_MARGIN - floorf(extent.low.y * eye.scale)};
     eye.width = floor_to_int(eye.center.x + extent.high.x * eye.scale) + 1 + SECTION_MARGIN;
     eye.height = floor_to_int(eye.center.y + extent.high.y * eye.scale) + 1 + SECTION_MARGIN;
-    return (shadow_section){.view = eye, .face = -1, .fade_in = {-FLT_MAX, -FLT_MAX}, .fade_out = {FLT_MAX, FLT_MAX}};
+    return (shadow_section){
+        .view = eye, .face = -1, .fade_in = {-FLT_MAX, -FLT_MAX}, .fade_out = {FLT_MAX, FLT_MAX}};
 }
 
 static box widened(box extent, float by) {
@@ -115,7 +117,8 @@ static box others_seen_by(const shadow_fitter *fitter, const view *eye) {
     box extent = box_empty();
     for (const drawable *object = fitter->drawables; object < fitter->drawables + fitter->count; object++) {
         if (object != fitter->floor && !object->is_sprite) {
-            extent = box_union(extent, affine_box(view_from_object(eye, object->world_from_object), object->mesh->bounds));
+            extent = box_union(
+                extent, affine_box(view_from_object(eye, object->world_from_object), object->mesh->bounds));
         }
     }
     return extent;
@@ -123,18 +126,21 @@ static box others_seen_by(const shadow_fitter *fitter, const view *eye) {
 
 static polytope shade_behind(const view *sun, box casters) {
     polytope shade = {0};
-    polytope_cut_to_view(&shade, sun, (vec2){casters.low.x, casters.low.y}, (vec2){casters.high.x, casters.high.y},
-                         casters.low.z);
+    polytope_cut_to_view(&shade, sun, (vec2){casters.low.x, casters.low.y},
+                         (vec2){casters.high.x, casters.high.y}, casters.low.z);
     return shade;
 }
 
 static shadow_sections fit_cascades(const shadow_fitter *fitter, const light *source, float fineness) {
     const view *lens = fitter->camera_view;
-    view sun = view_along(PROJECTION_ORTHOGRAPHIC, box_center(fitter->others), source->direction, lens->forward);
+    view sun =
+        view_along(PROJECTION_ORTHOGRAPHIC, box_center(fitter->others), source->direction, lens->forward);
     sun.near = -FLT_MAX;
     const box casters = others_seen_by(fitter, &sun);
     const polytope umbra = shade_behind(&sun, casters);
-    const float longest_shadow = max_float(shaded_receivers(fitter, &umbra, lens->near, FLT_MAX, &sun).high.z, casters.high.z) - casters.low.z;
+    const float longest_shadow =
+        max_float(shaded_receivers(fitter, &umbra, lens->near, FLT_MAX, &sun).high.z, casters.high.z) -
+        casters.low.z;
     const float penumbra = longest_shadow * (float)tan_degrees((double)source->size / 2);
     const polytope shade = shade_behind(&sun, widened(casters, penumbra));
 
@@ -144,15 +150,20 @@ static shadow_sections fit_cascades(const shadow_fitter *fitter, const light *so
         return fitted;
     }
     // A camera among the objects may have some right before it, but few pixels are ever that near.
-    const double depth_ratio = view_is_perspective(lens) ? seen.high.z / max_float(seen.low.z, seen.high.z / 100) : 1;
-    const int count = clamp_int((int)ceil(portable_log2(depth_ratio) / portable_log2(CASCADE_RATIO)), 1, MAX_CASCADES);
+    const double depth_ratio =
+        view_is_perspective(lens) ? seen.high.z / max_float(seen.low.z, seen.high.z / 100) : 1;
+    const int count =
+        clamp_int((int)ceil(portable_log2(depth_ratio) / portable_log2(CASCADE_RATIO)), 1, MAX_CASCADES);
     const float density = TEXELS_A_PIXEL * fineness * small_picture_boost(fitter);
     depth_range fade_in = {-FLT_MAX, -FLT_MAX};
     for (int i = 0; i < count; i++) {
         const float far = seen.high.z * (float)portable_pow(depth_ratio, (double)(i + 1 - count) / count);
-        const depth_range fade_out = i < count - 1 ? (depth_range){far * (1 - CASCADE_OVERLAP), far} : (depth_range){FLT_MAX, FLT_MAX};
-        const box receivers = shaded_receivers(fitter, &shade, max_float(fade_in.start, lens->near), fade_out.end, &sun);
-        const box extent = box_is_empty(receivers) ? receivers : flat_overlap(widened(receivers, penumbra), casters);
+        const depth_range fade_out =
+            i < count - 1 ? (depth_range){far * (1 - CASCADE_OVERLAP), far} : (depth_range){FLT_MAX, FLT_MAX};
+        const box receivers =
+            shaded_receivers(fitter, &shade, max_float(fade_in.start, lens->near), fade_out.end, &sun);
+        const box extent =
+            box_is_empty(receivers) ? receivers : flat_overlap(widened(receivers, penumbra), casters);
         if (!box_is_empty(extent)) {
             shadow_section *section = &fitted.sections[fitted.count++];
             *section = frame_section(sun, extent, density / view_pixel_size(lens, far));
@@ -165,8 +176,8 @@ static shadow_sections fit_cascades(const shadow_fitter *fitter, const light *so
     return fitted;
 }
 
-// The texels that a point or spot light gets in all. One with a range gets no more than its size on the screen
-// calls for.
+// The texels that a point or spot light gets in all. One with a range gets no more than its size on the
+// screen calls for.
 static float texel_allowance(const shadow_fitter *fitter, const light *source, int faces) {
     const view *lens = fitter->camera_view;
     const float boost = small_picture_boost(fitter);
@@ -192,8 +203,10 @@ static view local_view(const shadow_fitter *fitter, const light *source, int fac
 static shadow_sections fit_local(const shadow_fitter *fitter, const light *source, float fineness) {
     const bool single = source->type == LIGHT_SPOT && source->outer_angle <= WIDEST_SINGLE_SPOT;
     const int faces = single ? 1 : CUBE_FACES;
-    const float reach = (single ? (float)tan_degrees(source->outer_angle) : 1) + (source->size > 0 ? SOFT_OVERLAP : 0);
-    const box receivers = fitter->floor && is_inside(fitter->floor, source->position) ? fitter->all : fitter->others;
+    const float reach =
+        (single ? (float)tan_degrees(source->outer_angle) : 1) + (source->size > 0 ? SOFT_OVERLAP : 0);
+    const box receivers =
+        fitter->floor && is_inside(fitter->floor, source->position) ? fitter->all : fitter->others;
 
     box extents[CUBE_FACES];
     float area = 0;
@@ -203,7 +216,8 @@ static shadow_sections fit_local(const shadow_fitter *fitter, const light *sourc
         polytope_cut_to_view(&region, &eye, (vec2){-reach, -reach}, (vec2){reach, reach}, eye.near);
         polytope_cut_to_box(&region, receivers, affine_identity());
         if (light_has_range(source)) {
-            polytope_cut(&region, vec3_add_scaled(eye.eye, eye.forward, source->range), vec3_scale(eye.forward, -1));
+            polytope_cut(&region, vec3_add_scaled(eye.eye, eye.forward, source->range),
+                         vec3_scale(eye.forward, -1));
         }
         extents[face] = box_empty();
         polytope_extend(&region, &eye, &extents[face]);
@@ -229,7 +243,8 @@ shadow_sections shadow_fit(const shadow_fitter *fitter, const light *source, flo
     const view *lens = fitter->camera_view;
     const vec2 corner = {(float)lens->width, (float)lens->height};
     if (source->shadows != SHADOWS_MAP || !light_shines(source) || box_is_empty(fitter->others) ||
-        (light_has_range(source) && !view_sees_sphere(lens, (vec2){0, 0}, corner, source->position, source->range))) {
+        (light_has_range(source) &&
+         !view_sees_sphere(lens, (vec2){0, 0}, corner, source->position, source->range))) {
         return (shadow_sections){0};
     }
     return source->type == LIGHT_DIRECTIONAL ? fit_cascades(fitter, source, fineness)

@@ -23,7 +23,8 @@ static point cross(point a, point b) {
 
 void polytope_cut(polytope *region, vec3 through, vec3 inward) {
     const point normal = point_of(vec3_normalize(inward));
-    region->planes[region->count++] = (half_space){normal.x, normal.y, normal.z, -dot(normal, point_of(through))};
+    region->planes[region->count++] =
+        (half_space){normal.x, normal.y, normal.z, -dot(normal, point_of(through))};
 }
 
 void polytope_cut_to_box(polytope *region, box bounds, affine world_from_box) {

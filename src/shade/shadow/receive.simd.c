@@ -5,12 +5,14 @@
 static receiver receiver_of(const surface *point, wide_vec3 to_light, wide_mask lanes) {
     const float grazing_cosine = 0.25F;
     receiver plane = {point->position, point->face_normal, point->depth, point->seed};
-    const wide_float curved = 1.0F - wide_saturate(wide3_dot(point->face_normal, to_light) * (1 / grazing_cosine));
+    const wide_float curved =
+        1.0F - wide_saturate(wide3_dot(point->face_normal, to_light) * (1 / grazing_cosine));
     const wide_mask grazed = lanes & wide_is_positive(curved);
     if (wide_any(grazed)) {
         const wide_vec3 lifted = wide3_add_scaled(plane.position, KERNEL(surface_bulge)(point), curved);
         plane.position = wide3_select(grazed, lifted, plane.position);
-        plane.normal = wide3_select(grazed, wide3_normalize(wide3_lerp(plane.normal, point->normal, curved)), plane.normal);
+        plane.normal = wide3_select(grazed, wide3_normalize(wide3_lerp(plane.normal, point->normal, curved)),
+                                    plane.normal);
     }
     return plane;
 }

@@ -42,7 +42,8 @@ WIDE_INLINE wide_vec2 spiral_next(spiral *points) {
     const vec2 golden_turn = {-0.73736888F, 0.67549029F};
     const wide_vec2 at = points->direction;
     const float radius = sqrtf(((float)points->index++ + 0.5F) / (float)points->count);
-    points->direction = (wide_vec2){at.x * golden_turn.x - at.y * golden_turn.y, at.x * golden_turn.y + at.y * golden_turn.x};
+    points->direction =
+        (wide_vec2){at.x * golden_turn.x - at.y * golden_turn.y, at.x * golden_turn.y + at.y * golden_turn.x};
     return (wide_vec2){at.x * radius, at.y * radius};
 }
 
