@@ -19,6 +19,9 @@ typedef struct instance {
     affine world_from_object;
     uint32_t object_id; // as in the id layer
     bool casts_shadows, receives_shadows;
+    const struct displaced_mesh *displaced; // when not NULL, `mesh` is its shape
+    const struct detail_chain *levels;      // simpler stand-ins for `mesh`; may be NULL
+    float level_error;                      // how many pixels a stand-in may be off by
 } instance;
 
 // An entry of the scene file's object tree. Its id is 1 + its index.
