@@ -1,13 +1,18 @@
 #include "mesh/condition.h"
 
+#include "mesh/cluster.h"
 #include "mesh/grouping.h"
 #include "mesh/pack.h"
+#include "mesh/plain.h"
 #include "mesh/triangulate.h"
 #include "mesh/unify.h"
 
 #include <string.h>
 
 enum { GRAIN = 16384 };
+
+// A share of the longest side of the mesh's bounds.
+#define WELD_TOLERANCE 1e-5
 
 typedef struct normal_check {
     const raw_mesh *raw;
@@ -73,7 +78,8 @@ static bool review_normals(const tsr_context *context, raw_mesh *raw, normal_mod
 }
 
 // Flat triangles need normals only to carry tangents.
-static vertex_recipe choose_recipe(const raw_mesh *raw, condition_options options, bool has_normals) {
+static vertex_recipe choose_recipe(const tsr_context *context, const raw_mesh *raw, condition_options options,
+                                   bool has_normals) {
     vertex_recipe recipe = {.options = options};
     recipe.make_tangents = options.tangents && raw->uvs[options.tangent_uv_set] && !raw->tangents;
     recipe.make_normals = !has_normals && (options.normals != NORMALS_FLAT || recipe.make_tangents);
@@ -83,19 +89,11 @@ static vertex_recipe choose_recipe(const raw_mesh *raw, condition_options option
     for (int set = 0; set < MESH_UV_SETS; set++) {
         recipe.layout.uvs[set] = raw->uvs[set];
     }
+    if (recipe.make_normals) {
+        const box bounds = bounds_of_points(context, raw->positions, raw->position_count);
+        recipe.weld_tolerance = WELD_TOLERANCE * (double)vec3_largest(box_size(bounds));
+    }
     return recipe;
-}
-
-static mesh as_mesh(const raw_mesh *raw) {
-    mesh view = {.vertex_count = raw->position_count,
-                 .primitive_count = raw->face_count,
-                 .indices = raw->corners,
-                 .positions = raw->positions,
-                 .normals = raw->normals,
-                 .tangents = raw->tangents,
-                 .colors = raw->colors};
-    memcpy(view.uvs, raw->uvs, sizeof view.uvs);
-    return view;
 }
 
 static void copy_triangles(void *job, size_t first, size_t end) {
@@ -130,6 +128,12 @@ static const uint32_t *sort_by_material(const tsr_context *context, arena *scrat
     return by_material.starts;
 }
 
+// With fewer positions than triangles, most of them must be shared.
+static bool lacks_only_normals(const raw_mesh *raw, const vertex_recipe *recipe) {
+    return recipe->make_normals && !recipe->make_tangents && !raw->normals && !raw->corner_uvs &&
+           !raw->face_smoothing && raw->material_count == 1 && raw->position_count < raw->face_count;
+}
+
 static bool condition(const tsr_context *context, arena *memory, arena *scratch, raw_mesh *raw,
                       condition_options options, mesh *parts, tsr_error *error) {
     if (raw->material_count == 1) {
@@ -139,10 +143,16 @@ static bool condition(const tsr_context *context, arena *memory, arena *scratch,
     if (!triangulate(context, raw, options.tangent_uv_set, error)) {
         return false;
     }
-    const vertex_recipe recipe = choose_recipe(raw, options, review_normals(context, raw, options.normals));
+    const vertex_recipe recipe =
+        choose_recipe(context, raw, options, review_normals(context, raw, options.normals));
+    mesh draft = raw_as_mesh(raw);
+    if (lacks_only_normals(raw, &recipe)) {
+        return mesh_order_triangles(context, &draft, error) &&
+               unify_plain_vertices(context, scratch, raw, &recipe, &draft, error) &&
+               mesh_pack_ordered(context, memory, &draft, parts, error);
+    }
     const bool indexed = !recipe.make_normals && !recipe.make_tangents && !raw->corner_normals &&
                          !raw->corner_uvs && !raw->face_materials;
-    mesh draft = as_mesh(raw);
     if (!indexed && !unify_vertices(context, scratch, raw, &recipe, &draft, error)) {
         return false;
     }

@@ -31,7 +31,8 @@ static bool plan_tasks(arena *memory, displacement *source, tsr_error *error) {
     for (uint32_t first = 0, end = 0; source->tasks && first < count; first = end) {
         double span = triangle_span(source, end++);
         uint32_t depth = 0;
-        for (; span >= 2 * share; span /= 2) {
+        while (span >= 2 * share) {
+            span /= 2;
             depth++;
         }
         for (; span < share && end < count && end - first < MAX_TASK_TRIANGLES; end++) {

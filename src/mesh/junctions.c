@@ -1,6 +1,5 @@
 #include "mesh/junctions.h"
 
-#include "mesh/cluster.h"
 #include "mesh/weld.h"
 
 enum { GRAIN = 8192, DETAIL_TOLERANCES = 16 };
@@ -127,11 +126,9 @@ static bool find_targets(const tsr_context *context, arena *scratch, gap_job *wo
     return true;
 }
 
-bool junctions_close_gaps(const tsr_context *context, arena *memory, vec3 *positions, junctions *joined,
-                          tsr_error *error) {
-    const box bounds = bounds_of_points(context, positions, joined->vertex_count);
-    const double size = vec3_largest(box_size(bounds));
-    gap_job work = {.joined = joined, .positions = positions, .tolerance = WELD_TOLERANCE * size};
+bool junctions_close_gaps(const tsr_context *context, arena *memory, vec3 *positions, double tolerance,
+                          junctions *joined, tsr_error *error) {
+    gap_job work = {.joined = joined, .positions = positions, .tolerance = tolerance};
     arena scratch = {0};
     bool ok = find_targets(context, &scratch, &work, error);
     if (ok && work.moved) {

@@ -5,9 +5,6 @@
 #include "base/vector.h"
 #include "mesh/grouping.h"
 
-// A share of the longest side of the mesh's bounds.
-#define WELD_TOLERANCE 1e-5
-
 // A point is named by one of the vertices at it; the other vertices have no corners listed.
 typedef struct junctions {
     const uint32_t *indices;
@@ -20,10 +17,10 @@ typedef struct junctions {
 bool junctions_find(const tsr_context *context, arena *memory, const vec3 *positions, junctions *joined,
                     tsr_error *error);
 
-// Also joins points on open edges that are within WELD_TOLERANCE, and moves them together. Detail that is not
+// Also joins points on open edges that are within the tolerance, and moves them together. Detail that is not
 // much larger than the tolerance is left alone.
-bool junctions_close_gaps(const tsr_context *context, arena *memory, vec3 *positions, junctions *joined,
-                          tsr_error *error);
+bool junctions_close_gaps(const tsr_context *context, arena *memory, vec3 *positions, double tolerance,
+                          junctions *joined, tsr_error *error);
 
 static inline uint32_t next_corner(uint32_t corner) {
     return corner % 3 == 2 ? corner - 2 : corner + 1;

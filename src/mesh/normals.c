@@ -44,29 +44,33 @@ static void measure_batch(face_batch *batch) {
     }
 }
 
-static void measure_faces(void *job, size_t first, size_t end) {
-    const face_job *work = job;
-    const vec3 *positions = work->raw->positions;
+void measure_faces(const raw_mesh *raw, size_t first, size_t count, face_shape *faces) {
+    const vec3 *positions = raw->positions;
     face_batch batch = {0};
-    for (; first < end; first += BATCH) {
-        const int count = min_int((int)(end - first), BATCH);
-        for (int i = 0; i < count; i++) {
-            const uint32_t *corners = &work->raw->corners[3 * (first + (size_t)i)];
+    for (size_t done = 0; done < count; done += BATCH) {
+        const int filled = min_int((int)(count - done), BATCH);
+        for (int i = 0; i < filled; i++) {
+            const uint32_t *corners = &raw->corners[3 * (first + done + (size_t)i)];
             const vec3 ab = vec3_subtract(positions[corners[1]], positions[corners[0]]);
             const vec3 ac = vec3_subtract(positions[corners[2]], positions[corners[0]]);
             batch.ab[0][i] = ab.x, batch.ab[1][i] = ab.y, batch.ab[2][i] = ab.z;
             batch.ac[0][i] = ac.x, batch.ac[1][i] = ac.y, batch.ac[2][i] = ac.z;
         }
         measure_batch(&batch);
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i < filled; i++) {
             face_shape face = {0};
             if (batch.area[i] > DEGENERATE_AREA) {
                 face = (face_shape){{batch.normal[0][i], batch.normal[1][i], batch.normal[2][i]},
                                     {(uint16_t)batch.angles[0][i], (uint16_t)batch.angles[1][i]}};
             }
-            work->faces[first + (size_t)i] = face;
+            faces[done + (size_t)i] = face;
         }
     }
+}
+
+static void measure_range(void *job, size_t first, size_t end) {
+    const face_job *work = job;
+    measure_faces(work->raw, first, end - first, work->faces + first);
 }
 
 bool smoothing_prepare(const tsr_context *context, arena *memory, const raw_mesh *raw,
@@ -82,7 +86,7 @@ bool smoothing_prepare(const tsr_context *context, arena *memory, const raw_mesh
     if (!rule->faces) {
         return false;
     }
-    pool_run_ranges(context->workers, raw->face_count, GRAIN, measure_faces, &(face_job){raw, rule->faces});
+    pool_run_ranges(context->workers, raw->face_count, GRAIN, measure_range, &(face_job){raw, rule->faces});
     return true;
 }
 
@@ -94,11 +98,10 @@ static vec3 direction_of(vec4 share) {
     return (vec3){share.x, share.y, share.z};
 }
 
-// The face's normal, and its weight in w, which is never zero.
+// The face's normal, and its weight in w.
 static inline vec4 share_of(const smoothing *rule, uint32_t corner) {
     const face_shape *face = &rule->faces[corner / 3];
-    const int angles[3] = {face->angles[0], face->angles[1], UINT16_MAX - face->angles[0] - face->angles[1]};
-    return (vec4){face->normal.x, face->normal.y, face->normal.z, (float)max_int(angles[corner % 3], 1)};
+    return (vec4){face->normal.x, face->normal.y, face->normal.z, face_weight(face, corner % 3)};
 }
 
 // Zero if the faces cancel.

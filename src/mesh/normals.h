@@ -18,6 +18,15 @@ typedef struct smoothing {
     face_shape *faces;
 } smoothing;
 
+// Of `count` triangles from `first`.
+void measure_faces(const raw_mesh *raw, size_t first, size_t count, face_shape *faces);
+
+// Never zero.
+static inline float face_weight(const face_shape *face, uint32_t corner) {
+    const int angles[3] = {face->angles[0], face->angles[1], UINT16_MAX - face->angles[0] - face->angles[1]};
+    return (float)max_int(angles[corner], 1);
+}
+
 // For a triangulated mesh. Allocates `faces` in `memory`.
 bool smoothing_prepare(const tsr_context *context, arena *memory, const raw_mesh *raw,
                        condition_options options, smoothing *rule, tsr_error *error);

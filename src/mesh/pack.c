@@ -15,6 +15,7 @@ typedef struct packing {
     const mesh *draft;
     const uint32_t *starts;
     mesh *parts;
+    bool ordered;
     _Atomic uint32_t *slots; // by vertex: the first corner that uses it, and later its new number
 } packing;
 
@@ -102,7 +103,7 @@ static bool pack_part(const packing *work, size_t index, tsr_error *error) {
     mesh run = *work->draft;
     run.indices += 3 * (size_t)work->starts[index];
     run.primitive_count = part_size(work, index);
-    if (!mesh_order_triangles(work->context, &run, error)) {
+    if (!work->ordered && !mesh_order_triangles(work->context, &run, error)) {
         return false;
     }
     const size_t corner_count = 3 * (size_t)run.primitive_count;
@@ -124,21 +125,31 @@ static bool pack_small_part(void *job, size_t index, int worker, tsr_error *erro
     return part_size(job, index) > SHARED_PART_TRIANGLES || pack_part(job, index, error);
 }
 
-bool mesh_pack_parts(const tsr_context *context, arena *memory, const mesh *draft, const uint32_t *starts,
-                     uint32_t part_count, mesh *parts, tsr_error *error) {
+static bool pack_parts(packing work, uint32_t part_count, tsr_error *error) {
+    const tsr_context *context = work.context;
     arena scratch = {0};
-    packing work = {context, memory, draft,
-                    starts,  parts,  ARENA_NEW(&scratch, _Atomic uint32_t, draft->vertex_count, error)};
+    work.slots = ARENA_NEW(&scratch, _Atomic uint32_t, work.draft->vertex_count, error);
     if (!work.slots) {
         return false;
     }
-    pool_run_ranges(context->workers, draft->vertex_count, GRAIN, clear_slots, &work);
+    pool_run_ranges(context->workers, work.draft->vertex_count, GRAIN, clear_slots, &work);
     bool ok = pool_try(context->workers, part_count, pack_small_part, &work, error);
     for (uint32_t index = 0; ok && index < part_count; index++) {
         ok = part_size(&work, index) <= SHARED_PART_TRIANGLES || pack_part(&work, index, error);
     }
     arena_free(&scratch);
     return ok;
+}
+
+bool mesh_pack_parts(const tsr_context *context, arena *memory, const mesh *draft, const uint32_t *starts,
+                     uint32_t part_count, mesh *parts, tsr_error *error) {
+    return pack_parts((packing){context, memory, draft, starts, parts, .ordered = false}, part_count, error);
+}
+
+bool mesh_pack_ordered(const tsr_context *context, arena *memory, const mesh *draft, mesh *packed,
+                       tsr_error *error) {
+    const uint32_t starts[] = {0, draft->primitive_count};
+    return pack_parts((packing){context, memory, draft, starts, packed, .ordered = true}, 1, error);
 }
 
 bool mesh_pack(const tsr_context *context, arena *memory, const mesh *draft, mesh *packed, tsr_error *error) {

@@ -14,4 +14,8 @@ bool mesh_pack(const tsr_context *context, arena *memory, const mesh *draft, mes
 bool mesh_pack_parts(const tsr_context *context, arena *memory, const mesh *draft, const uint32_t *starts,
                      uint32_t part_count, mesh *parts, tsr_error *error);
 
+// For a draft that has been through mesh_order_triangles.
+bool mesh_pack_ordered(const tsr_context *context, arena *memory, const mesh *draft, mesh *packed,
+                       tsr_error *error);
+
 #endif

@@ -20,4 +20,16 @@ static inline vec3 raw_corner_normal(const raw_mesh *raw, uint32_t corner) {
     return raw->normals && index != RAW_NONE ? raw->normals[index] : vec3_splat(0);
 }
 
+// A triangulated raw mesh with one index a corner.
+static inline mesh raw_as_mesh(const raw_mesh *raw) {
+    return (mesh){.vertex_count = raw->position_count,
+                  .primitive_count = raw->face_count,
+                  .indices = raw->corners,
+                  .positions = raw->positions,
+                  .normals = raw->normals,
+                  .uvs = {raw->uvs[0], raw->uvs[1]},
+                  .tangents = raw->tangents,
+                  .colors = raw->colors};
+}
+
 #endif

@@ -90,8 +90,8 @@ static void read_fan(const unifier *work, fan *around) {
 
 static bool same_vertex(const fan_corner *a, const fan_corner *b, const void *user) {
     (void)user;
-    const unsigned char *first = (const unsigned char *)&a->vertex;
-    return a->material == b->material && memcmp(first, &b->vertex, sizeof a->vertex) == 0;
+    const void *bits[2] = {&a->vertex, &b->vertex};
+    return a->material == b->material && memcmp(bits[0], bits[1], sizeof a->vertex) == 0;
 }
 
 static void group_equal_corners(fan *around) {
@@ -155,7 +155,8 @@ static bool unify_points(void *job, size_t task, int worker, tsr_error *error) {
 static bool prepare_normals(const tsr_context *context, arena *scratch, unifier *work, tsr_error *error) {
     const condition_options options = work->recipe->options;
     return (options.normals == NORMALS_FLAT ||
-            junctions_close_gaps(context, scratch, work->raw->positions, &work->joined, error)) &&
+            junctions_close_gaps(context, scratch, work->raw->positions, work->recipe->weld_tolerance,
+                                 &work->joined, error)) &&
            smoothing_prepare(context, scratch, work->raw, options, &work->rule, error);
 }
 

@@ -10,6 +10,7 @@ typedef struct vertex_recipe {
     vertex_layout layout;
     bool make_normals; // for corners that have none
     bool make_tangents;
+    double weld_tolerance; // in the mesh's units
     condition_options options;
 } vertex_recipe;
 

@@ -217,6 +217,37 @@ static float crags(float x, float z) {
     return 0.2F * fabsf(sinf(20 * x) * sinf(31 * z));
 }
 
+static float creased_hills(float x, float z) {
+    return 0.02F * sinf(9 * x) * sinf(7 * z) + 2 * fabsf(x - 0.5F);
+}
+
+// Weighted by position, so that each normal must also be in its right place.
+static vec3 normal_checksum(const mesh *shape) {
+    double sum[3] = {0, 0, 0};
+    for (size_t corner = 0; corner < 3 * (size_t)shape->primitive_count; corner++) {
+        const uint64_t hash = hash_bytes(0, &shape->positions[shape->indices[corner]], sizeof(vec3));
+        for (int axis = 0; axis < 3; axis++) {
+            sum[axis] += (double)((hash_to_unit(hash) - 0.5F) *
+                                  vec3_component(shape->normals[shape->indices[corner]], axis));
+        }
+    }
+    return (vec3){(float)sum[0], (float)sum[1], (float)sum[2]};
+}
+
+static void a_large_indexed_mesh_comes_out_as_its_soup_does(void **state) {
+    fixture *test = *state;
+    const mesh *indexed = test_condition(test, test_terrain(test, 160, creased_hills), usual);
+    raw_mesh raw = soup_of(test, indexed, 1, 0);
+    add_uvs(test, &raw, indexed);
+    const mesh *soup = test_condition(test, raw, usual);
+    assert_int_equal(indexed->vertex_count, 162 * 161);
+    assert_int_equal(soup->vertex_count, 162 * 161);
+    assert_vec3_near(normal_checksum(indexed), normal_checksum(soup), 1e-3);
+    fixture_restart(test, 7, test->context->isa);
+    assert_int_equal(mesh_fingerprint(test_condition(test, test_terrain(test, 160, creased_hills), usual)),
+                     mesh_fingerprint(indexed));
+}
+
 static void the_result_is_the_same_on_any_number_of_threads(void **state) {
     fixture *test = *state;
     const uint64_t expected =
@@ -243,6 +274,7 @@ int main(void) {
         FIXTURE_TEST(tangents_are_weighted_by_angle_not_area),
         FIXTURE_TEST(degenerate_triangles_never_give_nan),
         FIXTURE_TEST(an_empty_mesh_gives_an_empty_part),
+        FIXTURE_TEST(a_large_indexed_mesh_comes_out_as_its_soup_does),
         FIXTURE_TEST(the_result_is_the_same_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -80,7 +80,8 @@ static void place_corner(walker *walk, facet_corner *corner, uint32_t first, uin
 }
 
 static void tally(walker *walk, uint32_t triangles) {
-    walk->stopped = (walk->work->counted += triangles) > walk->work->source->options.max_triangles;
+    const uint64_t total = atomic_fetch_add(&walk->work->counted, triangles) + triangles;
+    walk->stopped = total > walk->work->source->options.max_triangles;
 }
 
 static void put_triangle(walker *walk, const facet *leaf) {

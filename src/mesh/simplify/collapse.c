@@ -113,7 +113,7 @@ static bool ring_has(const ring *around, uint32_t point) {
 
 // The link condition: the ends may have no neighbours in common but those on the edge's own triangles. A lone
 // triangle or tetrahedron stays.
-static bool keeps_topology(const collapse *plan, const hinge *edge) {
+static bool keeps_topology(const surface *shape, const collapse *plan, const hinge *edge) {
     const ring *leaving = &plan->leaving;
     int shared = 0;
     for (int i = 0; i < leaving->count; i++) {
@@ -123,7 +123,11 @@ static bool keeps_topology(const collapse *plan, const hinge *edge) {
         }
     }
     const int left = leaving->count + plan->staying.count - 2 * edge->count;
-    const uint32_t apex = leaving->next[0] == plan->to ? leaving->previous[0] : leaving->next[0];
+    const uint32_t apex =
+        shape
+            ->corners[next_corner(edge->to[0]) == edge->from[0] ? previous_corner(edge->to[0])
+                                                                : next_corner(edge->to[0])]
+            .point;
     const bool alone = leaving->count == 1 && !(count_of(plan->staying.next, plan->staying.count, apex) &&
                                                 count_of(plan->staying.previous, plan->staying.count, apex));
     uint32_t others[MAX_RING];
@@ -160,7 +164,7 @@ bool collapse_plan(const surface *shape, uint32_t point, collapse *plan) {
         if (!shape->points[plan->to].inland) {
             return false;
         }
-        if (surface_ring(shape, plan->to, &plan->staying) && keeps_topology(plan, &edge)) {
+        if (surface_ring(shape, plan->to, &plan->staying) && keeps_topology(shape, plan, &edge)) {
             return true;
         }
     }
