@@ -1,5 +1,6 @@
 #include "mesh/simplify.h"
 
+#include "mesh/nearest.h"
 #include "mesh/simplify/surface.h"
 
 enum { MAX_ATTEMPTS = 6, LEVEL_DIVISOR = 3, MIN_LEVEL_TRIANGLES = 32 };
@@ -55,7 +56,7 @@ bool mesh_simplify(const tsr_context *context, arena *memory, const mesh *origin
 
 bool mesh_build_detail_chain(const tsr_context *context, arena *memory, const mesh *original,
                              simplify_options options, detail_chain *chain, tsr_error *error) {
-    *chain = (detail_chain){1, {{original, 0}}};
+    *chain = (detail_chain){.level_count = 1, .levels = {{original, 0}}};
     const int fewest = max_int((int)triangles_wanted(original, options), MIN_LEVEL_TRIANGLES);
     if ((int)mesh_triangle_count(original) <= fewest) {
         return true;
@@ -75,7 +76,12 @@ bool mesh_build_detail_chain(const tsr_context *context, arena *memory, const me
         chain->levels[chain->level_count++] = level;
     }
     arena_free(&scratch);
-    return ok;
+    return ok && (chain->level_count == 1 ||
+                  bvh_build_for_mesh(context->workers, memory, original, &chain->original_tree, error));
+}
+
+uint32_t detail_chain_nearest_triangle(const detail_chain *chain, vec3 point) {
+    return mesh_nearest_triangle(chain->levels[0].shape, &chain->original_tree, point);
 }
 
 const mesh *detail_chain_choose(const detail_chain *chain, float max_error) {

@@ -3,8 +3,7 @@
 #ifndef MESH_SIMPLIFY_H
 #define MESH_SIMPLIFY_H
 
-#include "base/context.h"
-#include "mesh/mesh.h"
+#include "mesh/bvh.h"
 
 // Collapsing stops at the first of the two limits, or when no edge can go. Outlines that are not locked are
 // still kept as lines: their vertices move only along them.
@@ -33,6 +32,7 @@ enum { MAX_DETAIL_LEVELS = 16 };
 typedef struct detail_chain {
     int level_count;
     simplified_mesh levels[MAX_DETAIL_LEVELS];
+    bvh original_tree; // only if there are other levels
 } detail_chain;
 
 // The options' limits apply to the last level.
@@ -41,5 +41,9 @@ bool mesh_build_detail_chain(const tsr_context *context, arena *memory, const me
 
 // The coarsest level whose error is at most `max_error`.
 const mesh *detail_chain_choose(const detail_chain *chain, float max_error);
+
+// The triangle of level 0 that is nearest to a point, for looking up what is known only there. The chain must
+// have other levels.
+uint32_t detail_chain_nearest_triangle(const detail_chain *chain, vec3 point);
 
 #endif

@@ -189,6 +189,23 @@ static void each_level_of_detail_is_coarser_and_knows_its_error(void **state) {
     assert_ptr_equal(detail_chain_choose(&chain, 0), original);
 }
 
+static void a_point_above_a_triangle_of_the_original_finds_it(void **state) {
+    fixture *test = *state;
+    const mesh *original = test_shape(test, SHAPE_SPHERE, 40);
+    detail_chain chain;
+    assert_ok(mesh_build_detail_chain(test->context, &test->memory, original, simplify_default_options(),
+                                      &chain, &test->error),
+              test->error);
+    for (size_t triangle = 0; triangle < original->primitive_count; triangle++) {
+        const vec3 edge = vec3_lerp(corner_position(original, 3 * triangle),
+                                    corner_position(original, 3 * triangle + 1), 0.3F);
+        const vec3 inside = vec3_lerp(edge, corner_position(original, 3 * triangle + 2), 0.2F);
+        const vec3 above =
+            vec3_add_scaled(inside, vec3_normalize(triangle_area_vector(original, triangle)), 0.05F);
+        assert_int_equal(detail_chain_nearest_triangle(&chain, above), triangle);
+    }
+}
+
 static void the_result_is_the_same_on_any_number_of_threads(void **state) {
     fixture *test = *state;
     const mesh *original = lumpy_sphere(test, 200, 1, 1);
@@ -209,6 +226,7 @@ int main(void) {
         FIXTURE_TEST(a_solid_never_vanishes),
         FIXTURE_TEST(tangles_of_triangles_survive),
         FIXTURE_TEST(each_level_of_detail_is_coarser_and_knows_its_error),
+        FIXTURE_TEST(a_point_above_a_triangle_of_the_original_finds_it),
         FIXTURE_TEST(the_result_is_the_same_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 // Quadrics give a mean, which a sharp feature can exceed several times over, so the error that is reported is
 // measured. Each removed point starts where it was moved to, and walks over the triangles while they get
 // nearer.
+#include "mesh/nearest.h"
 #include "mesh/simplify/surface.h"
 
 enum { CHUNKS = 256 };
@@ -16,32 +17,15 @@ typedef struct nearest {
     uint32_t corner;
 } nearest;
 
-// Both are from the origin, squared.
-static float segment_distance(vec3 a, vec3 b) {
-    const vec3 along = vec3_subtract(b, a);
-    const vec3 closest =
-        vec3_add_scaled(a, along, clamp_float(-vec3_dot(a, along) / vec3_dot(along, along), 0, 1));
-    return vec3_dot(closest, closest);
-}
-
-static float triangle_distance(vec3 a, vec3 b, vec3 c) {
-    const vec3 normal = vec3_normalize(vec3_cross(vec3_subtract(b, a), vec3_subtract(c, a)));
-    if (vec3_dot(vec3_cross(a, b), normal) > 0 && vec3_dot(vec3_cross(b, c), normal) > 0 &&
-        vec3_dot(vec3_cross(c, a), normal) > 0) {
-        return vec3_dot(a, normal) * vec3_dot(a, normal);
-    }
-    return min_float(segment_distance(a, b), min_float(segment_distance(b, c), segment_distance(c, a)));
-}
-
 static void search_ring(const surface *shape, uint32_t point, uint32_t center, float enough, nearest *best) {
     const surface_corner *corners = shape->corners;
     for (uint32_t corner = shape->points[center].first_corner; corner != NOWHERE && best->square > enough;
          corner = corners[corner].sibling) {
         if (corners[corner].point != NOWHERE) {
-            const float square =
-                triangle_distance(surface_offset(shape, point, center),
-                                  surface_offset(shape, point, corners[next_corner(corner)].point),
-                                  surface_offset(shape, point, corners[previous_corner(corner)].point));
+            const float square = triangle_distance_squared(
+                surface_offset(shape, point, center),
+                surface_offset(shape, point, corners[next_corner(corner)].point),
+                surface_offset(shape, point, corners[previous_corner(corner)].point));
             *best = square < best->square ? (nearest){square, corner} : *best;
         }
     }
