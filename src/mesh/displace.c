@@ -43,15 +43,15 @@ static bool plan_tasks(arena *memory, displacement *source, tsr_error *error) {
             span += next;
         }
         for (uint32_t branch = 0; branch < 1U << depth; branch++) {
-            source->tasks[source->task_count++] = (displace_task){first, end - first, branch, depth, 0};
+            source->tasks[source->task_count++] = (displace_task){first, end - first, branch, depth, 0, NULL};
         }
     }
     return source->tasks;
 }
 
-static void count_task(void *job, size_t task, int worker) {
+static bool count_task(void *job, size_t task, int worker, tsr_error *error) {
     (void)worker;
-    walk_to_count(job, task);
+    return walk_to_count(job, task, error);
 }
 
 static bool write_task(void *job, size_t task, int worker, tsr_error *error) {
@@ -74,7 +74,9 @@ static void gather_task(void *job, size_t task, int worker) {
 
 static bool count_triangles(const tsr_context *context, tessellation *work, tsr_error *error) {
     const displacement *source = work->source;
-    pool_run(context->workers, source->task_count, count_task, work);
+    if (!pool_try(context->workers, source->task_count, count_task, work, error)) {
+        return false;
+    }
     if (work->counted > source->options.max_triangles) {
         return FAIL(
             error,
@@ -111,7 +113,20 @@ static bool write_mesh(const tsr_context *context, arena *memory, tessellation *
     return mesh_bound(context, memory, shape, error);
 }
 
-// Making the coarse mesh also tells the tasks where their triangles start in it.
+// What a walk for a view needs, to follow the coarse mesh and name its triangles.
+static bool keep_coarse_walks(arena *memory, const tessellation *work, tsr_error *error) {
+    for (size_t index = 0; index < work->source->task_count; index++) {
+        displace_task *task = &work->source->tasks[index];
+        const walk_result *result = &work->results[index];
+        task->first_coarse = result->first_triangle;
+        task->coarse_verdicts = arena_copy(memory, result->verdicts.items, result->verdicts.count, 1, error);
+        if (!task->coarse_verdicts) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static const displaced_mesh *tessellate(const tsr_context *context, arena *memory, const displacement *source,
                                         const displace_view *view, tsr_error *error) {
     arena scratch = {0};
@@ -120,12 +135,11 @@ static const displaced_mesh *tessellate(const tsr_context *context, arena *memor
                          .results = ARENA_NEW(&scratch, walk_result, source->task_count, error),
                          .output = ARENA_NEW(memory, displaced_mesh, 1, error)};
     const bool ok = work.results && work.output && count_triangles(context, &work, error) &&
-                    write_mesh(context, memory, &work, error);
+                    write_mesh(context, memory, &work, error) &&
+                    (view || keep_coarse_walks(memory, &work, error));
     for (size_t task = 0; work.results && task < source->task_count; task++) {
         free(work.results[task].vertices);
-        if (!view) {
-            source->tasks[task].first_coarse = work.results[task].first_triangle;
-        }
+        ARRAY_FREE(work.results[task].verdicts);
     }
     arena_free(&scratch);
     if (!ok) {

@@ -11,11 +11,15 @@ static vec2 middle_uv(vec2 a, vec2 b) {
     return (vec2){(a.x + b.x) / 2, (a.y + b.y) / 2};
 }
 
+static bool same_vector(vec3 a, vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 static vec3 middle_of(vec3 a, vec3 b) {
     return vec3_scale(vec3_add(a, b), 0.5F);
 }
 
-static float world_distance(const displacement *source, vec3 from, vec3 to) {
+static inline float world_distance(const displacement *source, vec3 from, vec3 to) {
     const vec3 offset = affine_direction(source->options.world_from_object, vec3_subtract(to, from));
     return sqrtf(vec3_dot(offset, offset));
 }
@@ -37,8 +41,9 @@ static float edge_error(const displacement *source, const facet_corner *from, co
     }
     const float mismatch = span > 1 ? max_float(from->mismatch, to->mismatch) : 0;
     // Even a steady slope bends where the direction of descent changes along it.
-    return max_float(worst.bend, mismatch) * fabsf(source->options.height_scale) +
-           worst.rise * world_distance(source, from->descent, to->descent) / 2;
+    const float turn =
+        same_vector(from->descent, to->descent) ? 0 : world_distance(source, from->descent, to->descent);
+    return max_float(worst.bend, mismatch) * fabsf(source->options.height_scale) + worst.rise * turn / 2;
 }
 
 // Whether a ball at `offset` from the view's axis and `depth` along it is beyond one pair of its sides.
@@ -66,9 +71,8 @@ static bool error_shows(const displacement *source, const displace_view *view, c
 
 bool edge_needs_halving(const displacement *source, const displace_view *view, const facet_corner *from,
                         const facet_corner *to, const facet_edge *edge) {
-    const bool collapsed = from->position.x == to->position.x && from->position.y == to->position.y &&
-                           from->position.z == to->position.z;
-    if (collapsed || from->generation >= MAX_GENERATION || to->generation >= MAX_GENERATION) {
+    if (same_vector(from->position, to->position) || from->generation >= MAX_GENERATION ||
+        to->generation >= MAX_GENERATION) {
         return false;
     }
     const float error = edge_error(source, from, to, edge);
@@ -97,8 +101,7 @@ static void halve_seam(const displacement *source, const facet_edge *seam, facet
     cut->middle.mismatch = fabsf(depths[0] - depths[1]) / 2;
 }
 
-void facet_halve(const displacement *source, const displace_view *view, const facet *whole, int edge,
-                 facet_cut *cut) {
+void facet_halve(const displacement *source, const facet *whole, int edge, facet_cut *cut) {
     const int next = edge == 2 ? 0 : edge + 1;
     const int last = 3 - edge - next;
     const facet_corner *from = whole->corners[edge];
@@ -120,15 +123,13 @@ void facet_halve(const displacement *source, const displace_view *view, const fa
     const height_field *heights = source->options.heights;
     cut->halves[0].span = height_field_span(heights, from->uv, middle->uv);
     cut->halves[1].span = height_field_span(heights, middle->uv, to->uv);
-    cut->halves[0].halve = edge_needs_halving(source, view, from, middle, &cut->halves[0]);
-    cut->halves[1].halve = edge_needs_halving(source, view, middle, to, &cut->halves[1]);
 
     // Beside a longer edge that stays whole, cutting the new edge too would make ever thinner slivers without
     // end.
     const bool longest =
         whole->edges[edge]->span >= max_float(whole->edges[next]->span, whole->edges[last]->span);
     cut->inner = (facet_edge){.span = height_field_span(heights, middle->uv, apex->uv)};
-    cut->inner.halve = longest && edge_needs_halving(source, view, middle, apex, &cut->inner);
+    cut->inner.halve = longest;
 
     cut->parts[0] = (facet){{from, middle, apex}, {&cut->halves[0], &cut->inner, whole->edges[last]}};
     cut->parts[1] = (facet){{middle, to, apex}, {&cut->halves[1], whole->edges[next], &cut->inner}};

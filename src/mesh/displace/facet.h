@@ -72,7 +72,7 @@ typedef struct facet_cut {
 // The longest edge that is to be halved, or -1.
 int facet_edge_to_halve(const facet *whole);
 
-void facet_halve(const displacement *source, const displace_view *view, const facet *whole, int edge,
-                 facet_cut *cut);
+// Leaves the new edges' `halve` to be decided, and sets the inner one's to whether it may be.
+void facet_halve(const displacement *source, const facet *whole, int edge, facet_cut *cut);
 
 #endif

@@ -1,6 +1,5 @@
 #include "mesh/displace/walk.h"
 
-#include "base/array.h"
 #include "base/hash.h"
 
 enum { TRIANGLES_PER_TALLY = 4096, MAX_RECENT = 4096 };
@@ -14,16 +13,18 @@ typedef struct recent_vertex {
 typedef struct walker {
     tessellation *work;
     const displace_task *task;
+    walk_result *result;
+    size_t coarse_verdict, stage_verdict; // the next of each
     uint32_t base_triangle;
     uint32_t next_coarse, next_triangle;
-    bool stopped;
+    bool stopped, failed;
+    tsr_error *error;
 
     // When writing.
     recent_vertex *recent;
     uint32_t recent_mask;
     mesh_vertex base_vertices[3];
     ARRAY(mesh_vertex) vertices;
-    tsr_error *error;
 } walker;
 
 static float blend(float a, float b, float c, vec2 weights) {
@@ -74,14 +75,16 @@ static void place_corner(walker *walk, facet_corner *corner, uint32_t first, uin
     recent_vertex *recent = &walk->recent[hash_mix(key) & walk->recent_mask];
     if (recent->key != key) {
         *recent = (recent_vertex){key, (uint32_t)walk->vertices.count};
-        walk->stopped |= !ARRAY_PUSH(walk->vertices, displaced_vertex(walk, corner), walk->error);
+        if (!ARRAY_PUSH(walk->vertices, displaced_vertex(walk, corner), walk->error)) {
+            walk->stopped = walk->failed = true;
+        }
     }
     corner->vertex = recent->vertex;
 }
 
 static void tally(walker *walk, uint32_t triangles) {
     const uint64_t total = atomic_fetch_add(&walk->work->counted, triangles) + triangles;
-    walk->stopped = total > walk->work->source->options.max_triangles;
+    walk->stopped |= total > walk->work->source->options.max_triangles;
 }
 
 static void put_triangle(walker *walk, const facet *leaf) {
@@ -107,6 +110,28 @@ static bool owns(const walker *walk, uint32_t depth) {
            (walk->task->branch & ((1U << (walk->task->depth - depth)) - 1)) == 0;
 }
 
+static bool recall(const uint8_t *verdicts, size_t index) {
+    return verdicts[index / 8] >> index % 8 & 1;
+}
+
+static bool judge(walker *walk, const displace_view *view, const facet_corner *from, const facet_corner *to,
+                  const facet_edge *edge) {
+    if (view != walk->work->view) {
+        return recall(walk->task->coarse_verdicts, walk->coarse_verdict++);
+    }
+    const size_t index = walk->stage_verdict++;
+    if (walk->recent) {
+        return recall(walk->result->verdicts.items, index);
+    }
+    if (walk->failed || (index % 8 == 0 && !ARRAY_PUSH(walk->result->verdicts, 0, walk->error))) {
+        walk->stopped = walk->failed = true;
+        return false;
+    }
+    const bool halve = edge_needs_halving(walk->work->source, view, from, to, edge);
+    walk->result->verdicts.items[index / 8] |= (uint8_t)(halve << index % 8);
+    return halve;
+}
+
 static void walk_facet(walker *walk, const facet *whole, const displace_view *view, uint32_t depth);
 
 static void judge_and_walk(walker *walk, const facet *whole, const displace_view *view, uint32_t depth) {
@@ -114,8 +139,7 @@ static void judge_and_walk(walker *walk, const facet *whole, const displace_view
     facet_edge edges[3];
     for (int i = 0; i < 3; i++) {
         edges[i] = *whole->edges[i];
-        edges[i].halve = edge_needs_halving(walk->work->source, view, whole->corners[i],
-                                            whole->corners[(i + 1) % 3], &edges[i]);
+        edges[i].halve = judge(walk, view, whole->corners[i], whole->corners[(i + 1) % 3], &edges[i]);
         judged.edges[i] = &edges[i];
     }
     walk_facet(walk, &judged, view, depth);
@@ -136,9 +160,14 @@ static void walk_facet(walker *walk, const facet *whole, const displace_view *vi
         return;
     }
     facet_cut cut;
-    facet_halve(walk->work->source, view, whole, edge, &cut);
+    facet_halve(walk->work->source, whole, edge, &cut);
+    const facet_corner *from = cut.parts[0].corners[0];
+    const facet_corner *to = cut.parts[1].corners[1];
+    cut.halves[0].halve = judge(walk, view, from, &cut.middle, &cut.halves[0]);
+    cut.halves[1].halve = judge(walk, view, &cut.middle, to, &cut.halves[1]);
+    cut.inner.halve = cut.inner.halve && judge(walk, view, &cut.middle, cut.parts[0].corners[2], &cut.inner);
     if (walk->recent) {
-        place_corner(walk, &cut.middle, whole->corners[edge]->vertex, whole->corners[(edge + 1) % 3]->vertex);
+        place_corner(walk, &cut.middle, from->vertex, to->vertex);
     }
     for (uint32_t half = 0; half < 2 && !walk->stopped; half++) {
         if (depth >= walk->task->depth ||
@@ -184,12 +213,14 @@ static void walk_task(walker *walk) {
     }
 }
 
-void walk_to_count(tessellation *work, size_t task) {
-    walker walk = {.work = work, .task = &work->source->tasks[task]};
+bool walk_to_count(tessellation *work, size_t task, tsr_error *error) {
+    walker walk = {
+        .work = work, .task = &work->source->tasks[task], .result = &work->results[task], .error = error};
     tally(&walk, 0);
     walk_task(&walk);
     tally(&walk, walk.next_triangle % TRIANGLES_PER_TALLY);
-    work->results[task].triangle_count = walk.next_triangle;
+    walk.result->triangle_count = walk.next_triangle;
+    return !walk.failed;
 }
 
 bool walk_to_write(tessellation *work, size_t task, tsr_error *error) {
@@ -205,6 +236,7 @@ bool walk_to_write(tessellation *work, size_t task, tsr_error *error) {
     walker walk = {
         .work = work,
         .task = &work->source->tasks[task],
+        .result = result,
         .next_coarse = work->source->tasks[task].first_coarse,
         .next_triangle = result->first_triangle,
         .recent = ARENA_NEW(&scratch, recent_vertex, recent_count, error),
