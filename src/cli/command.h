@@ -64,6 +64,9 @@ __attribute__((format(printf, 2, 3))) bool command_fail(tsr_error *error, const 
 tsr_scene *command_load_scene(const invocation *call, tsr_error *error);
 
 extern const command render_command;
+extern const command test_command;
+extern const command diff_command;
+extern const command sweep_command;
 extern const command info_command;
 
 #endif

@@ -11,6 +11,9 @@
 // clang-format off
 static const command *const commands[] = {
     &render_command,
+    &test_command,
+    &diff_command,
+    &sweep_command,
     &info_command,
 };
 // clang-format on

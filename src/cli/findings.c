@@ -1,0 +1,100 @@
+#include "cli/findings.h"
+
+#include "cli/options.h"
+#include "cli/terminal.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *option;
+    bool (*write)(const tsr_report *report, const char *path, tsr_error *error);
+} reports[] = {{"--junit", tsr_report_write_junit}, {"--json", tsr_report_write_json}};
+
+static bool parse_max_pixels(const char *text, tsr_tolerance *tolerance, tsr_error *error) {
+    char *end = NULL;
+    const double amount = strtod(text, &end);
+    tolerance->max_pixels = amount;
+    tolerance->max_pixels_is_percentage = strcmp(end, "%") == 0;
+    const bool fits = tolerance->max_pixels_is_percentage ? amount <= 100 : !*end && amount == floor(amount);
+    return (end > text && amount >= 0 && fits) ||
+           command_fail(error, "--max-pixels %s: expected a whole number, or a share such as 0.1%%", text);
+}
+
+bool findings_parse_options(const invocation *call, tsr_tolerance *tolerance, tsr_error *error) {
+    for (size_t index = 0; index < COUNT_OF(reports); index++) {
+        const char *path = option_value(call, reports[index].option);
+        if (path && strcmp(path, "-") == 0) {
+            return command_fail(error, "%s -: the results go to standard output, so the report needs a file",
+                                reports[index].option);
+        }
+    }
+    const char *max_pixels = option_value(call, "--max-pixels");
+    return option_number(call, "--max-delta", 0, (double)FLT_MAX, &tolerance->max_delta, error) &&
+           option_number(call, "--max-flip", 0, 1, &tolerance->max_flip, error) &&
+           (!max_pixels || parse_max_pixels(max_pixels, tolerance, error));
+}
+
+void print_text(const char *text) {
+    for (; *text; text++) {
+        putchar((unsigned char)*text < ' ' ? '?' : *text);
+    }
+}
+
+void findings_print_check(const invocation *call, const tsr_check *check) {
+    const bool passed = check->outcome == TSR_OUTCOME_PASSED;
+    if (passed && call->quiet) {
+        return;
+    }
+    terminal_clear(call->terminal);
+    printf("%-8s ", tsr_outcome_name(check->outcome));
+    print_text(check->name);
+    if (check->outcome != TSR_OUTCOME_ERROR && !(passed && check->difference->max_delta == 0)) {
+        fputs(": ", stdout);
+        print_text(check->message);
+    }
+    putchar('\n');
+    fflush(stdout); // keeps the two streams in order in a log
+    if (check->outcome == TSR_OUTCOME_ERROR) {
+        terminal_error(call->terminal, check->message);
+    }
+}
+
+void findings_print_totals(const tsr_report *report) {
+    const char *separator = "";
+    for (tsr_outcome outcome = 0; outcome < TSR_OUTCOME_COUNT; outcome++) {
+        const size_t count = tsr_report_count(report, outcome);
+        if (count > 0) {
+            printf("%s%zu %s%s", separator, count, tsr_outcome_name(outcome),
+                   outcome == TSR_OUTCOME_ERROR && count > 1 ? "s" : "");
+            separator = ", ";
+        }
+    }
+    puts(*separator ? "" : "nothing to check");
+}
+
+exit_status findings_conclude(const invocation *call, const tsr_report *report, const char *page_path,
+                              tsr_error *error) {
+    for (size_t index = 0; index < COUNT_OF(reports); index++) {
+        const char *path = option_value(call, reports[index].option);
+        if (path && !reports[index].write(report, path, error)) {
+            return STATUS_ERROR;
+        }
+    }
+    if (page_path && !tsr_report_write_html(report, page_path, error)) {
+        return STATUS_ERROR;
+    }
+    if (page_path && !call->quiet) {
+        printf("report: %s\n", page_path);
+    }
+    if (tsr_report_count(report, TSR_OUTCOME_ERROR) > 0) {
+        error->message[0] = '\0'; // each has been printed
+        return STATUS_ERROR;
+    }
+    const size_t failures =
+        tsr_report_count(report, TSR_OUTCOME_FAILED) + tsr_report_count(report, TSR_OUTCOME_MISSING);
+    return failures > 0 ? STATUS_DIFFERENT : STATUS_SUCCESS;
+}

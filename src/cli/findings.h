@@ -1,0 +1,33 @@
+// What `test` and `diff` share: their tolerance flags, their lines of results, and their reports.
+#ifndef CLI_FINDINGS_H
+#define CLI_FINDINGS_H
+
+#include "cli/command.h"
+
+// For a command's table.
+// clang-format off
+#define FINDINGS_OPTIONS                                                                                     \
+    {"--max-delta", "LEVELS", "a pixel is unchanged if no channel differs by more, out of 255", NULL},       \
+    {"--max-pixels", "N", "allow this many changed pixels, or a share such as 0.1%", NULL},                  \
+    {"--max-flip", "ERROR", "allow this mean FLIP error, from 0 to 1", NULL},                                \
+    {"--junit", "FILE", "write a JUnit XML report", NULL},                                                   \
+    {"--json", "FILE", "write a JSON report", NULL}
+// clang-format on
+
+// Checks all of those, and sets the limits that were given.
+bool findings_parse_options(const invocation *call, tsr_tolerance *tolerance, tsr_error *error);
+
+// Prints users' text to standard output, without its control characters.
+void print_text(const char *text);
+
+// One line, unless it passed and the command is quiet. An error's message goes to standard error.
+void findings_print_check(const invocation *call, const tsr_check *check);
+
+// "1 failed, 12 passed".
+void findings_print_totals(const tsr_report *report);
+
+// Writes the reports that were asked for, and the page unless `page_path` is NULL.
+exit_status findings_conclude(const invocation *call, const tsr_report *report, const char *page_path,
+                              tsr_error *error);
+
+#endif

@@ -1,0 +1,98 @@
+// `tessera test`: renders scenes and compares them with their goldens.
+#include "cli/findings.h"
+#include "cli/options.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define DEFAULT_OUT_FOLDER "tessera-test"
+
+static void print_check(void *call, const tsr_check *check) {
+    findings_print_check(call, check);
+}
+
+static bool parse_options(const invocation *call, tsr_test_options *options, tsr_error *error) {
+    const char *out_folder = option_value(call, "--out");
+    options->out_folder = out_folder ? out_folder : DEFAULT_OUT_FOLDER;
+    options->update = option_value(call, "--update") != NULL;
+    options->filter = option_value(call, "--filter");
+    options->overrides = call->overrides;
+    options->override_count = call->override_count;
+
+    const char *shard = option_value(call, "--shard");
+    if (shard && !parse_pair(shard, '/', &options->shard, &options->shard_count)) {
+        return command_fail(error, "--shard %s: expected I/N, such as 2/8", shard);
+    }
+    return findings_parse_options(call, &options->tolerance, error);
+}
+
+// Unasked, a page is made only for something to look at, or so that an old one does not outlive its failures.
+static bool wants_page(const invocation *call, const tsr_report *report, const char *page_path) {
+    const size_t findings = tsr_report_count(report, TSR_OUTCOME_FAILED) +
+                            tsr_report_count(report, TSR_OUTCOME_MISSING) +
+                            tsr_report_count(report, TSR_OUTCOME_UPDATED);
+    return findings > 0 || option_value(call, "--out") ||
+           (!option_value(call, "--update") && access(page_path, F_OK) == 0);
+}
+
+static void print_ending(const invocation *call, const tsr_report *report) {
+    for (size_t index = 0; tsr_report_orphan(report, index); index++) {
+        fputs("orphan   ", stdout);
+        print_text(tsr_report_orphan(report, index));
+        puts(": no scene owns this golden");
+    }
+    if (!call->quiet) {
+        findings_print_totals(report);
+    }
+}
+
+static exit_status run(const invocation *call, tsr_error *error) {
+    invocation printer = *call;
+    tsr_test_options options = tsr_default_test_options();
+    options.on_check = print_check;
+    options.user = &printer;
+    if (!parse_options(call, &options, error)) {
+        return STATUS_ERROR;
+    }
+    char page_path[4096];
+    if (snprintf(page_path, sizeof page_path, "%s/index.html", options.out_folder) >= (int)sizeof page_path) {
+        command_fail(error, "--out: the path is too long");
+        return STATUS_ERROR;
+    }
+    tsr_report *report = tsr_test(call->context, call->operands, call->operand_count, &options, error);
+    if (!report) {
+        return STATUS_ERROR;
+    }
+    print_ending(call, report);
+    const exit_status status =
+        findings_conclude(call, report, wants_page(call, report, page_path) ? page_path : NULL, error);
+    tsr_report_free(report);
+    return status;
+}
+
+static const option options[] = {
+    {"--update", NULL, "write the goldens that are missing or differ", NULL},
+    {"--out", "DIR", "put index.html and the images of failures here (default: " DEFAULT_OUT_FOLDER ")",
+     NULL},
+    {"--filter", "TEXT", "only scenes whose path contains TEXT, or matches it as a pattern", NULL},
+    {"--shard", "I/N", "only every Nth scene, from the Ith", NULL},
+    FINDINGS_OPTIONS,
+    {"--no-strict", NULL, "let warnings pass; here they are errors by default", NULL},
+};
+
+const command test_command = {
+    .name = "test",
+    .operands = "PATH...",
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .summary = "Render scenes and compare them with their golden images.\n"
+               "Folders are searched for *.scene.yaml, .yml and .json; the golden of a/room.scene.yaml is "
+               "a/golden/room.png.",
+    .examples = "  tessera test scenes --update\n"
+                "  tessera test scenes --shard 1/4 --junit report.xml\n",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .shared_options = SCENE_OPTIONS,
+    .strict_by_default = true,
+    .run = run,
+};

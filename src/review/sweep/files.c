@@ -1,0 +1,86 @@
+// A sweep's figures as CSV and JSON, and the folder that holds all its files.
+#include "review/folder.h"
+#include "review/sweep/sweep.h"
+
+#include <inttypes.h>
+
+static void write_csv(FILE *out, const void *subject) {
+    const combinations *table = subject;
+    for (size_t key = 0; key < table->key_count; key++) {
+        text_csv_field(out, table->keys[key]);
+        fputc(',', out);
+    }
+    fputs("mae,p95,flip,ao_ms,render_ms,ao_bytes,unbeaten,recommended\n", out);
+    for (const tsr_sweep_row *row = table->rows; row < table->rows + table->row_count; row++) {
+        for (size_t key = 0; key < table->key_count; key++) {
+            const char *value = row_value(row, table->keys[key]);
+            text_csv_field(out, value ? value : "");
+            fputc(',', out);
+        }
+        fprintf(out, "%.9g,%.9g,%.9g,%.3f,%.3f,%" PRIu64 ",%s,%s\n", row->mae, row->p95, row->flip,
+                row->ao_ms, row->render_ms, row->ao_bytes, row->unbeaten ? "true" : "false",
+                row->recommended ? "true" : "false");
+    }
+}
+
+static bool save_csv(const tsr_sweep *sweep, const char *path, tsr_error *error) {
+    return text_save(path, write_csv, &sweep->table, error);
+}
+
+static json_t *settings_json(const combinations *table, const tsr_sweep_row *row) {
+    json_t *settings = json_object();
+    for (size_t index = 0; settings && index < table->key_count; index++) {
+        const char *value = row_value(row, table->keys[index]);
+        json_t *key = text_json(table->keys[index]);
+        if (value && json_object_set_new(settings, json_string_value(key), text_json(value)) != 0) {
+            json_decref(settings);
+            settings = NULL;
+        }
+        json_decref(key);
+    }
+    return settings;
+}
+
+static json_t *row_json(const tsr_sweep *sweep, size_t index) {
+    const tsr_sweep_row *row = &sweep->table.rows[index];
+    const row_detail *detail = &sweep->details[index];
+    return json_pack("{so sf sf sf sf sf sI sb sb si si sI}",                            //
+                     "settings", settings_json(&sweep->table, row),                      //
+                     "mae", row->mae, "p95", row->p95, "flip", row->flip,                //
+                     "ao_ms", row->ao_ms, "render_ms", row->render_ms,                   //
+                     "ao_bytes", (json_int_t)row->ao_bytes,                              //
+                     "unbeaten", row->unbeaten, "recommended", row->recommended,         //
+                     "width", detail->pictures.width, "height", detail->pictures.height, //
+                     "reference", (json_int_t)detail->reference);
+}
+
+static bool save_json(const tsr_sweep *sweep, const char *path, tsr_error *error) {
+    json_t *rows = json_array();
+    for (size_t index = 0; index < sweep->table.row_count; index++) {
+        rows = json_with_item(rows, row_json(sweep, index));
+    }
+    json_t *target = sweep->target_error < 0 ? json_null() : number_json(sweep->target_error);
+    return text_save_json(
+        path, json_pack("{so so so}", "scene", text_json(sweep->path), "target_error", target, "rows", rows),
+        error);
+}
+
+bool tsr_sweep_write(const tsr_sweep *sweep, const char *folder, tsr_error *error) {
+    static const struct {
+        const char *name;
+        bool (*save)(const tsr_sweep *sweep, const char *path, tsr_error *error);
+    } files[] = {
+        {"sweep.json", save_json},
+        {"sweep.csv", save_csv},
+        {"sheet.png", sweep_write_sheet},
+        {"index.html", sweep_write_page},
+    };
+    arena memory = {0};
+    bool done = true;
+    for (size_t index = 0; done && index < COUNT_OF(files); index++) {
+        const char *path = path_join(&memory, folder, files[index].name, error);
+        done = path && files[index].save(sweep, path, error);
+    }
+    arena_free(&memory);
+    return done;
+}

@@ -1,0 +1,26 @@
+// What a sweep's rows are scored against: the scene with traced AO at ultra quality.
+#ifndef REVIEW_SWEEP_REFERENCE_H
+#define REVIEW_SWEEP_REFERENCE_H
+
+#include "base/context.h"
+#include "scene/scene.h"
+#include "tessera/render.h"
+
+typedef struct traced_reference {
+    tsr_image color;        // 8-bit
+    tsr_image ao;           // float
+    const uint8_t *surface; // 1 for each pixel that shows one
+} traced_reference;
+
+// A hash of everything that reaches the reference's pixels.
+bool reference_key(const tsr_context *context, const tsr_scene *scene, uint64_t *key, tsr_error *error);
+
+// From the context's cache folder, or else traced and stored there.
+bool reference_get(tsr_context *context, arena *memory, const tsr_scene *scene, uint64_t key,
+                   traced_reference *reference, tsr_error *error);
+
+// Renders an 8-bit picture and float `layers` with none of the AO that the context or its cache folder holds,
+// so that the frame's times are those of a first run.
+tsr_frame *render_cold(tsr_context *context, const tsr_scene *scene, unsigned layers, tsr_error *error);
+
+#endif

@@ -1,0 +1,164 @@
+// Running a sweep: every row is loaded once to find mistakes early, and then again to be rendered and scored.
+#include "review/sweep/sweep.h"
+
+#include "base/hash.h"
+
+#include <string.h>
+
+typedef struct sweep_run {
+    tsr_context *context;
+    const tsr_sweep_options *options;
+    tsr_sweep *sweep;
+    tsr_context_options caller; // the callbacks that the sweep stands in for
+    char step[64];              // "reference" or "row 2 of 6"
+    ARRAY(uint64_t) warnings;   // hashes of those given
+} sweep_run;
+
+// Every row would repeat the scene's warnings.
+static void warn_once(void *user, const char *message) {
+    sweep_run *run = user;
+    const uint64_t hash = hash_bytes(0, message, strlen(message));
+    for (size_t index = 0; index < run->warnings.count; index++) {
+        if (run->warnings.items[index] == hash) {
+            return;
+        }
+    }
+    tsr_error ignored; // without memory, the warning may come twice
+    (void)ARRAY_PUSH(run->warnings, hash, &ignored);
+    run->caller.on_warning(run->caller.user, message);
+}
+
+static void report_progress(void *user, const char *stage, size_t done, size_t total) {
+    const sweep_run *run = user;
+    char label[160];
+    snprintf(label, sizeof label, "%s: %s", run->step, stage);
+    run->caller.on_progress(run->caller.user, label, done, total);
+}
+
+static tsr_scene *load_row(const sweep_run *run, const tsr_sweep_row *row, tsr_error *error) {
+    static const char *const default_size[] = {"image.width=640", "image.height=360"};
+    const tsr_sweep_options *options = run->options;
+    const size_t count = options->override_count + row->setting_count;
+    const char **overrides =
+        ARENA_NEW(&run->sweep->memory, const char *, count + COUNT_OF(default_size), error);
+    if (!overrides) {
+        return NULL;
+    }
+    for (size_t index = 0; index < options->override_count; index++) {
+        overrides[index] = options->overrides[index];
+    }
+    memcpy(overrides + options->override_count, row->settings, row->setting_count * sizeof *overrides);
+    memcpy(overrides + count, default_size, sizeof default_size);
+
+    tsr_scene *scene = tsr_scene_load(run->context, run->sweep->path, overrides, count, error);
+    if (scene && !scene->image.size_given) {
+        tsr_scene_free(scene);
+        scene =
+            tsr_scene_load(run->context, run->sweep->path, overrides, count + COUNT_OF(default_size), error);
+    }
+    return scene;
+}
+
+// Rows that differ only in what does not reach the reference's pixels share it.
+static bool find_reference(sweep_run *run, const tsr_scene *scene, size_t *index, tsr_error *error) {
+    tsr_sweep *sweep = run->sweep;
+    uint64_t key = 0;
+    if (!reference_key(run->context, scene, &key, error)) {
+        return false;
+    }
+    for (*index = 0; *index < sweep->reference_count; ++*index) {
+        if (sweep->references[*index].key == key) {
+            return true;
+        }
+    }
+    sweep_reference *added = &sweep->references[sweep->reference_count++];
+    added->key = key;
+    snprintf(run->step, sizeof run->step, "reference");
+    return reference_get(run->context, &sweep->memory, scene, key, &added->traced, error) &&
+           sweep_keep_pictures(run->context, &sweep->memory, &added->traced.color, &added->traced.ao, NULL,
+                               &added->pictures, error);
+}
+
+static bool measure_row(sweep_run *run, const tsr_scene *scene, size_t index, tsr_error *error) {
+    tsr_sweep *sweep = run->sweep;
+    tsr_sweep_row *row = &sweep->table.rows[index];
+    row_detail *detail = &sweep->details[index];
+    if (!find_reference(run, scene, &detail->reference, error)) {
+        return false;
+    }
+    const traced_reference *reference = &sweep->references[detail->reference].traced;
+    snprintf(run->step, sizeof run->step, "row %zu of %zu", index + 1, sweep->table.row_count);
+    tsr_frame *frame = render_cold(run->context, scene, 1U << TSR_LAYER_AO, error);
+    const bool done =
+        frame &&
+        (sweep_score(run->context, reference, frame, row, error) ||
+         FAIL_WITHIN(error, "%s: ", sweep->path)) &&
+        sweep_keep_pictures(run->context, &sweep->memory, tsr_frame_layer(frame, TSR_LAYER_COLOR),
+                            tsr_frame_layer(frame, TSR_LAYER_AO), reference, &detail->pictures, error);
+    tsr_frame_free(frame);
+    return done;
+}
+
+static bool visit_rows(sweep_run *run, bool measure, tsr_error *error) {
+    bool done = true;
+    for (size_t index = 0; done && index < run->sweep->table.row_count; index++) {
+        snprintf(run->step, sizeof run->step, "loading");
+        tsr_scene *scene = load_row(run, &run->sweep->table.rows[index], error);
+        done = scene && (!measure || measure_row(run, scene, index, error));
+        tsr_scene_free(scene);
+    }
+    return done;
+}
+
+static bool run_rows(tsr_context *context, const tsr_sweep_options *options, tsr_sweep *sweep,
+                     tsr_error *error) {
+    sweep_run run = {context, options, sweep, .caller = context->options};
+    context->options.on_warning = run.caller.on_warning ? warn_once : NULL;
+    context->options.on_progress = run.caller.on_progress ? report_progress : NULL;
+    context->options.user = &run;
+    const bool done = visit_rows(&run, false, error) && visit_rows(&run, true, error);
+    context->options = run.caller;
+    ARRAY_FREE(run.warnings);
+    return done;
+}
+
+static bool plan(tsr_sweep *sweep, const char *path, const tsr_sweep_options *options, tsr_error *error) {
+    if (!combinations_make(&sweep->memory, options->varied, options->varied_count, &sweep->table, error)) {
+        return false;
+    }
+    sweep->target_error = options->target_error;
+    sweep->path = arena_format(&sweep->memory, error, "%s", path);
+    sweep->details = ARENA_NEW(&sweep->memory, row_detail, sweep->table.row_count, error);
+    sweep->references = ARENA_NEW(&sweep->memory, sweep_reference, sweep->table.row_count, error);
+    return sweep->path && sweep->details && sweep->references;
+}
+
+tsr_sweep_options tsr_default_sweep_options(void) {
+    return (tsr_sweep_options){.target_error = -1};
+}
+
+tsr_sweep *tsr_sweep_run(tsr_context *context, const char *path, const tsr_sweep_options *options,
+                         tsr_error *error) {
+    tsr_sweep *sweep = calloc(1, sizeof *sweep);
+    if (!sweep) {
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    if (!plan(sweep, path, options, error) || !run_rows(context, options, sweep, error)) {
+        tsr_sweep_free(sweep);
+        return NULL;
+    }
+    sweep_rank(sweep->table.rows, sweep->table.row_count, sweep->target_error);
+    return sweep;
+}
+
+void tsr_sweep_free(tsr_sweep *sweep) {
+    if (sweep) {
+        arena_free(&sweep->memory);
+        free(sweep);
+    }
+}
+
+const tsr_sweep_row *tsr_sweep_row_at(const tsr_sweep *sweep, size_t index) {
+    return index < sweep->table.row_count ? &sweep->table.rows[index] : NULL;
+}
