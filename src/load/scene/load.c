@@ -1,5 +1,6 @@
 // Loading a scene, from start to end.
 #include "load/scene/camera_section.h"
+#include "load/scene/detail.h"
 #include "load/scene/extent.h"
 #include "load/scene/files.h"
 #include "load/scene/lights.h"
@@ -50,10 +51,11 @@ static bool check_triangles(const loader *load, const node *objects) {
                    SCENE_MAX_TRIANGLES);
 }
 
-// The ground comes after the subject is found, and so never counts in the framing.
+// The subject is found first, so that neither the ground nor the mode of relief moves the camera.
 static bool set_stage(loader *load, const scene_sections *sections) {
     subject seen;
-    if (!framing_find_subject(load, &seen) || !ground_section_read(load, sections->ground)) {
+    if (!framing_find_subject(load, &seen) || !detail_displace(load) ||
+        !ground_section_read(load, sections->ground)) {
         return false;
     }
     load->scene->bounds = extent_box(load->instances.items, load->instances.count);
@@ -91,6 +93,7 @@ static void loader_free(loader *load) {
     ARRAY_FREE(load->model_lights);
     ARRAY_FREE(load->model_cameras);
     ARRAY_FREE(load->objects);
+    ARRAY_FREE(load->object_places);
     ARRAY_FREE(load->maps);
 }
 
@@ -100,8 +103,8 @@ static bool fill_scene(loader *load, const char *path, const char *const *overri
     load->scene->path = arena_format(&load->scene->memory, load->error, "%s", path);
     return load->scene->path && read_sections(load, overrides, override_count, &sections) &&
            read_settings(load, &sections) && objects_read(load, &sections) &&
-           check_triangles(load, sections.objects) && set_stage(load, &sections) &&
-           materials_load_maps(load) && keep_arrays(load);
+           check_triangles(load, sections.objects) && materials_load_maps(load) &&
+           set_stage(load, &sections) && keep_arrays(load);
 }
 
 tsr_scene *tsr_scene_load(tsr_context *context, const char *path, const char *const *overrides,

@@ -41,6 +41,7 @@ typedef struct loader {
     ARRAY(camera) model_cameras;
 
     ARRAY(scene_object) objects;
+    ARRAY(const node *) object_places; // where each of `objects` was written
     ARRAY(pending_map) maps;
     lookup shared; // files, shapes, models and materials, by what they were made from
     const char *open_files[SCENE_MAX_NESTING]; // the chain of includes, as real paths
@@ -51,7 +52,15 @@ typedef struct loader {
 } loader;
 
 // Keeps the hashes of different kinds of thing apart in `shared`.
-typedef enum shared_kind { SHARED_FILE = 1, SHARED_SHAPE, SHARED_MODEL, SHARED_MATERIAL } shared_kind;
+typedef enum shared_kind {
+    SHARED_FILE = 1,
+    SHARED_SHAPE,
+    SHARED_MODEL,
+    SHARED_MATERIAL,
+    SHARED_SIMPLIFIED,
+    SHARED_LEVELS,
+    SHARED_HEIGHTS,
+} shared_kind;
 
 // A scalar's text in the scene's memory. NULL gives NULL.
 static inline bool loader_keep_text(loader *load, const node *scalar, const char **kept) {

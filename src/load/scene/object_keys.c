@@ -1,5 +1,6 @@
 #include "load/scene/object_keys.h"
 
+#include "load/scene/detail.h"
 #include "load/scene/values.h"
 
 const char *const shape_names[] = {"plane", "box", "sphere", "cylinder", "cone", "torus", NULL};
@@ -11,6 +12,7 @@ enum {
     TALL = 1 << SHAPE_CYLINDER | 1 << SHAPE_CONE,
     ROUND = 1 << SHAPE_SPHERE | TALL | TORUS,
     MESH = 1 << OBJECT_MESH,
+    GEOMETRY = PLANE | BOX | ROUND | MESH,
 };
 
 // clang-format off
@@ -137,8 +139,12 @@ static const key keys[] = {
     {SHAPE_KEY(segments, KEY_INTEGER), RANGE(SHAPE_MIN_SEGMENTS, SHAPE_MAX_SEGMENTS), .only = ROUND,
      .initial = "64", .help = "The number of faces around its axis."},
     {KEY("normals", KEY_CHOICE, object_description, model.normals), CHOICES("auto", "flat", "smooth"),
-     .only = PLANE | BOX | ROUND | MESH, .initial = "auto",
+     .only = GEOMETRY, .initial = "auto",
      .help = "`auto` takes the file's normals, else its smoothing groups, else the `crease_angle`."},
+    {OWN_KEY(simplify, KEY_SECTION), .table = &simplify_keys, .only = GEOMETRY,
+     .help = "Makes it of fewer triangles."},
+    {OWN_KEY(lod, KEY_NUMBER), RANGE(0, 1000), .only = GEOMETRY, .initial = "0",
+     .help = "Draws a simpler mesh where that is off by at most this many pixels; 0 never does."},
     {KEY("crease_angle", KEY_NUMBER, object_description, model.crease_angle), RANGE(0, 180), .only = MESH,
      .initial = "60", .help = "Faces that meet at more degrees than this keep a hard edge."},
     {KEY("scene", KEY_INTEGER, object_description, model.scene), RANGE_FROM_ZERO, .only = MESH,

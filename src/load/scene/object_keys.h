@@ -27,12 +27,12 @@ typedef struct repetition {
 // Filled by object_keys.
 typedef struct object_description {
     int kind; // a shape_kind or an object_kind
-    const node *name, *mesh, *children, *include, *material, *lights, *instances, *repeat, *size;
+    const node *name, *mesh, *children, *include, *material, *lights, *instances, *repeat, *size, *simplify;
     shape_options shape;
     model_options model;
     placement place;
     up_axis up;
-    float fit;
+    float fit, lod;
     bool on_floor;
     bool cast_shadows, receive_shadows;
 } object_description;

@@ -1,6 +1,7 @@
 #include "load/scene/objects.h"
 
 #include "base/hash.h"
+#include "load/scene/detail.h"
 #include "load/scene/files.h"
 #include "load/scene/lights.h"
 #include "load/scene/materials.h"
@@ -160,15 +161,16 @@ static bool add_include(loader *load, const node *name, heritage own) {
 }
 
 static bool add_contents(loader *load, const node *given, const object_description *object, heritage own) {
+    const size_t first = load->instances.count;
     switch (object->kind) {
     case OBJECT_MESH:
-        return add_model(load, object, own);
+        return add_model(load, object, own) && detail_reduce(load, object, first);
     case OBJECT_GROUP:
         return read_list(load, object->children, own);
     case OBJECT_INCLUDE:
         return add_include(load, object->include, own);
     default:
-        return add_shape(load, given, object, own);
+        return add_shape(load, given, object, own) && detail_reduce(load, object, first);
     }
 }
 
@@ -179,7 +181,9 @@ static bool add_entry(loader *load, const node *given, const object_description 
     }
     scene_object entry = {.source = object->kind < OBJECT_MESH ? shape_names[object->kind] : "group",
                           .parent_id = parent_id};
-    return loader_keep_text(load, object->name, &entry.name) && ARRAY_PUSH(load->objects, entry, load->error);
+    return loader_keep_text(load, object->name, &entry.name) &&
+           ARRAY_PUSH(load->objects, entry, load->error) &&
+           ARRAY_PUSH(load->object_places, given, load->error);
 }
 
 // Transforms that are each within the limits can still multiply to something that is not.
