@@ -2,6 +2,7 @@
 #include "render/layers.h"
 #include "render/stage.h"
 #include "render/tile.h"
+#include "shade/emitter.h"
 
 #include <string.h>
 
@@ -37,13 +38,31 @@ static bool prepare_geometry(render_call *call, tsr_error *error) {
                      &call->job.bins, error);
 }
 
+static bool has_traced_shadows(const tsr_scene *scene) {
+    for (size_t i = 0; i < scene->light_count; i++) {
+        if (scene->lights[i].shadows == SHADOWS_TRACED) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool prepare_shadows(render_call *call, tsr_error *error) {
     const double start = clock_ms();
     shader *frame = &call->job.shader;
     frame->atlas = shadow_atlas_prepare(call->context, call->scene, &call->eye, frame->drawables,
                                         call->scene->instance_count, error);
+    if (!frame->atlas) {
+        return false;
+    }
+    if (has_traced_shadows(call->scene)) {
+        frame->casters = shadow_tree_prepare(call->context, call->scene, error);
+        if (!frame->casters) {
+            return false;
+        }
+    }
     call->stats.shadow_ms = clock_ms() - start;
-    return frame->atlas != NULL;
+    return true;
 }
 
 static bool prepare_ao(render_call *call, tsr_error *error) {
@@ -57,6 +76,12 @@ static bool prepare_ao(render_call *call, tsr_error *error) {
         return false;
     }
     frame->ao_outputs = ao_outputs(frame->ao);
+    ao_lighting lighting;
+    if (frame->ao_outputs & (AO_OUTPUT_BOUNCE | AO_OUTPUT_REFLECTION) &&
+        !(emitter_lighting(call->context, &call->memory, call->scene, &lighting, error) &&
+          ao_set_lighting(call->context, frame->ao, &lighting, error))) {
+        return false;
+    }
     call->stats.ao_ms = clock_ms() - start;
     return true;
 }

@@ -1,5 +1,6 @@
 #include "render/stage.h"
 
+#include "render/detail.h"
 #include "render/sprites.h"
 
 enum { INSTANCES_A_TASK = 512 };
@@ -14,6 +15,7 @@ static void make_drawables(void *user, size_t first, size_t end) {
     const stage_job *job = user;
     for (size_t i = first; i < end; i++) {
         job->set->drawables[i] = drawable_of(&job->scene->instances[i]);
+        detail_choose_level(job->eye, &job->set->drawables[i]);
     }
 }
 
@@ -37,9 +39,9 @@ bool stage_set(const tsr_context *context, arena *memory, const tsr_scene *scene
     stage_job job = {scene, eye, set};
     pool_run_ranges(context->workers, count, INSTANCES_A_TASK, make_drawables, &job);
     for (drawable *object = set->drawables; object < set->drawables + count; object++) {
-        if (object->mesh->topology != MESH_TRIANGLES &&
-            !sprites_expand(context, memory, eye, scene->image.point_size, object, error)) {
-            return FAIL_WITHIN(error, "%s: ", scene->path);
+        if ((object->mesh->topology != MESH_TRIANGLES && !sprites_expand(context, memory, eye, scene->image.point_size, object, error)) ||
+            (object->source->displaced && !detail_refine(context, memory, eye, object, error))) {
+            return FAIL_WITHIN(error, "%s: object %u: ", scene->path, object->source->object_id);
         }
         set->triangle_count += object->mesh->primitive_count;
     }

@@ -11,6 +11,8 @@ typedef struct drawable {
     affine world_from_object;
     affine world_from_normal;
     bool mirrored;
+    const uint32_t *parents; // for a mesh cut finer than the instance's: the triangle there that each is from
+
     bool is_sprite; // made from points or lines to face the camera, so it has no place in shadows or AO
 } drawable;
 

@@ -3,10 +3,6 @@
 #include "shade/ambient.simd.h"
 #include "shade/direct.simd.h"
 
-// Radiance stays finite through every later sum and product, and NaN, whose bits differ by CPU, becomes
-// black.
-static const float BRIGHTEST = 1e20F;
-
 WIDE_INLINE void put_vec3(wide_float *channels, wide_vec3 v) {
     channels[0] = v.x;
     channels[1] = v.y;
@@ -29,6 +25,13 @@ void KERNEL(shade_fragments)(const shader *frame, int worker, const light_list *
     KERNEL(surface_at_pixels)
     (&point, object, &frame->draws[object - frame->drawables], frame->view, batch->triangle, &batch->place);
     KERNEL(surface_complete)(&point);
+    drawable own;
+    surface on_own_mesh;
+    if (object->mesh != object->source->mesh && !object->is_sprite && (frame->ao || frame->casters)) {
+        own = drawable_of(object->source);
+        KERNEL(surface_on_own_mesh)(&on_own_mesh, &point, &own);
+        point.on_own_mesh = &on_own_mesh;
+    }
     finish look;
     KERNEL(finish_evaluate)(&look, &point, frame->scene->image.anisotropy);
     const brdf model = brdf_of(&look, point.to_eye);
@@ -37,7 +40,7 @@ void KERNEL(shade_fragments)(const shader *frame, int worker, const light_list *
     const bool has_ao = frame->ao && !object->is_sprite;
     wide_store(occlusion.open, wide_splat(1));
     if (has_ao) {
-        KERNEL(ambient_occlusion)(frame, worker, &point, &model, batch->count, &occlusion);
+        KERNEL(ambient_occlusion)(frame, worker, point.on_own_mesh, &model, batch->count, &occlusion);
     }
     const wide_float open = wide_load(occlusion.open);
 
@@ -56,9 +59,7 @@ void KERNEL(shade_fragments)(const shader *frame, int worker, const light_list *
             color = wide3_add(wide3_add(direct.radiance, ambient), look.emissive);
         }
     }
-    channels[SHADED_COLOR] = wide_clamp(color.x, 0, BRIGHTEST) * alpha;
-    channels[SHADED_COLOR + 1] = wide_clamp(color.y, 0, BRIGHTEST) * alpha;
-    channels[SHADED_COLOR + 2] = wide_clamp(color.z, 0, BRIGHTEST) * alpha;
+    put_vec3(&channels[SHADED_COLOR], wide3_scale(finite_radiance(color), alpha));
     channels[SHADED_ALPHA] = alpha;
     channels[SHADED_OCCLUSION] = 1.0F - open;
     put_vec3(&channels[SHADED_NORMAL], look.normal);

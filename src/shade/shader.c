@@ -5,6 +5,7 @@ static shader_light prepare_light(const light *source) {
                              .strength = vec3_scale(source->color, source->intensity / PI_F)};
     prepared.source_radius =
         source->type == LIGHT_DIRECTIONAL ? (float)tan_degrees((double)source->size / 2) : source->size / 2;
+    prepared.traced = source->shadows == SHADOWS_TRACED;
     if (light_has_range(source)) {
         prepared.per_range_squared = 1 / (source->range * source->range);
     }
@@ -23,11 +24,17 @@ bool shader_prepare_lights(shader *frame, arena *memory, tsr_error *error) {
         return false;
     }
     frame->lights = lights;
+    frame->light_count = 0;
     for (size_t i = 0; i < scene->light_count; i++) {
         if (light_shines(&scene->lights[i])) {
             shader_light *prepared = &lights[frame->light_count++];
             *prepared = prepare_light(&scene->lights[i]);
-            prepared->sections = frame->atlas->lights[i].count > 0 ? &frame->atlas->lights[i] : NULL;
+            if (frame->atlas) {
+                prepared->sections = frame->atlas->lights[i].count > 0 ? &frame->atlas->lights[i] : NULL;
+            } else {
+                prepared->traced = prepared->source->shadows != SHADOWS_NONE;
+                prepared->source_radius = 0;
+            }
         }
     }
     frame->rounding =

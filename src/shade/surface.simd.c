@@ -1,5 +1,6 @@
 #include "shade/surface.simd.h"
 
+#include "mesh/simplify.h"
 #include "raster/patch.simd.h"
 
 // The first `size` floats of one corner's entry in a stream.
@@ -32,6 +33,7 @@ WIDE_INLINE wide_vec3 interpolate3(const surface *point, wide_vec3 a, wide_vec3 
 
 WIDE_INLINE void fetch_triangles(surface *point, const drawable *object, wide_int triangle) {
     point->object = object;
+    point->on_own_mesh = point;
     point->triangle = triangle;
     point->one_triangle = wide_all(wide_int_equal(triangle, wide_int_splat(triangle[0])));
     if (point->one_triangle) {
@@ -73,11 +75,16 @@ WIDE_INLINE wide_vec2 weights_slope(const wide_float slopes[3], wide_vec2 weight
     return (wide_vec2){(slopes[1] - weights.x * total) * per_sum, (slopes[2] - weights.y * total) * per_sum};
 }
 
-// The rasterizer snaps corners, so a sample can still be a hair outside; saturating also clears any NaN.
+// Also clears any NaN.
+WIDE_INLINE wide_vec2 inside_triangle(wide_float second, wide_float third) {
+    second = wide_saturate(second);
+    return (wide_vec2){second, wide_min(wide_at_least(third, 0), 1.0F - second)};
+}
+
+// The rasterizer snaps corners, so a sample that it found inside can be a hair outside.
 WIDE_INLINE varying2 weights_of(const side_areas *areas) {
     const wide_float per_sum = 1.0F / (areas->at[0] + areas->at[1] + areas->at[2]);
-    const wide_float second = wide_saturate(areas->at[1] * per_sum);
-    const wide_vec2 at = {second, wide_min(wide_at_least(areas->at[2] * per_sum, 0), 1.0F - second)};
+    const wide_vec2 at = inside_triangle(areas->at[1] * per_sum, areas->at[2] * per_sum);
     return (varying2){at, weights_slope(areas->dx, at, per_sum), weights_slope(areas->dy, at, per_sum)};
 }
 
@@ -142,6 +149,43 @@ void KERNEL(surface_complete)(surface *point) {
                          ? (unclear & point->back) | (~unclear & wide_is_negative(agreement))
                          : wide_mask_from_bits(0);
     point->normal = wide3_negate_where(point->flipped, normal);
+}
+
+void KERNEL(surface_at_weights)(surface *point, const drawable *object, wide_int triangle, const wide_vec2 *weights,
+                                wide_mask back, wide_float pixel_size) {
+    fetch_triangles(point, object, triangle);
+    const wide_float second = wide3_length(wide3_transform_direction(&object->world_from_object, edge_of(point, 1)));
+    const wide_float third = wide3_length(wide3_transform_direction(&object->world_from_object, edge_of(point, 2)));
+    point->weights = (varying2){.at = *weights, .dx.x = pixel_size / second, .dy.y = pixel_size / third};
+    point->back = back;
+    point->to_eye = wide3_splat((vec3){0, 1, 0});
+    point->depth = point->pixel_size = pixel_size;
+    point->seed = wide_int_splat(0);
+    KERNEL(surface_complete)(point);
+    point->to_eye = point->normal;
+}
+
+void KERNEL(surface_on_own_mesh)(surface *moved, const surface *point, const drawable *own) {
+    const drawable *drawn = point->object;
+    const wide_vec3 place = interpolate3(point, point->corner[0], point->corner[1], point->corner[2]);
+    wide_int triangle = {0};
+    for (int lane = 0; lane < LANES; lane++) {
+        triangle[lane] = (int32_t)(drawn->parents ? drawn->parents[point->triangle[lane]]
+                                                  : detail_chain_nearest_triangle(own->source->levels, wide3_lane(place, lane)));
+    }
+    *moved = *point;
+    fetch_triangles(moved, own, triangle);
+
+    // Project along the triangle's normal, in units of its size.
+    const wide_float per_size = 1.0F / wide3_length(edge_of(moved, 1));
+    const wide_vec3 second = wide3_scale(edge_of(moved, 1), per_size);
+    const wide_vec3 third = wide3_scale(edge_of(moved, 2), per_size);
+    const wide_vec3 offset = wide3_scale(wide3_subtract(place, moved->corner[0]), per_size);
+    const wide_vec3 across = wide3_cross(second, third);
+    const wide_float per_area = 1.0F / wide3_dot(across, across);
+    moved->weights.at = inside_triangle(wide3_dot(wide3_cross(offset, third), across) * per_area,
+                                        wide3_dot(wide3_cross(second, offset), across) * per_area);
+    KERNEL(surface_complete)(moved);
 }
 
 // The first corner's UV, and the way from it to the other two.

@@ -21,9 +21,10 @@ wide_float KERNEL(shadow_receive)(const shader *frame, const shader_light *lamp,
                                   const wide_vec3 *to_light, wide_mask lanes) {
     // A normal map can tilt towards a light that the surface itself has turned away from.
     const wide_mask facing = lanes & wide_is_positive(wide3_dot(point->normal, *to_light));
-    if (!lamp->sections || !wide_any(facing)) {
+    if (!(lamp->sections || lamp->traced) || !wide_any(facing)) {
         return wide_keep(facing, wide_splat(1));
     }
-    const receiver plane = receiver_of(point, *to_light, facing);
-    return wide_keep(facing, KERNEL(shadow_from_maps)(frame, lamp, &plane, facing));
+    const receiver plane = receiver_of(lamp->traced ? point->on_own_mesh : point, *to_light, facing);
+    return wide_keep(facing, lamp->traced ? KERNEL(shadow_from_rays)(frame, lamp, &plane, facing)
+                                          : KERNEL(shadow_from_maps)(frame, lamp, &plane, facing));
 }

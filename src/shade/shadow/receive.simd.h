@@ -19,6 +19,9 @@ typedef struct receiver {
 wide_float KERNEL(shadow_from_maps)(const shader *frame, const shader_light *lamp, const receiver *plane,
                                     wide_mask lanes);
 
+wide_float KERNEL(shadow_from_rays)(const shader *frame, const shader_light *lamp, const receiver *plane,
+                                    wide_mask lanes);
+
 // Points that fill the unit disc evenly, turned differently in each pixel: Vogel's spiral.
 typedef struct spiral {
     wide_vec2 direction;
