@@ -4,7 +4,7 @@
 
 #define YARD                                                                                                  \
     "image: {width: 100, height: 70}\nao: {quality: draft}\ncamera: {position: [%g, %g, %g], target: [0, 0, 0]}\n" \
-    "lights: [{type: directional, direction: [-1, -2, 1], intensity: 3}]\nobjects:\n- scale: %g\n  objects:\n"   \
+    "lights: [{type: directional, direction: [-1, -2, 1], intensity: 3}]\nobjects:\n- scale: %g\n  children:\n"   \
     "  - {shape: plane, size: [9, 9], material: {pattern: checker, height_scale: %g}}\n"                       \
     "  - {shape: box, size: [1.5, 1, 0.1], translate: [0.6, 0.5, 1]}\n"                                        \
     "  - {shape: torus, translate: [-1, 0.3, 0.5], material: {alpha: blend, opacity: 0.6}}\n"                   \
@@ -65,7 +65,7 @@ static uint64_t color_hash(fixture *test, const tsr_scene *scene) {
 // The two scenes differ only inside the bounds that their shadow maps are fitted to.
 static void what_is_kept_between_frames_changes_no_pixel(void **state) {
     tsr_scene *first = fixture_scene(*state, yard(*state, 1));
-    tsr_scene *second = fixture_scene_with(*state, yard(*state, 1), "objects.0.objects.1.cast_shadows=false");
+    tsr_scene *second = fixture_scene_with(*state, yard(*state, 1), "objects.0.children.1.cast_shadows=false");
     const uint64_t cold = color_hash(*state, first);
     assert_int_equal(color_hash(*state, first), cold);
     assert_int_not_equal(color_hash(*state, second), cold);

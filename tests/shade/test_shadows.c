@@ -88,7 +88,7 @@ static void a_lights_size_gives_a_penumbra_of_the_right_width(void **state) {
 
 #define PAVILION                                                                                              \
     "image: {width: 160, height: 120, samples: 1}\nao: {method: none}\nambient: {intensity: 0}\n"             \
-    "camera: {position: [%g, %g, %g], target: [0, 0, 0]}\nlights: [%s]\nobjects:\n- scale: %g\n  objects:\n"   \
+    "camera: {position: [%g, %g, %g], target: [0, 0, 0]}\nlights: [%s]\nobjects:\n- scale: %g\n  children:\n"   \
     "  - {shape: plane, size: [%g, %g]}\n  - {shape: sphere, radius: 0.4, translate: [0.3, 0.4, 0.3]}\n"       \
     "  - {shape: box, size: [0.1, 1.5, 0.1], translate: [-1, 0.75, -1], repeat: {count: [2, 1, 2], step: [2, 0, 2]}}\n" \
     "  - {shape: box, size: [0.1, 0.04, 2.4], translate: [-1, 1.5, 0], repeat: {count: 9, step: [0.25, 0, 0]}}\n"

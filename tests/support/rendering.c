@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static void free_frame(void *frame) {
     tsr_frame_free(frame);
@@ -19,8 +20,10 @@ static const tsr_frame *render(fixture *test, const char *yaml, const char *over
         list[count++] = fixture_format(test, "%.*s", length, rest);
         rest += length;
     }
-    tsr_scene *scene = tsr_scene_load(test->context, fixture_write(test, "test.scene.yaml", yaml), list,
-                                      count, &test->error);
+    // Paths in overrides start from the current folder.
+    fixture_write(test, "test.scene.yaml", yaml);
+    assert_int_equal(chdir(test->folder), 0);
+    tsr_scene *scene = tsr_scene_load(test->context, "test.scene.yaml", list, count, &test->error);
     assert_ok(scene, test->error);
     tsr_render_options options = tsr_default_render_options();
     options.layers = ~0U;
