@@ -14,10 +14,15 @@ $(TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(ARC
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(LIBRARIES) $(shell $(PKG_CONFIG) --libs cmocka) -o $@
 
+# Programs run side by side, so each one's output is held until it ends.
+TEST_RUNS := $(TEST_PROGRAMS:%=%.run)
+.PHONY: $(TEST_RUNS)
+$(TEST_RUNS): %.run: %
+	@TESSERA=$(abspath $(BUILD))/tessera $< >$<.log 2>&1; status=$$?; cat $<.log; exit $$status
+
 define test_rule
 .PHONY: test-$1
-test-$1: $(filter $(BUILD)/tests/$1/%,$(TEST_PROGRAMS))
-	@status=0; for program in $$^; do TESSERA=$(abspath $(BUILD))/tessera $$$$program || status=1; done; exit $$$$status
+test-$1: $(filter $(BUILD)/tests/$1/%,$(TEST_RUNS))
 endef
 $(foreach folder,$(TEST_FOLDERS),$(eval $(call test_rule,$(folder))))
 

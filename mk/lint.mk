@@ -1,0 +1,39 @@
+# `make lint` checks the layout and the logic of all code. `make tidy/FILE` runs clang-tidy on one file.
+
+LINT_PACKAGES := clang-format clang-tidy shellcheck
+find_code = $(sort $(shell find $(wildcard src tests bench scripts) -name '$1'))
+C_SOURCES := $(call find_code,*.c)
+PYTHON_SOURCES := $(call find_code,*.py)
+
+# Kernels are checked at the baseline's width, and each wider set's primitives through base/wide.h.
+TIDY_SOURCES := $(addprefix tidy/,$(C_SOURCES))
+TIDY_SETS := $(addprefix tidy-,$(INSTRUCTION_SETS))
+TIDY = clang-tidy --quiet $1 -- -x c $(SOURCE_FLAGS) -Itests -Ibench -fno-caret-diagnostics
+
+.PHONY: lint lint-format lint-layers lint-scripts $(TIDY_SOURCES) $(TIDY_SETS)
+lint: lint-format lint-layers lint-scripts $(TIDY_SOURCES) $(TIDY_SETS)
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_SOURCES) $(call find_code,*.h)
+
+lint-layers:
+	@scripts/check-layers.sh $(LIBRARY_FOLDERS)
+
+lint-scripts:
+	@shellcheck .ci/run $(call find_code,*.sh)
+ifneq ($(PYTHON_SOURCES),)
+	@flake8 --max-line-length 110 $(PYTHON_SOURCES)
+	@for file in $(PYTHON_SOURCES); do \
+	    mypy --strict --ignore-missing-imports --no-error-summary --cache-dir $(BUILD)/mypy $$file || exit; \
+	done
+
+LINT_PACKAGES += flake8 mypy
+endif
+
+$(TIDY_SOURCES): tidy/%:
+	@echo "TIDY $*"
+	@$(call TIDY,$*) $(if $(filter %.simd.c,$*),$(ISA_FLAGS_baseline))
+
+$(TIDY_SETS): tidy-%:
+	@echo "TIDY src/base/wide.h ($*)"
+	@$(call TIDY,src/base/wide.h) $(ISA_FLAGS_$*)

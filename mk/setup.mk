@@ -1,0 +1,33 @@
+# `make setup` installs what building and testing need; `make demo` renders the showcase.
+
+SETUP_PACKAGES := gcc libc6-dev pkg-config libyaml-dev libdeflate-dev libjansson-dev libstb-dev zlib1g-dev \
+                  libopenexr-dev libassimp-dev libcmocka-dev
+INSTALL_PACKAGES = CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' scripts/install-packages.sh
+PROCESSORS := $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+
+# One goal is built on every processor, unless -j says otherwise. Several, like `clean all`, keep their order.
+ifeq ($(MAKELEVEL)$(word 2,$(filter-out setup,$(MAKECMDGOALS))),0)
+MAKEFLAGS += -j$(PROCESSORS)
+endif
+
+.PHONY: setup demo
+setup:
+	@$(INSTALL_PACKAGES) $(SETUP_PACKAGES)
+
+# The other goals of `make setup test` must see the new compiler and libraries from their first line. Make
+# brings an included file up to date before anything else, and then starts again.
+ifeq ($(filter setup,$(MAKECMDGOALS))$(MAKE_RESTARTS)$(findstring n,$(filter-out -%,$(firstword $(MAKEFLAGS)))),setup)
+ifneq ($(shell $(INSTALL_PACKAGES) --list-missing $(SETUP_PACKAGES)),)
+include $(BUILD)/installed.mk
+$(BUILD)/installed.mk: setup
+	@mkdir -p $(@D) && touch $@
+endif
+endif
+
+demo: all
+	$(BUILD)/tessera render scenes/showcase.scene.yaml -o out/showcase.png
+
+# What `make lint` and the checks need besides.
+.PHONY: setup-checks
+setup-checks:
+	@$(INSTALL_PACKAGES) $(SETUP_PACKAGES) $(LINT_PACKAGES) $(CHECK_PACKAGES) $(sort $(BENCHMARK_HEADERS)) chromium
