@@ -1,0 +1,179 @@
+#include "load/formats/draft.h"
+
+#include "base/hash.h"
+#include "mesh/cluster.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+void *array_maker_make(array_maker *maker, size_t count, size_t size) {
+    void *items = count > 0 ? arena_allocate(maker->memory, count, size, maker->error) : NULL;
+    maker->failed |= count > 0 && !items;
+    return items;
+}
+
+void draft_free(model_draft *draft) {
+    arena_free(&draft->scratch);
+    ARRAY_FREE(draft->parts);
+    ARRAY_FREE(draft->lights);
+    ARRAY_FREE(draft->cameras);
+    ARRAY_FREE(draft->warnings);
+    ARRAY_FREE(draft->sources);
+    ARRAY_FREE(draft->wanted_maps);
+}
+
+bool draft_warn(model_draft *draft, const char *format, ...) {
+    if (draft->warnings.count > MODEL_MAX_WARNINGS) {
+        return true;
+    }
+    tsr_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    va_end(arguments);
+    error_prefix(&warning, "%s: ", draft->path);
+
+    for (size_t i = 0; i < draft->warnings.count; i++) {
+        if (strcmp(draft->warnings.items[i], warning.message) == 0) {
+            return true;
+        }
+    }
+    if (draft->warnings.count == MODEL_MAX_WARNINGS) {
+        error_set(&warning, "%s: warnings after the first %d are not shown", draft->path, MODEL_MAX_WARNINGS);
+    }
+    const char *kept = arena_format(draft->memory, draft->error, "%s", warning.message);
+    return kept && ARRAY_PUSH(draft->warnings, kept, draft->error);
+}
+
+uint64_t model_source_stamp(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return 0;
+    }
+    const uint64_t facts[] = {status.st_dev, status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                              status.st_ctim.tv_nsec};
+    return hash_bytes(0, facts, sizeof facts);
+}
+
+bool draft_add_source(model_draft *draft, const char *path) {
+    const model_source source = {arena_format(draft->memory, draft->error, "%s", path),
+                                 model_source_stamp(path)};
+    return source.path && ARRAY_PUSH(draft->sources, source, draft->error);
+}
+
+bool draft_read_file(model_draft *draft, const char *path, file_contents *contents) {
+    return draft_add_source(draft, path) && file_read(&draft->scratch, path, contents, draft->error);
+}
+
+bool draft_check_count(model_draft *draft, size_t count) {
+    return count <= MESH_MAX_TRIANGLES ||
+           FAIL(draft->error, "%s: has %zu triangles or vertices in one mesh, more than the limit of %d",
+                draft->path, count, MESH_MAX_TRIANGLES);
+}
+
+bool draft_add_part(model_draft *draft, const mesh *shape, const material *surface, affine model_from_mesh) {
+    if (draft->parts.count == MODEL_MAX_PARTS) {
+        return FAIL(draft->error, "%s: has more parts than the limit of %d", draft->path, MODEL_MAX_PARTS);
+    }
+    const model_part part = {shape, surface, model_from_mesh};
+    return shape->primitive_count == 0 || ARRAY_PUSH(draft->parts, part, draft->error);
+}
+
+condition_options draft_conditioning(const model_draft *draft, const material *materials, size_t count) {
+    condition_options options = {draft->options.normals, draft->options.crease_angle, draft->options.tangents,
+                                 0};
+    for (size_t i = 0; i < count; i++) {
+        const material_map *maps = materials[i].maps;
+        const material_map *relief = maps[MAP_NORMAL].texture ? &maps[MAP_NORMAL] : &maps[MAP_HEIGHT];
+        if (relief->texture) {
+            options.tangents = true;
+            options.tangent_uv_set = relief->uv_set;
+        }
+    }
+    return options;
+}
+
+bool draft_add_faces(model_draft *draft, raw_mesh *raw, const material *materials) {
+    if (raw->face_count == 0) {
+        return true;
+    }
+    const uint32_t count = raw->material_count;
+    const mesh *meshes = mesh_condition(draft->context, draft->memory, raw,
+                                        draft_conditioning(draft, materials, count), draft->error);
+    if (!meshes) {
+        return FAIL_WITHIN(draft->error, "%s: ", draft->path);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!draft_add_part(draft, &meshes[i], &materials[i], affine_identity())) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A copy of the listed items; NULL for NULL.
+static void *gather(array_maker *maker, const void *items, size_t size, const uint32_t *vertices,
+                    uint32_t count) {
+    if (!items) {
+        return NULL;
+    }
+    char *copy = array_maker_make(maker, count, size);
+    for (size_t i = 0; copy && i < count; i++) {
+        memcpy(copy + i * size, (const char *)items + (vertices ? vertices[i] : i) * size, size);
+    }
+    return copy;
+}
+
+// Points and lines are lit only if every vertex has a normal.
+static void normalize_normals(mesh *shape) {
+    for (uint32_t i = 0; shape->normals && i < shape->vertex_count; i++) {
+        shape->normals[i] = vec3_normalize(shape->normals[i]);
+        if (vec3_dot(shape->normals[i], shape->normals[i]) == 0) {
+            shape->normals = NULL;
+        }
+    }
+}
+
+mesh *draft_loose_mesh(model_draft *draft, const raw_mesh *raw, mesh_topology topology,
+                       const uint32_t *vertices, uint32_t count) {
+    mesh *shape = ARENA_NEW(draft->memory, mesh, 1, draft->error);
+    uint32_t *indices = ARENA_NEW(draft->memory, uint32_t, count, draft->error);
+    if (!shape || !indices) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        indices[i] = i;
+    }
+    const bool own_normals = !raw->corner_normals && raw->normal_count == raw->position_count;
+    const bool own_uvs = !raw->corner_uvs && raw->uv_count == raw->position_count;
+    array_maker maker = {draft->memory, draft->error, false};
+    *shape = (mesh){topology, count, topology == MESH_LINES ? count / 2 : count, .indices = indices};
+    shape->positions = gather(&maker, raw->positions, sizeof(vec3), vertices, count);
+    shape->colors = gather(&maker, raw->colors, sizeof(vec4), vertices, count);
+    shape->normals = gather(&maker, own_normals ? raw->normals : NULL, sizeof(vec3), vertices, count);
+    for (int set = 0; own_uvs && set < MESH_UV_SETS; set++) {
+        shape->uvs[set] = gather(&maker, raw->uvs[set], sizeof(vec2), vertices, count);
+    }
+    normalize_normals(shape);
+    return !maker.failed && mesh_bound(draft->context, draft->memory, shape, draft->error) ? shape : NULL;
+}
+
+bool draft_add_loose(model_draft *draft, const raw_mesh *raw, mesh_topology topology,
+                     const uint32_t *vertices, uint32_t count, const material *surface) {
+    if (count == 0) {
+        return true;
+    }
+    const mesh *shape = draft_loose_mesh(draft, raw, topology, vertices, count);
+    return shape && draft_add_part(draft, shape, surface, affine_identity());
+}
+
+material *draft_plain_material(model_draft *draft, bool has_vertex_colors) {
+    material *plain = ARENA_NEW(draft->memory, material, 1, draft->error);
+    if (plain) {
+        *plain = material_default();
+        plain->color = has_vertex_colors ? vec3_splat(1) : plain->color;
+    }
+    return plain;
+}

@@ -1,0 +1,94 @@
+// Finding the files that a model names, which were often named on another machine.
+#include "load/formats/draft.h"
+#include "load/formats/scan.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+enum { PATH_CAPACITY = 4096 };
+
+static bool exists(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0;
+}
+
+// Respells the last part of `path` as its folder has it. Of several spellings, the first in byte order wins.
+static bool correct_case(char *path, char *part) {
+    const char first = *part;
+    *part = '\0';
+    DIR *folder = opendir(part == path ? "." : path);
+    *part = first;
+    if (!folder) {
+        return false;
+    }
+    bool found = false;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (span_is(span_of(entry->d_name), part) && (!found || strcmp(entry->d_name, part) < 0)) {
+            memcpy(part, entry->d_name, strlen(part) + 1);
+            found = true;
+        }
+    }
+    closedir(folder);
+    return found;
+}
+
+// Whether `name`, in some letter case, is a file in the folder that the first bytes of `path` name.
+static bool find_below(char *path, size_t folder_length, const char *prefix, const char *name) {
+    const size_t room = PATH_CAPACITY - folder_length;
+    if ((size_t)snprintf(path + folder_length, room, "%s%s", prefix, name) >= room) {
+        return false;
+    }
+    for (char *part = path + folder_length;;) {
+        char *slash = strchr(part, '/');
+        if (slash) {
+            *slash = '\0';
+        }
+        if (*part && !exists(path) && !correct_case(path, part)) {
+            return false;
+        }
+        if (!slash) {
+            return *part != '\0';
+        }
+        *slash = '/';
+        part = slash + 1;
+    }
+}
+
+// Tries the name with ever fewer of its leading folders, then the folder that exporters put images in.
+static bool search(char *path, const char *referrer, const char *name) {
+    const size_t folder_length = (size_t)(path_file_name(referrer) - referrer);
+    if (folder_length >= PATH_CAPACITY) {
+        return false;
+    }
+    memcpy(path, referrer, folder_length);
+    for (const char *tail = name; tail; tail = strchr(tail, '/')) {
+        tail += *tail == '/';
+        if (find_below(path, folder_length, "", tail)) {
+            return true;
+        }
+    }
+    return find_below(path, folder_length, "textures/", path_file_name(name));
+}
+
+static char *with_forward_slashes(model_draft *draft, const char *name) {
+    span text = span_of(name);
+    if (span_length(text) >= 2 && text.at[0] == '"' && text.end[-1] == '"') {
+        text = (span){text.at + 1, text.end - 1};
+    }
+    char *clean = span_copy(&draft->scratch, text, draft->error);
+    for (char *at = clean; at && (at = strchr(at, '\\'));) {
+        *at = '/';
+    }
+    return clean;
+}
+
+const char *draft_find_file(model_draft *draft, const char *referrer, const char *name) {
+    const char *clean = with_forward_slashes(draft, name);
+    const char *literal = clean ? path_beside(&draft->scratch, referrer, clean, draft->error) : NULL;
+    char path[PATH_CAPACITY];
+    if (!literal || exists(literal) || !search(path, referrer, clean)) {
+        return literal;
+    }
+    return arena_format(&draft->scratch, draft->error, "%s", path);
+}

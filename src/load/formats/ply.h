@@ -1,0 +1,98 @@
+// Stanford PLY: a header that declares elements and their properties, then their records as text or binary.
+#ifndef LOAD_FORMATS_PLY_H
+#define LOAD_FORMATS_PLY_H
+
+#include "load/formats/draft.h"
+#include "load/formats/scan.h"
+
+typedef enum ply_encoding { PLY_ASCII, PLY_LITTLE_ENDIAN, PLY_BIG_ENDIAN } ply_encoding;
+
+typedef enum ply_type {
+    PLY_INT8,
+    PLY_UINT8,
+    PLY_INT16,
+    PLY_UINT16,
+    PLY_INT32,
+    PLY_UINT32,
+    PLY_FLOAT,
+    PLY_DOUBLE,
+    PLY_NO_TYPE
+} ply_type;
+
+// What a property means to us.
+typedef enum ply_role {
+    PLY_X,
+    PLY_Y,
+    PLY_Z,
+    PLY_NX,
+    PLY_NY,
+    PLY_NZ,
+    PLY_U,
+    PLY_V,
+    PLY_RED,
+    PLY_GREEN,
+    PLY_BLUE,
+    PLY_ALPHA,
+    PLY_FROM,
+    PLY_TO,
+    PLY_TEXTURE,
+    PLY_CORNERS,
+    PLY_CORNER_UVS,
+    PLY_UNUSED,
+    PLY_ROLE_COUNT
+} ply_role;
+
+typedef enum ply_kind { PLY_VERTICES, PLY_FACES, PLY_STRIPS, PLY_EDGES, PLY_OTHER } ply_kind;
+
+enum { PLY_CHUNK_RECORDS = 1 << 13 };
+
+typedef struct ply_property {
+    ply_type type;
+    ply_type length_type; // PLY_NO_TYPE unless it is a list
+    ply_role role;
+} ply_property;
+
+// A run of PLY_CHUNK_RECORDS records, with the faces and corners of the records before it.
+typedef struct ply_chunk {
+    const char *start;
+    size_t faces, corners;
+} ply_chunk;
+
+typedef struct ply_element {
+    excerpt name;
+    ply_kind kind;
+    size_t count;
+    ARRAY(ply_property) properties;
+    bool has[PLY_ROLE_COUNT];
+    float full[PLY_ROLE_COUNT]; // a colour channel's value at full strength
+    ply_chunk *chunks;
+} ply_element;
+
+typedef struct ply_file {
+    text_file text;
+    ply_encoding encoding;
+    ARRAY(ply_element) elements;
+    ARRAY(span) textures;
+    const char *body;
+
+    size_t faces, corners; // of three corners or more
+    size_t short_faces;
+    raw_mesh raw;
+    vec4 *face_colors;
+    uint32_t *line_ends;
+} ply_file;
+
+static inline size_t ply_type_size(ply_type type) {
+    return type == PLY_DOUBLE ? 8 : type >= PLY_INT32 ? 4 : type >= PLY_INT16 ? 2 : 1;
+}
+
+// Fills in the file as far as `body`.
+bool ply_read_header(ply_file *file, model_draft *draft);
+
+// Skims the body, to find each element's chunks and count the faces.
+bool ply_find_chunks(ply_file *file, model_draft *draft);
+
+// Parses an element's chunks, in parallel, into whichever of the file's arrays are there.
+bool ply_read_element(ply_file *file, const ply_element *element, model_draft *draft);
+
+#endif

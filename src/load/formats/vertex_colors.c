@@ -1,0 +1,51 @@
+#include "load/formats/vertex_colors.h"
+
+typedef struct decoding {
+    vec4 *colors;
+    float full;
+    float of_byte[256];
+} decoding;
+
+static float linear_of(double encoded) {
+    return (float)(encoded <= 0.04045 ? encoded / 12.92 : portable_pow((encoded + 0.055) / 1.055, 2.4));
+}
+
+// Nearly every colour began as a byte, and is spared the power function.
+static float decode(const decoding *job, float value) {
+    const float encoded = clamp_float(value / job->full, 0, 1);
+    const int byte = (int)(encoded * 255 + 0.5F);
+    return fabsf(encoded * 255 - (float)byte) < 1e-3F ? job->of_byte[byte] : linear_of((double)encoded);
+}
+
+static void decode_range(void *job, size_t first, size_t end) {
+    vec4 *colors = ((const decoding *)job)->colors;
+    for (size_t i = first; i < end; i++) {
+        const vec4 color = colors[i];
+        colors[i] = (vec4){decode(job, color.x), decode(job, color.y), decode(job, color.z),
+                           clamp_float(color.w, 0, 1)};
+    }
+}
+
+void vertex_colors_decode(const tsr_context *context, vec4 *colors, size_t count) {
+    decoding job = {.colors = colors, .full = 1};
+    for (size_t i = 0; i < count && job.full == 1; i++) {
+        job.full = vec3_largest((vec3){colors[i].x, colors[i].y, colors[i].z}) > 2 ? 255 : 1;
+    }
+    for (int byte = 0; byte < 256; byte++) {
+        job.of_byte[byte] = linear_of(byte / 255.0);
+    }
+    pool_run_ranges(context->workers, count, 1 << 14, decode_range, &job);
+}
+
+bool vertex_colors_settle_alpha(vec4 *colors, size_t count) {
+    float least = 1;
+    float most = 0;
+    for (size_t i = 0; i < count; i++) {
+        least = min_float(least, colors[i].w);
+        most = max_float(most, colors[i].w);
+    }
+    for (size_t i = 0; most == 0 && i < count; i++) {
+        colors[i].w = 1;
+    }
+    return most > 0 && least < 1;
+}

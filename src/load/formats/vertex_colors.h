@@ -1,0 +1,14 @@
+// Vertex colours as OBJ, PLY and STL files hold them: in sRGB.
+#ifndef LOAD_FORMATS_VERTEX_COLORS_H
+#define LOAD_FORMATS_VERTEX_COLORS_H
+
+#include "base/context.h"
+#include "base/vector.h"
+
+// Makes them linear. They run from 0 to 1, or to 255 if any is above 2; alpha always runs to 1.
+void vertex_colors_decode(const tsr_context *context, vec4 *colors, size_t count);
+
+// Whether alpha asks for blending. If it is zero throughout it was never meant as opacity, and becomes 1.
+bool vertex_colors_settle_alpha(vec4 *colors, size_t count);
+
+#endif
