@@ -69,13 +69,22 @@ typedef struct named_model {
     const char *path;
 } named_model;
 
-static bool check_uvs(const loader *load, const named_model *found, const scene_material *replacement) {
-    for (size_t i = 0; replacement && i < found->contents->part_count; i++) {
+// A model that is the whole input is already named by its own messages.
+static void locate_model(const loader *load, const node *name, tsr_error *error) {
+    if (name->text != load->scene->path) {
+        node_locate(name, error);
+    }
+}
+
+static bool check_uvs(const loader *load, const node *name, const model *contents, unsigned uv_sets) {
+    for (size_t i = 0; i < contents->part_count; i++) {
         for (int set = 0; set < MESH_UV_SETS; set++) {
-            if ((replacement->uv_sets >> set & 1) && !found->contents->parts[i].mesh->uvs[set]) {
-                return context_warn(load->context, load->error,
-                                    "%s: has no %stexture coordinates, so its material's maps cannot show",
-                                    found->path, set ? "second set of " : "");
+            if ((uv_sets >> set & 1) && !contents->parts[i].mesh->uvs[set]) {
+                tsr_error warning;
+                error_set(&warning, "%s has no %stexture coordinates, so its material's maps cannot show",
+                          name->text, set ? "second set of " : "");
+                locate_model(load, name, &warning);
+                return context_warn(load->context, load->error, "%s", warning.message);
             }
         }
     }
@@ -102,8 +111,13 @@ static const named_model *find_model(loader *load, const object_description *obj
     }
     found->path = node_path(&load->scene->memory, object->mesh, load->error);
     found->contents = found->path ? model_load(load->context, found->path, options, load->error) : NULL;
-    const bool done = found->contents && check_uvs(load, found, own->material) &&
-                      lookup_put(&load->shared, hash, found, load->error);
+    if (!found->contents) {
+        locate_model(load, object->mesh, load->error);
+        return NULL;
+    }
+    const bool done =
+        check_uvs(load, object->mesh, found->contents, own->material ? own->material->uv_sets : 0) &&
+        lookup_put(&load->shared, hash, found, load->error);
     return done ? found : NULL;
 }
 
@@ -113,8 +127,7 @@ static bool add_model(loader *load, const object_description *object, heritage o
     }
     const named_model *found = find_model(load, object, &own);
     if (!found) {
-        // A model that is the whole input is already named by its own message.
-        return object->mesh->origin != load->scene->path && FAIL_FROM(object->mesh, load->error);
+        return false;
     }
     const model *contents = found->contents;
     load->objects.items[own.id - 1].source = found->path;
