@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define GOLDEN_ANGLE_DEGREES 137.50776405003785
+
 
 static int compare_floats(float a, float b) {
     return (a > b) - (a < b);

@@ -10,6 +10,7 @@ enum {
     DIRECTION_STEPS = 128,                       // of a coordinate, from -1 to 1
 };
 
+#define GOLDEN_ANGLE_DEGREES 137.50776405003785
 #define OPEN_MEAN_COSINE (2.0F / 3) // the length of the mean direction when nothing is blocked
 
 // A Fibonacci spiral, ordered so that each aligned run of 4, 8 or 16 is compact.

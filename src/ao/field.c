@@ -1,6 +1,7 @@
 #include "ao/field.h"
 
 #define BORDER_INSET (1.0F / 32) // of a cell: lines on the bounds move in by this, to meet a box's faces
+#define WIDE_CELL_ROOM 0.8F // of the clearance that would let a cell be taken whole
 #define SEARCH_CELLS 2.5F        // how far along its line a receiver may be from the middle of its cell
 
 typedef struct field_worker {
@@ -152,11 +153,11 @@ static const receiver *find_receiver(field *receivers, int worker, surface_site 
     if (!made) {
         return known;
     }
-    const surface_point point = surface_at(receivers->scene_tree->scene, site);
+    const receiver_task task = {surface_at(receivers->scene_tree->scene, site), store_hash(&key), effort, worker};
     made->entry.key = key;
-    made->position = point.position;
-    made->normal = point.normal;
-    receivers->method.evaluate(receivers->method.user, worker, &point, store_hash(&key), effort, made);
+    made->position = task.point.position;
+    made->normal = task.point.normal;
+    receivers->method.evaluate(receivers->method.user, &task, made);
     return store_add(&receivers->known, &made->entry);
 }
 
@@ -169,6 +170,14 @@ const receiver *field_pixel_receiver(field *receivers, int worker, surface_site 
         receivers->workers[worker].computing_ms += clock_ms() - start;
     }
     return found;
+}
+
+// Noise shows as blotches in cells that are wide because they are clear, so their receivers are made again
+// with more effort.
+static const receiver *find_corner(field *receivers, int worker, surface_site site, float width) {
+    const receiver *first = find_receiver(receivers, worker, site, EFFORT_CELL);
+    const bool clear = first && first->clearance * receivers->method.spread > WIDE_CELL_ROOM * width;
+    return clear && receivers->method.has_wide_cells ? find_receiver(receivers, worker, site, EFFORT_WIDE_CELL) : first;
 }
 
 // Receivers on two sides of a wall, or one under an object and one beside it, differ far more than those on
@@ -199,7 +208,7 @@ static const cell *make_cell(field *receivers, int worker, const lattice *grid, 
     for (int corner = 0; corner < 4; corner++) {
         surface_site site;
         if (locate_corner(receivers, grid, address, corner, &site)) {
-            made->corners[corner] = find_receiver(receivers, worker, site, EFFORT_CELL);
+            made->corners[corner] = find_corner(receivers, worker, site, width);
         }
     }
     if (straddles_occluder(made, width)) {

@@ -35,10 +35,16 @@ typedef struct cell {
     const receiver *corners[4]; // NULL where the line misses the surface; all NULL if they cannot be blended
 } cell;
 
+typedef struct receiver_task {
+    surface_point point;
+    uint64_t seed; // the receiver's own
+    receiver_effort effort;
+    int worker;
+} receiver_task;
+
 typedef struct field_method {
-    // Fills in all after `normal`, from the scene and its arguments alone.
-    void (*evaluate)(void *user, int worker, const surface_point *point, uint64_t seed,
-                     receiver_effort effort, receiver *result);
+    // Fills in all after `normal`, from the scene and the task alone, whichever its worker.
+    void (*evaluate)(void *user, const receiver_task *task, receiver *result);
     void *user;
     int channel_count;
     bool has_wide_cells;   // EFFORT_WIDE_CELL gives a better answer
@@ -51,6 +57,7 @@ typedef struct field {
     store known;
     struct field_worker *workers;
     int worker_count;
+ size_t saved_count; // of entries, in the cache folder
 } field;
 
 // An instance's lattice. At level L, an axis has 2^(L - skipped) cells, and at least one.

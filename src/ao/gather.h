@@ -7,13 +7,13 @@
 #define AO_GATHER_H
 
 #include "ao/directions.h"
+#include "ao/presets.h"
 #include "ao/trees.h"
 
 // The nearest surface in each direction. Every array has room for a whole mask's bits.
 typedef struct sightings {
     float *distance; // FLT_MAX where there is none
-    uint32_t *instance, *triangle;
-    float *disc_radius; // 0 where the triangle itself was hit; else it stands for a disc of this radius
+    uint32_t *instance, *triangle; // for a disc, one of its triangles
 } sightings;
 
 typedef struct gather_request {
@@ -34,6 +34,11 @@ typedef struct gather_result {
     vec3 gradient;   // of `open`, as the normal tilts
     vec3 bend;       // what the blocked directions take from the mean one
 } gather_result;
+
+// A length about the size of the scene. In this unit, products of lengths stay within range.
+static inline float scene_unit(const tsr_scene *scene) {
+    return max_float(vec3_largest(box_size(scene->bounds)), 0x1p-60F);
+}
 
 KERNEL_DECLARE(gather_result, gather_occlusion, const gather_request *request);
 

@@ -225,7 +225,7 @@ WIDE_INLINE void draw_disc(gather *state, const tree_view *view, const bvh_node 
         }
         FOR_EACH_BIT (lane, hits) {
             note_sighting(state, first + (int)lane, seen->distance[slot], view->instance,
-                          view->tree->order[node->first[slot] + node->count[slot] / 2], seen->radius[slot]);
+                          view->tree->order[node->first[slot] + node->count[slot] / 2]);
         }
     }
 }
@@ -370,7 +370,7 @@ gather_result KERNEL(gather_occlusion)(const gather_request *request) {
     enum { FAR = 1024 }; // local units: beyond any scene
     const instance_tree *top = request->occluders;
     const affine *frame = &request->frame;
-    const float scale = 1 / max_float(vec3_largest(box_size(top->scene->bounds)), 0x1p-60F);
+    const float scale = 1 / scene_unit(top->scene);
     const affine rotation = {{frame->x.x, frame->y.x, frame->z.x},
                              {frame->x.y, frame->y.y, frame->z.y},
                              {frame->x.z, frame->y.z, frame->z.z},

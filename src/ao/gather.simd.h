@@ -10,8 +10,7 @@ enum { BLOCKS_PER_WORD = 32 / LANES, MAX_BLOCKS = MASK_MAX_WORDS * BLOCKS_PER_WO
 // An occluder that rises less than this share of its distance leaves the clearance as it is.
 #define NOTICED_SLOPE 0.04F
 
-// Local space has the eye at its origin and the normal along Z. Its unit is about the size of the scene, so
-// that products of lengths stay within range.
+// Local space has the eye at its origin and the normal along Z. Its unit is scene_unit().
 typedef struct gather {
     const gather_request *request;
     const direction_set *directions;
@@ -50,13 +49,13 @@ WIDE_INLINE void close_directions(gather *state, int first, uint32_t bits) {
 
 // Keeps a surface as the nearest in one direction, if it is. Lengths are local.
 WIDE_INLINE void note_sighting(gather *state, int direction, float distance, uint32_t instance_index,
-                               uint32_t triangle, float disc_radius) {
+                               uint32_t triangle) {
     const sightings *nearest = state->request->nearest;
     if (distance / state->per_world_unit < nearest->distance[direction]) {
         nearest->distance[direction] = distance / state->per_world_unit;
         nearest->instance[direction] = instance_index;
         nearest->triangle[direction] = triangle;
-        nearest->disc_radius[direction] = disc_radius / state->per_world_unit;
+        
     }
 }
 

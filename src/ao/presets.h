@@ -4,6 +4,7 @@
 
 #include "scene/ao_settings.h"
 
+#include <float.h>
 #include <stdint.h>
 
 // The same settings, with the preset's value for all that was not set singly.
@@ -14,5 +15,9 @@ ao_settings ao_reference_settings(ao_settings settings);
 
 // Equal for settings that resolve to the same values.
 uint64_t ao_settings_hash(ao_settings settings);
+
+static inline float reach_of(const ao_settings *settings) {
+    return settings->distance > 0 ? settings->distance : FLT_MAX;
+}
 
 #endif

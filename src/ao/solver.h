@@ -2,8 +2,8 @@
 #ifndef AO_SOLVER_H
 #define AO_SOLVER_H
 
-#include "ao/directions.h"
-#include "ao/field.h"
+#include "ao/bunnell.h"
+#include "ao/indirect.h"
 
 typedef struct solver_worker {
     _Alignas(ARENA_ALIGNMENT) double tracing_ms;
@@ -13,13 +13,14 @@ struct ao_solver {
     arena memory;
     uint64_t hash;        // of the geometry and the settings
     ao_settings settings; // resolved
-    float reach;          // FLT_MAX when unlimited
     isa isa;
     const instance_tree *occluders;
     solver_worker *workers;
     direction_set fan;                      // traced
     direction_set directions[EFFORT_COUNT]; // for gathering discs
     field occlusion;                        // disc and bunnell; its channels are the bent normal, if wanted
+ bunnell_tree classic; // bunnell
+ indirect_light indirect; // bounce and reflections, whatever the method
 };
 
 #endif

@@ -10,7 +10,7 @@ typedef struct method_case {
     float tolerance;
 } method_case;
 
-static const method_case METHODS[] = {{AO_DISC, 0.012F}, {AO_TRACED, 0.006F}};
+static const method_case METHODS[] = {{AO_DISC, 0.012F}, {AO_TRACED, 0.006F}, {AO_BUNNELL, 0.03F}};
 enum { EXACT_METHODS = 2 }; // the first so many see through no surface and count none twice
 
 // A long wall that rises to an elevation e hides (1 - cos e) / 2.
@@ -36,8 +36,7 @@ static float open_under_sphere(float radius, vec3 to_center) {
     return 1 - to_center.y / distance * (radius / distance) * (radius / distance);
 }
 
-static void a_sphere_hides_its_form_factor(void **state) {
-    for (size_t i = 0; i < COUNT_OF(METHODS); i++) {
+static void a_sphere_hides_its_form_factor(void **state) { for (size_t i = 0; i < EXACT_METHODS; i++) {
         stage *set = stage_create(*state, METHODS[i].method);
         const uint32_t floor = stage_floor(set, 10);
         stage_sphere(set, 1, (vec3){0, 1.5F, 0});
@@ -79,7 +78,7 @@ static void each_side_of_a_sheet_has_its_own_answer_and_occludes(void **state) {
 
 static void scale_and_mirroring_change_nothing(void **state) {
     const vec3 scales[] = {{1e-4F, 1e-4F, 1e-4F}, {1e4F, 1e4F, 1e4F}, {-1, 1, 1}};
-    for (size_t i = 0; i < COUNT_OF(METHODS) * COUNT_OF(scales); i++) {
+    for (size_t i = 0; i < EXACT_METHODS * COUNT_OF(scales); i++) {
         const vec3 scale = scales[i % COUNT_OF(scales)];
         const method_case tried = METHODS[i / COUNT_OF(scales)];
         stage *set = stage_create(*state, tried.method);
@@ -129,6 +128,20 @@ static void hidden_layers_count_once(void **state) {
         stage_sphere(set, 1, (vec3){0, 2.5F, 0});
         stage_box(set, vec3_splat(1), (vec3){0, 2, 0});
         assert_near(stage_open(set, floor, ORIGIN, UP), OPEN_UNDER_SQUARE, METHODS[i].tolerance);
+    }
+}
+
+// The sphere's far side adds as much again as its near side, until a second pass finds that it is enclosed.
+static void a_second_pass_corrects_double_shadowing(void **state) {
+    const float hidden = 1 - open_under_sphere(1, (vec3){0, 3, 0});
+    for (ao_discs discs = AO_DISCS_POISSON; discs <= AO_DISCS_VERTEX; discs++) {
+        stage *set = stage_create(*state, AO_BUNNELL);
+        const uint32_t floor = stage_floor(set, 0.2F);
+        stage_sphere(set, 1, (vec3){0, 3, 0});
+        set->scene.ao.discs = discs;
+        assert_near(stage_open(set, floor, ORIGIN, UP), 1 - 2 * hidden, 0.01);
+        set->scene.ao.accuracy.passes = 2;
+        assert_near(stage_open(set, floor, ORIGIN, UP), 1 - hidden, 0.015);
     }
 }
 
@@ -182,7 +195,8 @@ int main(void) {
         FIXTURE_TEST(a_surface_occludes_as_much_as_it_is_opaque),
         FIXTURE_TEST(a_shadow_catcher_receives_but_does_not_occlude),
         FIXTURE_TEST(hidden_layers_count_once),
-        FIXTURE_TEST(nothing_leaks_through_a_wall),
+        FIXTURE_TEST(a_second_pass_corrects_double_shadowing),
+FIXTURE_TEST(nothing_leaks_through_a_wall),
         FIXTURE_TEST(a_smooth_convex_surface_is_wholly_open),
         FIXTURE_TEST(the_bent_normal_leans_away_from_a_wall),
     };

@@ -1,0 +1,14 @@
+// A field's receivers and cells in the cache folder. Their values depend on the scene alone, so a run that
+// starts with some of them makes the same pixels as one that starts with none.
+#ifndef AO_FIELD_CACHE_H
+#define AO_FIELD_CACHE_H
+
+#include "ao/field.h"
+
+// For a new field. `hash` covers all that its values depend on.
+void field_load(const tsr_context *context, field *receivers, uint64_t hash);
+
+// Writes only if the field has grown. A folder that cannot be written to gives a warning.
+bool field_save(const tsr_context *context, field *receivers, uint64_t hash, tsr_error *error);
+
+#endif
