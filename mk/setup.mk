@@ -1,4 +1,4 @@
-# `make setup` installs what building and testing need; `make demo` renders the showcase.
+# `make setup` installs what building and testing need.
 
 SETUP_PACKAGES := gcc libc6-dev pkg-config libyaml-dev libdeflate-dev libjansson-dev libstb-dev zlib1g-dev \
                   libopenexr-dev libassimp-dev libcmocka-dev
@@ -10,7 +10,7 @@ ifeq ($(MAKELEVEL)$(word 2,$(filter-out setup,$(MAKECMDGOALS))),0)
 MAKEFLAGS += -j$(PROCESSORS)
 endif
 
-.PHONY: setup demo
+.PHONY: setup
 setup:
 	@$(INSTALL_PACKAGES) $(SETUP_PACKAGES)
 
@@ -23,9 +23,6 @@ $(BUILD)/installed.mk: setup
 	@mkdir -p $(@D) && touch $@
 endif
 endif
-
-demo: all
-	$(BUILD)/tessera render scenes/showcase.scene.yaml -o out/showcase.png
 
 # What `make lint` and the checks need besides.
 .PHONY: setup-checks

@@ -11,12 +11,15 @@ void detail_choose_level(const view *eye, drawable *object) {
         return;
     }
     const affine *place = &source->world_from_object;
-    const float stretch = max_float(vec3_length(place->x), max_float(vec3_length(place->y), vec3_length(place->z)));
+    const float stretch =
+        max_float(vec3_length(place->x), max_float(vec3_length(place->y), vec3_length(place->z)));
     const float nearest = max_float(affine_box(view_from_object(eye, *place), source->mesh->bounds).low.z, 0);
-    object->mesh = detail_chain_choose(source->levels, source->level_error * view_pixel_size(eye, nearest) / stretch);
+    object->mesh =
+        detail_chain_choose(source->levels, source->level_error * view_pixel_size(eye, nearest) / stretch);
 }
 
-bool detail_refine(const tsr_context *context, arena *memory, const view *eye, drawable *object, tsr_error *error) {
+bool detail_refine(const tsr_context *context, arena *memory, const view *eye, drawable *object,
+                   tsr_error *error) {
     const displace_view lens = {.position = eye->eye,
                                 .forward = eye->forward,
                                 .up = vec3_scale(eye->down, -1),
@@ -25,7 +28,8 @@ bool detail_refine(const tsr_context *context, arena *memory, const view *eye, d
                                 .width = eye->width,
                                 .height = eye->height,
                                 .tolerance = DISPLACEMENT_ERROR_PIXELS};
-    const displaced_mesh *refined = mesh_displace_for_view(context, memory, object->source->displaced, &lens, error);
+    const displaced_mesh *refined =
+        mesh_displace_for_view(context, memory, object->source->displaced, &lens, error);
     if (!refined) {
         return false;
     }

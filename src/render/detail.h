@@ -10,6 +10,7 @@
 void detail_choose_level(const view *eye, drawable *object);
 
 // Cuts a displaced instance's triangles further where the view needs it.
-bool detail_refine(const tsr_context *context, arena *memory, const view *eye, drawable *object, tsr_error *error);
+bool detail_refine(const tsr_context *context, arena *memory, const view *eye, drawable *object,
+                   tsr_error *error);
 
 #endif

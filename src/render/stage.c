@@ -39,7 +39,8 @@ bool stage_set(const tsr_context *context, arena *memory, const tsr_scene *scene
     stage_job job = {scene, eye, set};
     pool_run_ranges(context->workers, count, INSTANCES_A_TASK, make_drawables, &job);
     for (drawable *object = set->drawables; object < set->drawables + count; object++) {
-        if ((object->mesh->topology != MESH_TRIANGLES && !sprites_expand(context, memory, eye, scene->image.point_size, object, error)) ||
+        if ((object->mesh->topology != MESH_TRIANGLES &&
+             !sprites_expand(context, memory, eye, scene->image.point_size, object, error)) ||
             (object->source->displaced && !detail_refine(context, memory, eye, object, error))) {
             return FAIL_WITHIN(error, "%s: object %u: ", scene->path, object->source->object_id);
         }

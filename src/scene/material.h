@@ -61,8 +61,8 @@ typedef struct material {
     normal_space normal_space;
 
     relief_mode relief;
-    float height_scale; // world units from white, on the surface, down to black
-    int relief_steps;   // 0: adaptive
+    float height_scale;  // world units from white, on the surface, down to black
+    int relief_steps;    // 0: adaptive
     bool relief_shadows; // occlusion mode shadows itself from lights that cast shadows
     float relief_cavity; // 0 to 1: how much occlusion mode darkens ambient light in its hollows
 

@@ -22,7 +22,8 @@ WIDE_INLINE wide_float luminance(wide_vec3 color) {
 // Keeps radiance finite through every later sum and product. NaN, whose bits differ by CPU, becomes black.
 WIDE_INLINE wide_vec3 finite_radiance(wide_vec3 color) {
     const float brightest = 1e20F;
-    return (wide_vec3){wide_clamp(color.x, 0, brightest), wide_clamp(color.y, 0, brightest), wide_clamp(color.z, 0, brightest)};
+    return (wide_vec3){wide_clamp(color.x, 0, brightest), wide_clamp(color.y, 0, brightest),
+                       wide_clamp(color.z, 0, brightest)};
 }
 
 #endif

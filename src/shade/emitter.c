@@ -14,8 +14,10 @@ static uint64_t hash_light(uint64_t seed, const light *source) {
 
 uint64_t hash_scene_lighting(const tsr_scene *scene) {
     const environment_light *environment = &scene->environment;
-    const vec3 values[] = {scene->ambient.color, {scene->ambient.intensity, environment->intensity, environment->rotation}};
-    uint64_t hash = hash_bytes(environment->map ? environment_hash(environment->map) : 0, values, sizeof values);
+    const vec3 values[] = {scene->ambient.color,
+                           {scene->ambient.intensity, environment->intensity, environment->rotation}};
+    uint64_t hash =
+        hash_bytes(environment->map ? environment_hash(environment->map) : 0, values, sizeof values);
     for (size_t i = 0; i < scene->light_count; i++) {
         hash = hash_light(hash, &scene->lights[i]);
     }
@@ -37,6 +39,7 @@ bool emitter_lighting(tsr_context *context, arena *memory, const tsr_scene *scen
     for (size_t i = 0; i < emitter->shader.light_count; i++) {
         lights[i] = &emitter->shader.lights[i];
     }
-    *lighting = (ao_lighting){KERNEL_FOR(context->isa, emitter_radiance), emitter, hash_scene_lighting(scene)};
+    *lighting =
+        (ao_lighting){KERNEL_FOR(context->isa, emitter_radiance), emitter, hash_scene_lighting(scene)};
     return true;
 }

@@ -1,5 +1,5 @@
-// The light that leaves surfaces, for AO's colour bleeding and reflections. It must not depend on the camera, so
-// it has a shader of its own, without a view and with traced shadows.
+// The light that leaves surfaces, for AO's colour bleeding and reflections. It must not depend on the camera,
+// so it has a shader of its own, without a view and with traced shadows.
 #ifndef SHADE_EMITTER_H
 #define SHADE_EMITTER_H
 

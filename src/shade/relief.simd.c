@@ -143,7 +143,8 @@ wide_float KERNEL(relief_light)(const relief *field, const wide_vec3 *to_light, 
     }
 }
 
-// A horizon that rises with slope s leaves 1 / (1 + s^2) of its slice of the cosine-weighted sky open. Each of six slices is judged as far away as the relief is deep, and once nearer.
+// A horizon that rises with slope s leaves 1 / (1 + s^2) of its slice of the cosine-weighted sky open. Each
+// of six slices is judged as far away as the relief is deep, and once nearer.
 wide_float KERNEL(relief_openness)(const relief *field) {
     static const vec2 directions[] = {{1, 0},  {0.5F, 0.866F},   {-0.5F, 0.866F},
                                       {-1, 0}, {-0.5F, -0.866F}, {0.5F, -0.866F}};
@@ -152,10 +153,12 @@ wide_float KERNEL(relief_openness)(const relief *field) {
     const float near_share = 0.4F;
     wide_float open = wide_splat(0);
     for (size_t i = 0; i < COUNT_OF(directions); i++) {
-        const wide_vec2 step = map_direction(field->map, (wide_vec2){u_reach * directions[i].x, v_reach * directions[i].y});
+        const wide_vec2 step =
+            map_direction(field->map, (wide_vec2){u_reach * directions[i].x, v_reach * directions[i].y});
         const wide_float near = depth_at(field, wide2_add_scaled(field->at, step, wide_splat(near_share)));
         const wide_float far = depth_at(field, wide2_add(field->at, step));
-        const wide_float slope = wide_at_least(wide_max((field->depth - near) * (1 / near_share), field->depth - far), 0);
+        const wide_float slope =
+            wide_at_least(wide_max((field->depth - near) * (1 / near_share), field->depth - far), 0);
         open += 1.0F / (1.0F + slope * slope);
     }
     return 1.0F - (1.0F - open / (float)COUNT_OF(directions)) * field->material->relief_cavity;

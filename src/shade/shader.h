@@ -16,7 +16,7 @@ typedef struct shader_light {
     float cone_scale, cone_offset;   // a spot's share is saturate(cosine * scale + offset)^2
     float source_radius;             // in scene units, or for the sun as a tangent
     const shadow_sections *sections; // NULL unless it has shadow maps
-    bool traced; // its shadows come from rays
+    bool traced;                     // its shadows come from rays
 } shader_light;
 
 typedef struct shader {
@@ -27,9 +27,9 @@ typedef struct shader {
 
     const shader_light *lights; // those that give any light
     size_t light_count;
-    const shadow_atlas *atlas; // NULL: lights that ask for shadow maps get hard traced shadows
+    const shadow_atlas *atlas;    // NULL: lights that ask for shadow maps get hard traced shadows
     const instance_tree *casters; // for traced shadows
-    float rounding; // how far rounding can put a position off its surface, in scene units
+    float rounding;               // how far rounding can put a position off its surface, in scene units
     affine environment_from_world;
 
     ao_solver *ao; // NULL: none

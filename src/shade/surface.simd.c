@@ -151,11 +151,13 @@ void KERNEL(surface_complete)(surface *point) {
     point->normal = wide3_negate_where(point->flipped, normal);
 }
 
-void KERNEL(surface_at_weights)(surface *point, const drawable *object, wide_int triangle, const wide_vec2 *weights,
-                                wide_mask back, wide_float pixel_size) {
+void KERNEL(surface_at_weights)(surface *point, const drawable *object, wide_int triangle,
+                                const wide_vec2 *weights, wide_mask back, wide_float pixel_size) {
     fetch_triangles(point, object, triangle);
-    const wide_float second = wide3_length(wide3_transform_direction(&object->world_from_object, edge_of(point, 1)));
-    const wide_float third = wide3_length(wide3_transform_direction(&object->world_from_object, edge_of(point, 2)));
+    const wide_float second =
+        wide3_length(wide3_transform_direction(&object->world_from_object, edge_of(point, 1)));
+    const wide_float third =
+        wide3_length(wide3_transform_direction(&object->world_from_object, edge_of(point, 2)));
     point->weights = (varying2){.at = *weights, .dx.x = pixel_size / second, .dy.y = pixel_size / third};
     point->back = back;
     point->to_eye = wide3_splat((vec3){0, 1, 0});
@@ -171,7 +173,8 @@ void KERNEL(surface_on_own_mesh)(surface *moved, const surface *point, const dra
     wide_int triangle = {0};
     for (int lane = 0; lane < LANES; lane++) {
         triangle[lane] = (int32_t)(drawn->parents ? drawn->parents[point->triangle[lane]]
-                                                  : detail_chain_nearest_triangle(own->source->levels, wide3_lane(place, lane)));
+                                                  : detail_chain_nearest_triangle(own->source->levels,
+                                                                                  wide3_lane(place, lane)));
     }
     *moved = *point;
     fetch_triangles(moved, own, triangle);

@@ -14,7 +14,7 @@ typedef struct varying2 {
 typedef struct surface {
     const drawable *object;
     const struct surface *on_own_mesh; // see surface_on_own_mesh; usually this surface itself
-    bool one_triangle; // in all lanes, which spares the gathers
+    bool one_triangle;                 // in all lanes, which spares the gathers
     wide_int triangle, vertex[3];
     wide_vec3 corner[3]; // in object space
 
@@ -44,11 +44,11 @@ void KERNEL(surface_at_pixels)(surface *point, const drawable *object, const ras
                                const view *eye, wide_int triangle, const wide_vec2 *place);
 
 // Points given by barycentric weights, seen head on through pixels of this size. They come complete.
-void KERNEL(surface_at_weights)(surface *point, const drawable *object, wide_int triangle, const wide_vec2 *weights,
-                                wide_mask back, wide_float pixel_size);
+void KERNEL(surface_at_weights)(surface *point, const drawable *object, wide_int triangle,
+                                const wide_vec2 *weights, wide_mask back, wide_float pixel_size);
 
-// The same points on `own`, the drawable of the instance's own mesh, which AO and traced shadows know: the nearest
-// ones there, if the frame draws a finer or a coarser mesh in its place.
+// The same points on `own`, the drawable of the instance's own mesh, which AO and traced shadows know: the
+// nearest ones there, if the frame draws a finer or a coarser mesh in its place.
 void KERNEL(surface_on_own_mesh)(surface *moved, const surface *point, const drawable *own);
 
 void KERNEL(surface_complete)(surface *point);

@@ -8,13 +8,16 @@ wide_float KERNEL(shadow_from_rays)(const shader *frame, const shader_light *lam
                                     wide_mask lanes) {
     const light *source = lamp->source;
     const bool endless = source->type == LIGHT_DIRECTIONAL;
-    wide_ray ray = {.origin = wide3_add_scaled(plane->position, plane->normal, wide_splat(2 * frame->rounding)),
+    wide_ray ray = {.origin =
+                        wide3_add_scaled(plane->position, plane->normal, wide_splat(2 * frame->rounding)),
                     .length = wide_splat(endless ? FLT_MAX : 1)};
     const wide_vec3 to_center = endless ? wide3_splat(vec3_scale(source->direction, -1))
                                         : wide3_subtract(wide3_splat(source->position), ray.origin);
     const wide_vec3 axis = wide3_normalize(to_center);
-    const wide_vec3 other = wide3_select(wide_less(wide_abs(axis.y), wide_splat(0.9F)), wide3_splat((vec3){0, 1, 0}), wide3_splat((vec3){1, 0, 0}));
-    const wide_vec3 right = wide3_scale(wide3_normalize(wide3_cross(axis, other)), wide_splat(lamp->source_radius));
+    const wide_vec3 other = wide3_select(wide_less(wide_abs(axis.y), wide_splat(0.9F)),
+                                         wide3_splat((vec3){0, 1, 0}), wide3_splat((vec3){1, 0, 0}));
+    const wide_vec3 right =
+        wide3_scale(wide3_normalize(wide3_cross(axis, other)), wide_splat(lamp->source_radius));
     const wide_vec3 up = wide3_cross(axis, right);
 
     // As with the maps, the part of the disc that is below the surface's own horizon is not a shadow.
