@@ -3,6 +3,7 @@
 #include "mesh/simplify.h"
 #include "base/hash.h"
 #include "mesh/condition.h"
+#include "support/bench.h"
 #include "support/mesh_distance.h"
 
 #include <meshoptimizer.h>
@@ -16,8 +17,6 @@ enum {
     RUNS = 3,
     WAVES = 24
 };
-
-#define TIME_TARGET 2.0
 
 typedef struct contender {
     const char *name;
@@ -125,22 +124,16 @@ static bool compare(const tsr_context *context, arena *memory, tsr_error *error)
     if (!report(context, original, &ours, error) || !report(context, original, &peer, error)) {
         return false;
     }
-    const double ratio = ours.ms / peer.ms;
-    printf("time: %.2fx meshoptimizer's; target at most %.0fx: %s\n", ratio, TIME_TARGET,
-           ratio <= TIME_TARGET ? "met" : "MISSED");
+    bench_at_most("time, over meshoptimizer's", ours.ms / peer.ms, 2);
     return true;
 }
 
 int main(void) {
     tsr_error error;
-    const tsr_context_options options = tsr_default_context_options();
-    tsr_context *context = tsr_context_create(&options, &error);
+    tsr_context *context = bench_context(0, NULL);
     arena memory = {0};
-    const bool ok = context && compare(context, &memory, &error);
-    if (!ok) {
-        fprintf(stderr, "%s\n", error.message);
-    }
+    bench_require(compare(context, &memory, &error), &error);
     arena_free(&memory);
     tsr_context_free(context);
-    return ok ? 0 : 2;
+    return 0;
 }
