@@ -50,7 +50,8 @@ static void evaluate_disc(void *user, const receiver_task *task, receiver *resul
 
 static void evaluate_bunnell(void *user, const receiver_task *task, receiver *result) {
     const ao_solver *solver = user;
-    keep_result(KERNEL_FOR(solver->isa, bunnell_sum)(&solver->classic, &task->point), solver->settings.bent_normals, result);
+    keep_result(KERNEL_FOR(solver->isa, bunnell_sum)(&solver->classic, &task->point),
+                solver->settings.bent_normals, result);
 }
 
 static void evaluate_indirect(void *user, const receiver_task *task, receiver *result) {
@@ -67,9 +68,11 @@ static bool gathers_discs(const ao_settings *settings) {
 
 static bool create_directions(ao_solver *solver, tsr_error *error) {
     const int count = solver->settings.accuracy.directions;
-    const int counts[EFFORT_COUNT] = {[EFFORT_PIXEL] = count / 2, [EFFORT_CELL] = count, [EFFORT_WIDE_CELL] = 4 * count};
+    const int counts[EFFORT_COUNT] = {
+        [EFFORT_PIXEL] = count / 2, [EFFORT_CELL] = count, [EFFORT_WIDE_CELL] = 4 * count};
     for (int effort = 0; effort < EFFORT_COUNT; effort++) {
-        if (!direction_set_create(&solver->directions[effort], &solver->memory, counts[effort], true, error)) {
+        if (!direction_set_create(&solver->directions[effort], &solver->memory, counts[effort], true,
+                                  error)) {
             return false;
         }
     }
@@ -91,7 +94,8 @@ static bool set_up_method(const tsr_context *context, ao_solver *solver, tsr_err
                                  .has_wide_cells = !classic,
                                  .spacing = settings->accuracy.spacing,
                                  .spread = settings->accuracy.spread};
-    if ((classic && !bunnell_build(context, &solver->memory, solver->occluders, settings, &solver->classic, error)) ||
+    if ((classic &&
+         !bunnell_build(context, &solver->memory, solver->occluders, settings, &solver->classic, error)) ||
         !field_create(&solver->occlusion, solver->occluders, method, pool_threads(context->workers), error)) {
         return false;
     }
@@ -110,7 +114,8 @@ static ao_solver *create_solver(tsr_context *context, const instance_tree *occlu
     solver->settings = settings;
     solver->isa = context->isa;
     solver->occluders = occluders;
-    solver->workers = ARENA_NEW(&solver->memory, solver_worker, (size_t)pool_threads(context->workers), error);
+    solver->workers =
+        ARENA_NEW(&solver->memory, solver_worker, (size_t)pool_threads(context->workers), error);
     if (!solver->workers || !set_up_method(context, solver, error)) {
         destroy_solver(solver);
         return NULL;
@@ -119,7 +124,8 @@ static ao_solver *create_solver(tsr_context *context, const instance_tree *occlu
 }
 
 static uint64_t receiver_bytes(const ao_solver *solver) {
-    return solver->occlusion.known.bytes + solver->indirect.receivers.known.bytes + solver->indirect.patches.bytes;
+    return solver->occlusion.known.bytes + solver->indirect.receivers.known.bytes +
+           solver->indirect.patches.bytes;
 }
 
 static bool ran_out_of_memory(const ao_solver *solver) {
@@ -135,7 +141,8 @@ ao_solver *ao_prepare(tsr_context *context, const tsr_scene *scene, tsr_error *e
     }
     const uint64_t hash = hash_pair(occluders->geometry_hash, ao_settings_hash(settings));
     ao_solver *solver = shelf_find(&context->kept, SHELF_KEY);
-    if (!solver || solver->hash != hash || ran_out_of_memory(solver) || receiver_bytes(solver) > MAX_KEPT_BYTES) {
+    if (!solver || solver->hash != hash || ran_out_of_memory(solver) ||
+        receiver_bytes(solver) > MAX_KEPT_BYTES) {
         shelf_remove(&context->kept, SHELF_KEY);
         return create_solver(context, occluders, settings, hash, error);
     }
@@ -144,14 +151,16 @@ ao_solver *ao_prepare(tsr_context *context, const tsr_scene *scene, tsr_error *e
 }
 
 unsigned ao_outputs(const ao_solver *solver) {
-    return (solver->settings.bent_normals ? AO_OUTPUT_BENT_NORMAL : 0) | (solver->settings.bounce ? AO_OUTPUT_BOUNCE : 0) |
+    return (solver->settings.bent_normals ? AO_OUTPUT_BENT_NORMAL : 0) |
+           (solver->settings.bounce ? AO_OUTPUT_BOUNCE : 0) |
            (solver->settings.reflections ? AO_OUTPUT_REFLECTION : 0);
 }
 
 static bool create_indirect(const tsr_context *context, ao_solver *solver, uint64_t hash, tsr_error *error) {
     indirect_light *light = &solver->indirect;
     const int workers = pool_threads(context->workers);
-    if (!indirect_create(light, solver->settings.reflections, &solver->directions[EFFORT_WIDE_CELL], workers, error)) {
+    if (!indirect_create(light, solver->settings.reflections, &solver->directions[EFFORT_WIDE_CELL], workers,
+                         error)) {
         return false;
     }
     const field_method method = {.evaluate = evaluate_indirect,
@@ -186,8 +195,10 @@ bool ao_set_lighting(tsr_context *context, ao_solver *solver, const ao_lighting 
 
 bool ao_finish(tsr_context *context, ao_solver *solver, ao_cost *cost, tsr_error *error) {
     const bvh *classic = &solver->classic.discs;
-    cost->bytes = trees_bytes(context) + receiver_bytes(solver) + classic->node_count * (sizeof(bvh_node) + sizeof(merged_discs));
-    cost->on_demand_ms = field_take_time_ms(&solver->occlusion) + field_take_time_ms(&solver->indirect.receivers);
+    cost->bytes = trees_bytes(context) + receiver_bytes(solver) +
+                  classic->node_count * (sizeof(bvh_node) + sizeof(merged_discs));
+    cost->on_demand_ms =
+        field_take_time_ms(&solver->occlusion) + field_take_time_ms(&solver->indirect.receivers);
     for (int worker = 0; worker < pool_threads(context->workers); worker++) {
         cost->on_demand_ms += solver->workers[worker].tracing_ms;
         solver->workers[worker].tracing_ms = 0;

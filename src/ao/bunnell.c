@@ -23,7 +23,10 @@ static disc_sums sums_of_disc(const pass_job *job, uint32_t number) {
     const float area = max_float(disc->area / job->tree->unit / job->tree->unit, 0x1p-60F);
     const float front = area * job->open[number].x;
     const float back = area * job->open[number].y;
-    return (disc_sums){vec3_scale(disc->center, area), area, {vec3_scale(disc->normal, front), vec3_scale(disc->normal, -back)}, {front, back}};
+    return (disc_sums){vec3_scale(disc->center, area),
+                       area,
+                       {vec3_scale(disc->normal, front), vec3_scale(disc->normal, -back)},
+                       {front, back}};
 }
 
 static disc_sums merge_node(const pass_job *job, uint32_t index) {
@@ -32,10 +35,12 @@ static disc_sums merge_node(const pass_job *job, uint32_t index) {
     disc_sums total = {0};
     for (int slot = 0; slot < node->child_count; slot++) {
         const bool is_leaf = node->child[slot] == 0;
-        const disc_sums sums = is_leaf ? sums_of_disc(job, job->tree->discs.order[node->first[slot]]) : merge_node(job, node->child[slot]);
+        const disc_sums sums = is_leaf ? sums_of_disc(job, job->tree->discs.order[node->first[slot]])
+                                       : merge_node(job, node->child[slot]);
         const box bounds = bvh_child_bounds(node, slot);
         const vec3 center = is_leaf ? bounds.low : vec3_scale(sums.moment, 1 / sums.area);
-        merged->radius[slot] = vec3_length(vec3_max(vec3_subtract(bounds.high, center), vec3_subtract(center, bounds.low)));
+        merged->radius[slot] =
+            vec3_length(vec3_max(vec3_subtract(bounds.high, center), vec3_subtract(center, bounds.low)));
         merged->area[slot] = sums.area;
         for (int axis = 0; axis < 3; axis++) {
             merged->center[axis][slot] = vec3_component(center, axis);
@@ -43,7 +48,8 @@ static disc_sums merge_node(const pass_job *job, uint32_t index) {
             merged->facing[1][axis][slot] = vec3_component(sums.facing[1], axis);
         }
         for (int side = 0; side < 2; side++) {
-            merged->rounded[side][slot] = max_float(sums.weighted_area[side] - vec3_length(sums.facing[side]), 0) / 4;
+            merged->rounded[side][slot] =
+                max_float(sums.weighted_area[side] - vec3_length(sums.facing[side]), 0) / 4;
             total.facing[side] = vec3_add(total.facing[side], sums.facing[side]);
             total.weighted_area[side] += sums.weighted_area[side];
         }
@@ -81,7 +87,8 @@ static bool build_tree(const tsr_context *context, arena *memory, arena *scratch
     return tree->merged != NULL;
 }
 
-static bool run_passes(const tsr_context *context, arena *scratch, pass_job *job, int passes, tsr_error *error) {
+static bool run_passes(const tsr_context *context, arena *scratch, pass_job *job, int passes,
+                       tsr_error *error) {
     job->open = ARENA_NEW(scratch, vec2, job->cloud.count, error);
     if (!job->open) {
         return false;
@@ -91,7 +98,8 @@ static bool run_passes(const tsr_context *context, arena *scratch, pass_job *job
     }
     merge_node(job, 0);
     for (int pass = 1; pass < passes; pass++) {
-        if (!context_run(context, "summing discs", job->cloud.count / DISCS_PER_TASK + 1, sum_at_discs, job, error)) {
+        if (!context_run(context, "summing discs", job->cloud.count / DISCS_PER_TASK + 1, sum_at_discs, job,
+                         error)) {
             return false;
         }
         merge_node(job, 0);
@@ -108,7 +116,8 @@ bool bunnell_build(const tsr_context *context, arena *memory, const instance_tre
     pass_job job = {.tree = tree, .isa = context->isa};
     const bool ok = (settings->discs == AO_DISCS_VERTEX
                          ? discs_at_vertices(occluders, &scratch, &job.cloud, error)
-                         : discs_by_darts(occluders, (uint32_t)settings->accuracy.disc_count, &scratch, &job.cloud, error)) &&
+                         : discs_by_darts(occluders, (uint32_t)settings->accuracy.disc_count, &scratch,
+                                          &job.cloud, error)) &&
                     build_tree(context, memory, &scratch, job.cloud, tree, error) &&
                     run_passes(context, &scratch, &job, settings->accuracy.passes, error);
     arena_free(&scratch);

@@ -1,6 +1,6 @@
-// `method: bunnell`, the classic (GPU Gems 2, chapter 14): the form factors of discs are summed, with far discs
-// merged. A sum counts hidden layers too, so each further pass weights a disc by how open the last pass found
-// it. Unlike in the original, each side of a disc occludes and has a weight of its own.
+// `method: bunnell`, the classic (GPU Gems 2, chapter 14): the form factors of discs are summed, with far
+// discs merged. A sum counts hidden layers too, so each further pass weights a disc by how open the last pass
+// found it. Unlike in the original, each side of a disc occludes and has a weight of its own.
 #ifndef AO_BUNNELL_H
 #define AO_BUNNELL_H
 

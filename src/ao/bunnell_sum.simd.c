@@ -22,9 +22,11 @@ WIDE_INLINE void accumulate(float *sums, wide_mask lanes, wide_float term) {
 }
 
 // Returns the children that are too near to be taken whole.
-WIDE_INLINE uint32_t add_children(summation *sum, const bvh_node *node, const merged_discs *merged, int first) {
+WIDE_INLINE uint32_t add_children(summation *sum, const bvh_node *node, const merged_discs *merged,
+                                  int first) {
     const bunnell_tree *tree = sum->tree;
-    const wide_vec3 offset = wide3_subtract(load_vectors(merged->center, first), wide3_splat(sum->point->position));
+    const wide_vec3 offset =
+        wide3_subtract(load_vectors(merged->center, first), wide3_splat(sum->point->position));
     const wide_float distance = wide3_length(offset);
     const wide_float radius = wide_load(merged->radius + first);
     const wide_float rise = wide3_dot(offset, wide3_splat(sum->point->normal));
@@ -41,7 +43,8 @@ WIDE_INLINE uint32_t add_children(summation *sum, const bvh_node *node, const me
                  wide_load(merged->rounded[side] + first);
     }
     const wide_float units = distance * (1 / tree->unit);
-    const wide_float form_factor = shown * (rise / distance) / (units * units * PI_F + wide_load(merged->area + first));
+    const wide_float form_factor =
+        shown * (rise / distance) / (units * units * PI_F + wide_load(merged->area + first));
     accumulate(sum->blocked + first, raised & within_reach, form_factor);
     accumulate(sum->bend[0] + first, raised & within_reach, -form_factor * toward.x);
     accumulate(sum->bend[1] + first, raised & within_reach, -form_factor * toward.y);
@@ -49,7 +52,8 @@ WIDE_INLINE uint32_t add_children(summation *sum, const bvh_node *node, const me
 
     const wide_mask beyond_reach = wide_less(wide_splat(tree->reach), distance - radius);
     const wide_float clearance = wide_load(sum->clearance + first);
-    wide_store(sum->clearance + first, wide_select(raised | (visible & beyond_reach), wide_min(distance - radius, clearance), clearance));
+    wide_store(sum->clearance + first, wide_select(raised | (visible & beyond_reach),
+                                                   wide_min(distance - radius, clearance), clearance));
     return wide_bits(visible & near & ~beyond_reach) << first;
 }
 
@@ -59,7 +63,7 @@ static void add_node(summation *sum, uint32_t index) {
     for (int first = 0; first < node->child_count; first += LANES) {
         near |= add_children(sum, node, &sum->tree->merged[index], first);
     }
-    FOR_EACH_BIT(slot, near) {
+    FOR_EACH_BIT (slot, near) {
         add_node(sum, node->child[slot]); // a leaf has no radius, so is never near
     }
 }
@@ -79,6 +83,7 @@ gather_result KERNEL(bunnell_sum)(const bunnell_tree *tree, const surface_point 
     }
     result.open = 1 - min_float(blocked, 1);
     // Too large a sum must not turn the mean direction into the surface.
-    result.bend = vec3_scale(result.bend, OPEN_MEAN_COSINE / max_float(-vec3_dot(result.bend, point->normal), OPEN_MEAN_COSINE));
+    result.bend = vec3_scale(
+        result.bend, OPEN_MEAN_COSINE / max_float(-vec3_dot(result.bend, point->normal), OPEN_MEAN_COSINE));
     return result;
 }

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-
-
 static int compare_floats(float a, float b) {
     return (a > b) - (a < b);
 }

@@ -11,8 +11,9 @@ enum { DARTS_PER_DISC = 6 };
 static vec3 area_vector(const mesh *shape, const affine *world_from_object, uint32_t triangle) {
     const uint32_t *indices = shape->indices + 3 * (size_t)triangle;
     const vec3 first = shape->positions[indices[0]];
-    return vec3_cross(affine_direction(*world_from_object, vec3_subtract(shape->positions[indices[1]], first)),
-                      affine_direction(*world_from_object, vec3_subtract(shape->positions[indices[2]], first)));
+    return vec3_cross(
+        affine_direction(*world_from_object, vec3_subtract(shape->positions[indices[1]], first)),
+        affine_direction(*world_from_object, vec3_subtract(shape->positions[indices[2]], first)));
 }
 
 static void fill_vertex_discs(const instance *placed, float opacity, surface_disc *discs) {
@@ -127,13 +128,18 @@ static bool sum_areas(dartboard *board, arena *scratch, tsr_error *error) {
 // Its area is its opacity for now.
 static surface_disc throw_dart(const dartboard *board, uint64_t number) {
     const instance_tree *occluders = board->occluders;
-    const uint32_t index = occluders->instances.order[pick_by_sums(board->instance_sums, occluders->instances.item_count, hash_pair(number, 0))];
+    const uint32_t index =
+        occluders->instances
+            .order[pick_by_sums(board->instance_sums, occluders->instances.item_count, hash_pair(number, 0))];
     const instance *placed = &occluders->scene->instances[index];
     const double *sums = board->triangle_sums[occluders->placements[index].tree->instance];
     const float out = sqrtf(hash_to_unit(hash_pair(number, 2)));
     const float along = hash_to_unit(hash_pair(number, 3));
-    const surface_site site = {index, (uint32_t)pick_by_sums(sums, placed->mesh->primitive_count, hash_pair(number, 1)),
-                               {out * along, out * (1 - along)}, false};
+    const surface_site site = {
+        index,
+        (uint32_t)pick_by_sums(sums, placed->mesh->primitive_count, hash_pair(number, 1)),
+        {out * along, out * (1 - along)},
+        false};
     const surface_point point = surface_at(occluders->scene, site);
     return (surface_disc){point.position, point.face_normal,
                           surface_opacity(placed, site.triangle, site.weight[0], site.weight[1])};
@@ -141,15 +147,18 @@ static surface_disc throw_dart(const dartboard *board, uint64_t number) {
 
 // Grid cells are two clearances wide, so a point's rivals are in the cells at the corners of a cube round it.
 static uint32_t *bucket_at(const dartboard *board, vec3 point) {
-    const vec3 place = vec3_scale(vec3_subtract(point, board->occluders->scene->bounds.low), 0.5F / board->clearance);
+    const vec3 place =
+        vec3_scale(vec3_subtract(point, board->occluders->scene->bounds.low), 0.5F / board->clearance);
     const uint64_t across = (uint64_t)(uint32_t)floor_to_int(place.x) << 32 | (uint32_t)floor_to_int(place.y);
     return &board->buckets[hash_pair(across, (uint32_t)floor_to_int(place.z)) % board->bucket_count];
 }
 
 static bool has_room(const dartboard *board, const surface_disc *dart) {
-    const box around = {vec3_subtract(dart->center, vec3_splat(board->clearance)), vec3_add(dart->center, vec3_splat(board->clearance))};
+    const box around = {vec3_subtract(dart->center, vec3_splat(board->clearance)),
+                        vec3_add(dart->center, vec3_splat(board->clearance))};
     for (int corner = 0; corner < 8; corner++) {
-        for (uint32_t link = *bucket_at(board, box_corner(around, corner)); link != 0; link = board->next[link - 1]) {
+        for (uint32_t link = *bucket_at(board, box_corner(around, corner)); link != 0;
+             link = board->next[link - 1]) {
             const surface_disc *rival = &board->discs[link - 1];
             if (vec3_dot(rival->normal, dart->normal) > 0.5F &&
                 vec3_length(vec3_subtract(rival->center, dart->center)) < board->clearance) {

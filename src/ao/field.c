@@ -1,7 +1,7 @@
 #include "ao/field.h"
 
 #define BORDER_INSET (1.0F / 32) // of a cell: lines on the bounds move in by this, to meet a box's faces
-#define WIDE_CELL_ROOM 0.8F // of the clearance that would let a cell be taken whole
+#define WIDE_CELL_ROOM 0.8F      // of the clearance that would let a cell be taken whole
 #define SEARCH_CELLS 2.5F        // how far along its line a receiver may be from the middle of its cell
 
 typedef struct field_worker {
@@ -153,7 +153,8 @@ static const receiver *find_receiver(field *receivers, int worker, surface_site 
     if (!made) {
         return known;
     }
-    const receiver_task task = {surface_at(receivers->scene_tree->scene, site), store_hash(&key), effort, worker};
+    const receiver_task task = {surface_at(receivers->scene_tree->scene, site), store_hash(&key), effort,
+                                worker};
     made->entry.key = key;
     made->position = task.point.position;
     made->normal = task.point.normal;
@@ -177,7 +178,9 @@ const receiver *field_pixel_receiver(field *receivers, int worker, surface_site 
 static const receiver *find_corner(field *receivers, int worker, surface_site site, float width) {
     const receiver *first = find_receiver(receivers, worker, site, EFFORT_CELL);
     const bool clear = first && first->clearance * receivers->method.spread > WIDE_CELL_ROOM * width;
-    return clear && receivers->method.has_wide_cells ? find_receiver(receivers, worker, site, EFFORT_WIDE_CELL) : first;
+    return clear && receivers->method.has_wide_cells
+               ? find_receiver(receivers, worker, site, EFFORT_WIDE_CELL)
+               : first;
 }
 
 // Receivers on two sides of a wall, or one under an object and one beside it, differ far more than those on

@@ -57,7 +57,7 @@ typedef struct field {
     store known;
     struct field_worker *workers;
     int worker_count;
- size_t saved_count; // of entries, in the cache folder
+    size_t saved_count; // of entries, in the cache folder
 } field;
 
 // An instance's lattice. At level L, an axis has 2^(L - skipped) cells, and at least one.

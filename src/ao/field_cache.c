@@ -31,13 +31,15 @@ static size_t file_size(const field *receivers, file_header header) {
 
 // `numbered` has room for the header's receivers after a NULL.
 static void load_entries(field *receivers, file_header header, const char *bytes, const receiver **numbered) {
-    for (uint32_t i = 0; i < header.receiver_count; i++, bytes += sizeof(store_key) + values_size(receivers)) {
+    for (uint32_t i = 0; i < header.receiver_count;
+         i++, bytes += sizeof(store_key) + values_size(receivers)) {
         receiver *loaded = store_allocate(&receivers->known, 0, receiver_size(receivers));
         if (!loaded) {
             return;
         }
         memcpy(&loaded->entry.key, bytes, sizeof(store_key));
-        memcpy((char *)loaded + offsetof(receiver, position), bytes + sizeof(store_key), values_size(receivers));
+        memcpy((char *)loaded + offsetof(receiver, position), bytes + sizeof(store_key),
+               values_size(receivers));
         numbered[i + 1] = store_add(&receivers->known, &loaded->entry);
     }
     for (uint32_t i = 0; i < header.cell_count; i++, bytes += sizeof(cell_record)) {
@@ -49,7 +51,8 @@ static void load_entries(field *receivers, file_header header, const char *bytes
         memcpy(&record, bytes, sizeof record);
         loaded->entry.key = record.key;
         for (int corner = 0; corner < 4; corner++) {
-            loaded->corners[corner] = record.corners[corner] <= header.receiver_count ? numbered[record.corners[corner]] : NULL;
+            loaded->corners[corner] =
+                record.corners[corner] <= header.receiver_count ? numbered[record.corners[corner]] : NULL;
         }
         store_add(&receivers->known, &loaded->entry);
     }
@@ -63,9 +66,10 @@ void field_load(const tsr_context *context, field *receivers, uint64_t hash) {
     if (cache_read(context, &scratch, key_of(hash), &file) && file.size >= sizeof header) {
         memcpy(&header, file.bytes, sizeof header);
         tsr_error ignored;
-        const receiver **numbered = file.size == file_size(receivers, header)
-                                        ? ARENA_NEW(&scratch, const receiver *, (size_t)header.receiver_count + 1, &ignored)
-                                        : NULL;
+        const receiver **numbered =
+            file.size == file_size(receivers, header)
+                ? ARENA_NEW(&scratch, const receiver *, (size_t)header.receiver_count + 1, &ignored)
+                : NULL;
         if (numbered) {
             load_entries(receivers, header, file.bytes + sizeof header, numbered);
         }
@@ -95,7 +99,8 @@ static void write_entry(void *user, store_entry *entry) {
     } else {
         char *place = out->receivers + entry->serial * (sizeof(store_key) + out->values_size);
         memcpy(place, &entry->key, sizeof(store_key));
-        memcpy(place + sizeof(store_key), (const char *)entry + offsetof(receiver, position), out->values_size);
+        memcpy(place + sizeof(store_key), (const char *)entry + offsetof(receiver, position),
+               out->values_size);
     }
 }
 
@@ -118,7 +123,8 @@ bool field_save(const tsr_context *context, field *receivers, uint64_t hash, tsr
         return false;
     }
     memcpy(bytes, &header, sizeof header);
-    writer out = {values_size(receivers), bytes + sizeof header, bytes + size - header.cell_count * sizeof(cell_record)};
+    writer out = {values_size(receivers), bytes + sizeof header,
+                  bytes + size - header.cell_count * sizeof(cell_record)};
     store_visit(&receivers->known, write_entry, &out);
     tsr_error cause;
     const bool written = cache_write(context, key_of(hash), bytes, size, &cause);

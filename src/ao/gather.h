@@ -12,7 +12,7 @@
 
 // The nearest surface in each direction. Every array has room for a whole mask's bits.
 typedef struct sightings {
-    float *distance; // FLT_MAX where there is none
+    float *distance;               // FLT_MAX where there is none
     uint32_t *instance, *triangle; // for a disc, one of its triangles
 } sightings;
 

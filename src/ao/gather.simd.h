@@ -55,7 +55,6 @@ WIDE_INLINE void note_sighting(gather *state, int direction, float distance, uin
         nearest->distance[direction] = distance / state->per_world_unit;
         nearest->instance[direction] = instance_index;
         nearest->triangle[direction] = triangle;
-        
     }
 }
 

@@ -158,7 +158,8 @@ static void draw_carefully(gather *state, const tree_view *view, const leaf_plan
             continue;
         }
         FOR_EACH_BIT (lane, hits) {
-            note_sighting(state, first + (int)lane, planes->offset[slot] / facing[lane], view->instance, triangle);
+            note_sighting(state, first + (int)lane, planes->offset[slot] / facing[lane], view->instance,
+                          triangle);
         }
     }
 }

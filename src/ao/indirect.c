@@ -3,15 +3,16 @@
 #define PATCH_ANGLE 0.2F // a patch is up to this wide for its distance, and over half that
 enum { MAX_PATCH_DIVISIONS = 1024 };
 
-_Static_assert(BOUNCE_CHANNELS + REFLECTION_BINS * BIN_CHANNELS <= FIELD_MAX_CHANNELS, "a field holds the bins");
+_Static_assert(BOUNCE_CHANNELS + REFLECTION_BINS * BIN_CHANNELS <= FIELD_MAX_CHANNELS,
+               "a field holds the bins");
 
 typedef struct patch {
     store_entry entry;
     vec3 radiance;
 } patch;
 
-bool indirect_create(indirect_light *light, bool with_reflections, const direction_set *most_directions, int workers,
-                     tsr_error *error) {
+bool indirect_create(indirect_light *light, bool with_reflections, const direction_set *most_directions,
+                     int workers, tsr_error *error) {
     light->has_reflections = with_reflections;
     for (int i = 0; i < REFLECTION_BINS; i++) {
         const double y = 1 - (2 * i + 1.0) / REFLECTION_BINS;
@@ -21,13 +22,14 @@ bool indirect_create(indirect_light *light, bool with_reflections, const directi
     }
     const size_t room = (size_t)most_directions->word_count * 32;
     light->scratch = ARENA_NEW(&light->memory, sightings, (size_t)workers, error);
-    float *distances = ARENA_NEW(&light->memory, float, room * (size_t)workers, error);
+    float *distances = ARENA_NEW(&light->memory, float, room *(size_t)workers, error);
     uint32_t *numbers = ARENA_NEW(&light->memory, uint32_t, 2 * room * (size_t)workers, error);
     if (!light->scratch || !distances || !numbers) {
         return false;
     }
     for (size_t i = 0; i < (size_t)workers; i++) {
-        light->scratch[i] = (sightings){distances + i * room, numbers + 2 * i * room, numbers + (2 * i + 1) * room};
+        light->scratch[i] =
+            (sightings){distances + i * room, numbers + 2 * i * room, numbers + (2 * i + 1) * room};
     }
     return store_create(&light->patches, workers, error);
 }
@@ -39,7 +41,8 @@ void indirect_free(indirect_light *light) {
     *light = (indirect_light){0};
 }
 
-static vec3 ask_radiance(const ao_lighting *lighting, int worker, const tsr_scene *scene, surface_site site, float width) {
+static vec3 ask_radiance(const ao_lighting *lighting, int worker, const tsr_scene *scene, surface_site site,
+                         float width) {
     const surface_point point = surface_at(scene, site);
     ao_emitters points = {.instance = site.instance, .count = 1};
     for (int lane = 0; lane < MAX_LANES; lane++) {
@@ -61,28 +64,36 @@ static vec3 ask_radiance(const ao_lighting *lighting, int worker, const tsr_scen
 // A triangle that a receiver has seen. Neighbouring directions mostly meet the same one.
 typedef struct seen_triangle {
     uint32_t instance, triangle;
-    vec3 weight_planes[2], normal; // a direction's weights are its products with the first over that with the last
+    vec3 weight_planes[2],
+        normal; // a direction's weights are its products with the first over that with the last
     float size;
     bool back;
 } seen_triangle;
 
-static seen_triangle see_triangle(const tsr_scene *scene, vec3 eye, uint32_t instance_index, uint32_t triangle) {
+static seen_triangle see_triangle(const tsr_scene *scene, vec3 eye, uint32_t instance_index,
+                                  uint32_t triangle) {
     const instance *placed = &scene->instances[instance_index];
     const uint32_t *indices = placed->mesh->indices + 3 * (size_t)triangle;
     const vec3 *positions = placed->mesh->positions;
-    const vec3 first = affine_direction(placed->world_from_object, vec3_subtract(positions[indices[1]], positions[indices[0]]));
-    const vec3 second = affine_direction(placed->world_from_object, vec3_subtract(positions[indices[2]], positions[indices[0]]));
+    const vec3 first = affine_direction(placed->world_from_object,
+                                        vec3_subtract(positions[indices[1]], positions[indices[0]]));
+    const vec3 second = affine_direction(placed->world_from_object,
+                                         vec3_subtract(positions[indices[2]], positions[indices[0]]));
     const vec3 to_corner = vec3_subtract(affine_point(placed->world_from_object, positions[indices[0]]), eye);
     const vec3 normal = vec3_cross(first, second);
-    return (seen_triangle){instance_index, triangle, {vec3_cross(second, to_corner), vec3_cross(to_corner, first)}, normal,
+    return (seen_triangle){instance_index,
+                           triangle,
+                           {vec3_cross(second, to_corner), vec3_cross(to_corner, first)},
+                           normal,
                            max_float(vec3_length(first), vec3_length(second)),
-                           (vec3_dot(normal, to_corner) > 0) != (affine_determinant(placed->world_from_object) < 0)};
+                           (vec3_dot(normal, to_corner) > 0) !=
+                               (affine_determinant(placed->world_from_object) < 0)};
 }
 
 // A triangle's patches are the similar triangles that dividing each edge evenly makes. A direction that met a
 // disc passes beside the triangle that stands for it, and takes the nearest patch.
-static vec3 patch_radiance(indirect_light *light, int worker, const tsr_scene *scene, const seen_triangle *seen,
-                           vec3 direction, float distance) {
+static vec3 patch_radiance(indirect_light *light, int worker, const tsr_scene *scene,
+                           const seen_triangle *seen, vec3 direction, float distance) {
     int divisions = 1;
     while (divisions < MAX_PATCH_DIVISIONS && seen->size > (float)divisions * PATCH_ANGLE * distance) {
         divisions *= 2;
@@ -100,8 +111,11 @@ static vec3 patch_radiance(indirect_light *light, int worker, const tsr_scene *s
         return known->radiance;
     }
     const float middle = upper ? 2.0F / 3 : 1.0F / 3;
-    const surface_site site = {seen->instance, seen->triangle,
-                               {((float)column + middle) / (float)divisions, ((float)row + middle) / (float)divisions}, seen->back};
+    const surface_site site = {
+        seen->instance,
+        seen->triangle,
+        {((float)column + middle) / (float)divisions, ((float)row + middle) / (float)divisions},
+        seen->back};
     const vec3 radiance = ask_radiance(&light->lighting, worker, scene, site, seen->size / (float)divisions);
     patch *made = store_allocate(&light->patches, worker, sizeof *made);
     if (made) {
@@ -135,7 +149,8 @@ void indirect_evaluate(indirect_light *light, int worker, const gather_request *
     seen_triangle seen = {.instance = UINT32_MAX};
     int counted = 0;
     for (int i = 0; i < set->count; i++) {
-        const vec3 direction = affine_direction(request->frame, (vec3){set->coordinate[0][i], set->coordinate[1][i], set->coordinate[2][i]});
+        const vec3 direction = affine_direction(
+            request->frame, (vec3){set->coordinate[0][i], set->coordinate[1][i], set->coordinate[2][i]});
         if (!(vec3_dot(direction, request->face_normal) > 0)) {
             continue;
         }
@@ -143,7 +158,9 @@ void indirect_evaluate(indirect_light *light, int worker, const gather_request *
         if (!open && (seen.instance != nearest->instance[i] || seen.triangle != nearest->triangle[i])) {
             seen = see_triangle(scene, request->frame.origin, nearest->instance[i], nearest->triangle[i]);
         }
-        const vec3 radiance = open ? vec3_splat(0) : patch_radiance(light, worker, scene, &seen, direction, nearest->distance[i]);
+        const vec3 radiance =
+            open ? vec3_splat(0)
+                 : patch_radiance(light, worker, scene, &seen, direction, nearest->distance[i]);
         channels[0] += radiance.x;
         channels[1] += radiance.y;
         channels[2] += radiance.z;

@@ -24,8 +24,8 @@ typedef struct indirect_light {
 } indirect_light;
 
 // All but the field, whose method calls indirect_evaluate. Gathers may have up to `most_directions`.
-bool indirect_create(indirect_light *light, bool with_reflections, const direction_set *most_directions, int workers,
-                     tsr_error *error);
+bool indirect_create(indirect_light *light, bool with_reflections, const direction_set *most_directions,
+                     int workers, tsr_error *error);
 void indirect_free(indirect_light *light);
 
 static inline int indirect_channel_count(const indirect_light *light) {

@@ -20,9 +20,10 @@ static void look_up_receivers(ao_solver *solver, int worker, const ao_query *que
     }
 }
 
-// The lobe is a bump around the mirror direction that ends at a cosine of 1 - width. Bins are about 30 degrees
-// apart, which limits how narrow it can be.
-static void reflect(const indirect_light *light, const wide_float *bins, const ao_query *query, ao_answer *answer) {
+// The lobe is a bump around the mirror direction that ends at a cosine of 1 - width. Bins are about 30
+// degrees apart, which limits how narrow it can be.
+static void reflect(const indirect_light *light, const wide_float *bins, const ao_query *query,
+                    ao_answer *answer) {
     const wide_vec3 mirror = load_lanes(query->mirror);
     const wide_float alpha = wide_load(query->roughness) * wide_load(query->roughness);
     const wide_float per_width = 1.0F / wide_clamp(alpha * 2.0F, 0.25F, 1.5F);
@@ -36,7 +37,8 @@ static void reflect(const indirect_light *light, const wide_float *bins, const a
     }
     // A lobe that is wholly under the horizon has seen nothing, and is left open.
     const wide_float total = sums[BIN_TOTAL] + 0x1p-20F;
-    store_lanes(answer->reflection, wide3_scale((wide_vec3){sums[BIN_RED], sums[BIN_GREEN], sums[BIN_BLUE]}, 1.0F / total));
+    store_lanes(answer->reflection,
+                wide3_scale((wide_vec3){sums[BIN_RED], sums[BIN_GREEN], sums[BIN_BLUE]}, 1.0F / total));
     wide_store(answer->reflection_open, (sums[BIN_OPEN] + 0x1p-20F) / total);
 }
 
@@ -55,6 +57,9 @@ void KERNEL(ao_look_up)(ao_solver *solver, int worker, const ao_query *query, ao
         KERNEL(traced_look_up)(solver->occluders, &solver->fan, reach_of(&solver->settings), query, answer);
         solver->workers[worker].tracing_ms += clock_ms() - start;
     } else {
-        look_up_receivers(solver, worker, query, answer); }
-if (solver->indirect.lighting.radiance) { look_up_indirect(&solver->indirect, worker, query, answer); }
+        look_up_receivers(solver, worker, query, answer);
+    }
+    if (solver->indirect.lighting.radiance) {
+        look_up_indirect(&solver->indirect, worker, query, answer);
+    }
 }

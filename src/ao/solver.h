@@ -19,8 +19,8 @@ struct ao_solver {
     direction_set fan;                      // traced
     direction_set directions[EFFORT_COUNT]; // for gathering discs
     field occlusion;                        // disc and bunnell; its channels are the bent normal, if wanted
- bunnell_tree classic; // bunnell
- indirect_light indirect; // bounce and reflections, whatever the method
+    bunnell_tree classic;                   // bunnell
+    indirect_light indirect;                // bounce and reflections, whatever the method
 };
 
 #endif

@@ -36,7 +36,8 @@ static float open_under_sphere(float radius, vec3 to_center) {
     return 1 - to_center.y / distance * (radius / distance) * (radius / distance);
 }
 
-static void a_sphere_hides_its_form_factor(void **state) { for (size_t i = 0; i < EXACT_METHODS; i++) {
+static void a_sphere_hides_its_form_factor(void **state) {
+    for (size_t i = 0; i < EXACT_METHODS; i++) {
         stage *set = stage_create(*state, METHODS[i].method);
         const uint32_t floor = stage_floor(set, 10);
         stage_sphere(set, 1, (vec3){0, 1.5F, 0});
@@ -196,7 +197,7 @@ int main(void) {
         FIXTURE_TEST(a_shadow_catcher_receives_but_does_not_occlude),
         FIXTURE_TEST(hidden_layers_count_once),
         FIXTURE_TEST(a_second_pass_corrects_double_shadowing),
-FIXTURE_TEST(nothing_leaks_through_a_wall),
+        FIXTURE_TEST(nothing_leaks_through_a_wall),
         FIXTURE_TEST(a_smooth_convex_surface_is_wholly_open),
         FIXTURE_TEST(the_bent_normal_leans_away_from_a_wall),
     };
