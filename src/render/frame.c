@@ -1,4 +1,5 @@
 // A frame from start to end.
+#include "anim/pose.h"
 #include "render/layers.h"
 #include "render/stage.h"
 #include "render/tile.h"
@@ -178,8 +179,9 @@ tsr_frame *tsr_render(tsr_context *context, const tsr_scene *scene, const tsr_re
         return NULL;
     }
     const double start = clock_ms();
-    render_call call = {.context = context, .scene = scene, .options = options};
-    const bool done = render(&call, error);
+    render_call call = {.context = context, .options = options};
+    call.scene = scene_pose(context, &call.memory, scene, options->time, error);
+    const bool done = call.scene && render(&call, error);
     call.stats.triangles_drawn = done ? bins_triangles_drawn(&call.job.bins) : 0;
     free_call(&call);
 

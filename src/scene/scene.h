@@ -54,6 +54,9 @@ struct tsr_scene {
     const camera *model_cameras; // those that `camera.from_model` chooses among
     size_t model_camera_count;
     box bounds; // of all instances, in world space
+
+    const struct animation *animation; // NULL: nothing is keyed or plays a clip
+    uint64_t pose_hash;                // differs between the moments of a scene whose shadow casters differ
 };
 
 #endif

@@ -153,7 +153,8 @@ static bool draw_changed(const tsr_context *context, const tsr_scene *scene, kep
     for (size_t i = 0; done && i < scene->light_count; i++) {
         for (int k = 0; done && k < MAX_SECTIONS; k++) {
             const shadow_section *section = &kept->atlas.lights[i].sections[k];
-            const uint64_t hash = hash_bytes(section->offset, &section->view, sizeof section->view);
+            const uint64_t hash = hash_bytes(hash_pair(scene->pose_hash, section->offset), &section->view,
+                                             sizeof section->view);
             if (k < kept->atlas.lights[i].count && hash != kept->drawn[i][k]) {
                 cast.texels = kept->atlas.texels + section->offset;
                 done = draw_section(context, &cast, count, &section->view, error);
