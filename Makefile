@@ -1,7 +1,7 @@
 # `make` builds build/tessera. BUILD, CC, CFLAGS, CPPFLAGS and LDFLAGS may be set; the other targets are in mk/.
 
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2 -g1
 PKG_CONFIG ?= pkg-config
 
 .DEFAULT_GOAL := all
@@ -10,22 +10,32 @@ PKG_CONFIG ?= pkg-config
 
 PACKAGES := yaml-0.1 libdeflate jansson zlib OpenEXR
 
-# These follow the caller's CFLAGS, so that nothing there can change a pixel (docs/architecture.md).
+# pkg-config is asked once, and only when something is to be built.
+PACKAGE_FLAGS = $(eval PACKAGE_FLAGS := $(shell $(PKG_CONFIG) --cflags stb $(PACKAGES)))$(PACKAGE_FLAGS)
+PACKAGE_LIBRARIES = $(eval PACKAGE_LIBRARIES := $(shell $(PKG_CONFIG) --libs $(PACKAGES)))$(PACKAGE_LIBRARIES)
+
+# These follow the caller's CFLAGS, so that nothing there can change a pixel (docs/determinism.md).
 DETERMINISM_FLAGS := -fno-fast-math -ffp-contract=off -fno-math-errno -fsigned-char
 WARNING_FLAGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wwrite-strings \
                  -Wformat=2 -Wvla -Wundef
-SOURCE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -Isrc \
-               $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags stb $(PACKAGES)))
+SOURCE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -Isrc $(patsubst -I%,-isystem %,$(PACKAGE_FLAGS)) \
+               $(if $(BASELINE_ONLY),-DBASELINE_ONLY)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNING_FLAGS) $(CFLAGS) $(DETERMINISM_FLAGS) -pthread \
-          -fvisibility=hidden -MMD -MP
+          -fPIC -fvisibility=hidden -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
-LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
+LIBRARIES = $(PACKAGE_LIBRARIES) -lm
 
-# A file named *.simd.c is compiled once for each instruction set (src/base/kernel.h).
-INSTRUCTION_SETS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+# A file named *.simd.c is compiled once for each instruction set (src/base/kernel.h). BASELINE_ONLY=1
+# leaves the wider sets out, for a quicker build of a slower program.
+WIDER_SETS := $(if $(BASELINE_ONLY),,$(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512))
+INSTRUCTION_SETS := baseline $(WIDER_SETS)
 ISA_FLAGS_baseline := -DKERNEL_ISA=baseline -DLANES=4
 ISA_FLAGS_avx2 := -DKERNEL_ISA=avx2 -DLANES=8 -mavx2 -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := -DKERNEL_ISA=avx512 -DLANES=16 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mbmi -mbmi2 -mpopcnt
+
+# GCC spends as long on <immintrin.h> as on a kernel, so it is precompiled. Clang would refuse a stale one.
+IS_CLANG := $(findstring clang,$(shell $(CC) --version 2>/dev/null))
+intrinsics_for = $(if $(IS_CLANG),,$(patsubst %,$(BUILD)/obj/intrinsics/%.h,$(filter $(WIDER_SETS),$1)))
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.simd.c,$1)) \
              $(foreach isa,$(INSTRUCTION_SETS),$(patsubst %.simd.c,$(BUILD)/obj/%.$(isa).o,$(filter %.simd.c,$1)))
@@ -54,12 +64,17 @@ $(BUILD)/obj/%.o: %.c
 	@$(COMPILE) -c $< -o $@
 
 define kernel_rule
-$(BUILD)/obj/%.$1.o: %.simd.c
+$(BUILD)/obj/%.$1.o: %.simd.c | $(addsuffix .gch,$(call intrinsics_for,$1))
 	@mkdir -p $$(@D)
 	@echo "CC $$< ($1)"
-	@$$(COMPILE) $(ISA_FLAGS_$1) -c $$< -o $$@
+	@$$(COMPILE) $(ISA_FLAGS_$1) $(patsubst %,-fpch-preprocess -include %,$(call intrinsics_for,$1)) -c $$< -o $$@
 endef
 $(foreach isa,$(INSTRUCTION_SETS),$(eval $(call kernel_rule,$(isa))))
+
+$(BUILD)/obj/intrinsics/%.h.gch:
+	@mkdir -p $(@D)
+	@echo '#include <immintrin.h>' >$(basename $@)
+	@$(COMPILE) $(ISA_FLAGS_$*) -x c-header -c $(basename $@) -o $@
 
 clean:
 	rm -rf $(BUILD)

@@ -4,7 +4,9 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
 TEST_FOLDERS := $(sort $(patsubst $(BUILD)/tests/%/,%,$(dir $(TEST_PROGRAMS))))
 TEST_SUPPORT := $(BUILD)/obj/test-support.a
 
+# Optimising the tests' own code would take longer than running it.
 $(BUILD)/obj/tests/%.o: SOURCE_FLAGS += -Itests
+$(TEST_PROGRAMS:$(BUILD)/%=$(BUILD)/obj/%.o): override CFLAGS += -O0
 
 $(TEST_SUPPORT): $(call objects_of,$(wildcard tests/support/*.c))
 	@rm -f $@

@@ -1,13 +1,27 @@
 // Tessera's public API. Programs include this header alone.
 //
 // A function that can fail takes a tsr_error last, returns false or NULL, and leaves the reason there.
+//
+// A struct that the caller holds ends in `reserved` words, which later versions turn into members. Its size
+// never changes, and its tsr_default_ function gives the new members their values, so a compiled program
+// keeps working. A struct that the library owns grows at its end.
 #ifndef TESSERA_H
 #define TESSERA_H
+
+#ifdef __cplusplus
+#include <stddef.h>
+#include <stdint.h>
+extern "C" {
+#endif
 
 #include "tessera/context.h"
 #include "tessera/image.h"
 #include "tessera/render.h"
 #include "tessera/review.h"
 #include "tessera/scene.h"
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

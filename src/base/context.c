@@ -69,6 +69,18 @@ const char *tsr_context_isa(const tsr_context *context) {
     return isa_name(context->isa);
 }
 
+void tsr_context_cancel(tsr_context *context) {
+    context->cancelled = true;
+}
+
+void tsr_context_resume(tsr_context *context) {
+    context->cancelled = false;
+}
+
+bool context_may_continue(const tsr_context *context, tsr_error *error) {
+    return !context->cancelled || FAIL(error, "cancelled");
+}
+
 bool context_warn(const tsr_context *context, tsr_error *error, const char *format, ...) {
     tsr_error warning;
     va_list arguments;
@@ -87,30 +99,34 @@ bool context_warn(const tsr_context *context, tsr_error *error, const char *form
 }
 
 typedef struct reported_job {
-    const tsr_context_options *options;
+    const tsr_context *context;
     const char *stage;
     size_t count;
     pool_fallible_task *task;
     void *job;
 } reported_job;
 
+static void report(const reported_job *reported, size_t done) {
+    const tsr_context_options *options = &reported->context->options;
+    if (options->on_progress) {
+        options->on_progress(options->user, reported->stage, done, reported->count);
+    }
+}
+
 static bool run_reported(void *job, size_t index, int worker, tsr_error *error) {
     const reported_job *reported = job;
     if (worker == 0) {
-        reported->options->on_progress(reported->options->user, reported->stage, index, reported->count);
+        report(reported, index);
     }
-    return reported->task(reported->job, index, worker, error);
+    return context_may_continue(reported->context, error) &&
+           reported->task(reported->job, index, worker, error);
 }
 
 bool context_run(const tsr_context *context, const char *stage, size_t count, pool_fallible_task *task,
                  void *job, tsr_error *error) {
-    const tsr_context_options *options = &context->options;
-    if (!options->on_progress) {
-        return pool_try(context->workers, count, task, job, error);
-    }
-    reported_job reported = {options, stage, count, task, job};
+    reported_job reported = {context, stage, count, task, job};
     const bool done = pool_try(context->workers, count, run_reported, &reported, error);
-    options->on_progress(options->user, stage, count, count);
+    report(&reported, count);
     return done;
 }
 

@@ -16,12 +16,16 @@ struct tsr_context {
     isa isa;
     shelf kept;
     uint64_t scenes_loaded;
+    atomic_bool cancelled;
 };
 
 // Warns the user and returns true; in a strict context, fails with the same message. Not for pool tasks.
 bool context_warn(const tsr_context *context, tsr_error *error, const char *format, ...) PRINTF_LIKE(3);
 
-// pool_try, reporting progress under the name `stage`.
+// Fails once the caller has cancelled.
+bool context_may_continue(const tsr_context *context, tsr_error *error);
+
+// pool_try for long work: it reports progress under the name `stage`, and can be cancelled.
 bool context_run(const tsr_context *context, const char *stage, size_t count, pool_fallible_task *task,
                  void *job, tsr_error *error);
 

@@ -8,7 +8,7 @@ const char *isa_name(isa set) {
 }
 
 bool isa_is_supported(isa set) {
-#ifdef __x86_64__
+#ifdef HAS_WIDER_SETS
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                       __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
     const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&

@@ -21,7 +21,8 @@ bool isa_is_supported(isa set);
 // The named set, or the best supported one if `name` is NULL.
 bool isa_choose(const char *name, isa *set, tsr_error *error);
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(BASELINE_ONLY)
+#define HAS_WIDER_SETS
 #define KERNEL_DECLARE(result, name, ...)                                                                    \
     result name##_baseline(__VA_ARGS__), name##_avx2(__VA_ARGS__), name##_avx512(__VA_ARGS__)
 #define KERNEL_FOR(set, name)                                                                                \

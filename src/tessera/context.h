@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define TSR_API __attribute__((visibility("default")))
 
@@ -28,6 +29,7 @@ typedef struct tsr_context_options {
     void (*on_warning)(void *user, const char *message);
     void (*on_progress)(void *user, const char *stage, size_t done, size_t total);
     void *user;
+    uint64_t reserved[16];
 } tsr_context_options;
 
 // One thread at a time may use a context; separate contexts are independent.
@@ -41,6 +43,11 @@ TSR_API void tsr_context_free(tsr_context *context);
 
 TSR_API int tsr_context_threads(const tsr_context *context);
 TSR_API const char *tsr_context_isa(const tsr_context *context);
+
+// Makes the running call, and every later load or render, fail with the message "cancelled" until the context
+// is resumed. Any thread may call these at any time, and so may a callback or a signal handler.
+TSR_API void tsr_context_cancel(tsr_context *context);
+TSR_API void tsr_context_resume(tsr_context *context);
 
 // Replaces the file at `path` whole or not at all, and creates missing folders.
 TSR_API bool tsr_write_file(const char *path, const void *bytes, size_t size, tsr_error *error);

@@ -4,8 +4,6 @@
 
 #include "context.h"
 
-#include <stdint.h>
-
 // The longest side of a rendered image, a texture or an image file.
 enum { TSR_MAX_IMAGE_SIDE = 16384 };
 

@@ -21,6 +21,7 @@ typedef struct tsr_render_options {
     unsigned layers;             // bit (1 << layer) for each layer wanted beside the colour
     tsr_channel_type color_type; // TSR_UINT8: tone-mapped sRGB. TSR_FLOAT: linear, after exposure
     tsr_channel_type layer_type; // TSR_UINT8: a viewable mapping. TSR_FLOAT: the values above
+    uint64_t reserved[16];
 } tsr_render_options;
 
 typedef struct tsr_frame_stats {

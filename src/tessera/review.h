@@ -25,6 +25,7 @@ typedef struct tsr_tolerance {
     double max_flip;              // the mean FLIP error allowed
     const tsr_rectangle *ignored; // whatever lies in these counts as equal
     size_t ignored_count;
+    uint64_t reserved[8];
 } tsr_tolerance;
 
 // Images of different sizes fail, with only `summary` filled in.
@@ -41,6 +42,7 @@ typedef struct tsr_difference {
     double ssim; // 1 for equal images
     double flip; // the mean LDR-FLIP error, 0 to 1
     char summary[256];
+    uint64_t reserved[8];
 } tsr_difference;
 
 TSR_API tsr_tolerance tsr_default_tolerance(void);
@@ -90,6 +92,7 @@ typedef struct tsr_diff_options {
     // SSIM and FLIP cost several times the rest. This leaves them NaN for unequal images of more than
     // TSR_QUICK_DIFF_PIXELS, unless the tolerance needs them.
     bool quick;
+    uint64_t reserved[16];
 } tsr_diff_options;
 
 TSR_API tsr_diff_options tsr_default_diff_options(void);
@@ -109,6 +112,7 @@ typedef struct tsr_test_options {
     const char *out_folder; // for the images of failures; NULL: none are written
     void (*on_check)(void *user, const tsr_check *check);
     void *user;
+    uint64_t reserved[16];
 } tsr_test_options;
 
 TSR_API tsr_test_options tsr_default_test_options(void);
@@ -144,6 +148,7 @@ typedef struct tsr_sweep_options {
     const char *const *overrides; // as for tsr_scene_load, under every row
     size_t override_count;
     double target_error; // the `mae` to meet; negative: none
+    uint64_t reserved[16];
 } tsr_sweep_options;
 
 typedef struct tsr_sweep_row {

@@ -4,8 +4,6 @@
 
 #include "context.h"
 
-#include <stdint.h>
-
 // Immutable once loaded.
 typedef struct tsr_scene tsr_scene;
 
@@ -26,6 +24,7 @@ typedef struct tsr_scene_summary {
     double camera_position[3], camera_forward[3], camera_up[3];
     double camera_fov;    // 0 for an orthographic camera
     double camera_height; // 0 for a perspective one
+    uint64_t reserved[16];
 } tsr_scene_summary;
 
 typedef struct tsr_object_summary {
@@ -35,12 +34,14 @@ typedef struct tsr_object_summary {
     const char *source; // a model's path, a shape's name, "group" or "ground"
     size_t instances;   // its own, without its children's
     uint64_t triangles;
+    uint64_t reserved[8];
 } tsr_object_summary;
 
 typedef struct tsr_light_summary {
     const char *name; // may be NULL
     const char *type; // "directional", "point" or "spot"
     double intensity;
+    uint64_t reserved[8];
 } tsr_light_summary;
 
 TSR_API double tsr_scene_fps(const tsr_scene *scene);

@@ -81,7 +81,8 @@ tsr_light_summary tsr_scene_light(const tsr_scene *scene, size_t index) {
     static const char *const types[] = {
         [LIGHT_DIRECTIONAL] = "directional", [LIGHT_POINT] = "point", [LIGHT_SPOT] = "spot"};
     const light *source = &scene->lights[index];
-    return (tsr_light_summary){source->name, types[source->type], (double)source->intensity};
+    return (tsr_light_summary){
+        .name = source->name, .type = types[source->type], .intensity = (double)source->intensity};
 }
 
 const char *tsr_scene_model_camera_name(const tsr_scene *scene, size_t index) {
