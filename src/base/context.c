@@ -2,6 +2,8 @@
 #define _GNU_SOURCE
 #include "base/context.h"
 
+#include "base/confine.h"
+
 #include <sched.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -36,6 +38,12 @@ static bool start(tsr_context *context, const tsr_context_options *options, tsr_
     if (options->cache_folder) {
         context->options.cache_folder = arena_format(&context->memory, error, "%s", options->cache_folder);
         if (!context->options.cache_folder) {
+            return false;
+        }
+    }
+    if (options->confine_folder) {
+        context->options.confine_folder = confine_resolve(&context->memory, options->confine_folder, error);
+        if (!context->options.confine_folder) {
             return false;
         }
     }

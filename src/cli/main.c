@@ -54,6 +54,7 @@ static tsr_context *create_context(const invocation *call, tsr_error *error) {
     options.isa = isa && isa[0] ? isa : NULL;
     options.strict = option_value(call, "--strict") ||
                      (call->command->strict_by_default && !option_value(call, "--no-strict"));
+    options.confine_folder = option_value(call, "--confine");
     options.cache_folder = option_value(call, "--cache");
     options.on_warning = terminal_warning;
     options.on_progress = call->terminal->shows_progress ? terminal_progress : NULL;

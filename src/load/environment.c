@@ -1,6 +1,6 @@
 // Environment maps on the shelf. As with textures, the key covers the file's content.
 #include "shade/environment.h"
-#include "base/file.h"
+#include "base/confine.h"
 #include "base/hash.h"
 #include "image/codec.h"
 #include "load/textures.h"
@@ -74,7 +74,7 @@ const environment_map *environment_load(tsr_context *context, const char *source
     arena scratch = {0};
     file_contents file;
     const environment_map *map = NULL;
-    if (file_read(&scratch, source, &file, error)) {
+    if (confine_read(context, &scratch, source, &file, error)) {
         map = find_or_create(context, &file, error);
         if (!map) {
             error_prefix(error, "%s: ", source);

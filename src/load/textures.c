@@ -3,7 +3,7 @@
 // gives a new texture, and the old one stays for the scenes that use it.
 #include "load/textures.h"
 
-#include "base/file.h"
+#include "base/confine.h"
 #include "base/hash.h"
 #include "image/codec.h"
 #include "image/pattern.h"
@@ -134,7 +134,7 @@ static bool serve_group(load_job *job, const group *members, source *pixels, tsr
     pixels->file = (file_contents){first->bytes, first->size};
     tsr_error cause;
     if (members->kind == PATTERN_COUNT && !first->bytes &&
-        !file_read(&pixels->memory, first->source, &pixels->file, &cause)) {
+        !confine_read(job->context, &pixels->memory, first->source, &pixels->file, &cause)) {
         fail_from(members->first, &cause);
         return true;
     }

@@ -120,8 +120,8 @@ static bool add_folder_pair(tsr_report *report, const char *const folders[SIDES]
 
 static bool pair_folders(tsr_report *report, const char *const folders[SIDES], tsr_error *error) {
     path_list names = {0};
-    bool done = folder_list(&report->memory, folders[REFERENCE], &names, error) &&
-                folder_list(&report->memory, folders[IMAGE], &names, error);
+    bool done = folder_list(&report->memory, folders[REFERENCE], NULL, &names, error) &&
+                folder_list(&report->memory, folders[IMAGE], NULL, &names, error);
     for (size_t index = 0; done && index < names.count; index++) {
         done =
             !is_image_name(names.items[index]) || add_folder_pair(report, folders, names.items[index], error);

@@ -1,5 +1,7 @@
 #include "review/folder.h"
 
+#include "base/confine.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <string.h>
@@ -8,6 +10,7 @@
 typedef struct open_folder {
     const char *path;
     const char *inner_path; // within the folder that is being listed
+    const char *confine_folder;
     file_identity identity;
     const struct open_folder *parent;
 } open_folder;
@@ -17,7 +20,8 @@ static bool list(arena *memory, const open_folder *folder, path_list *files, tsr
 static bool list_entry(arena *memory, const open_folder *parent, const char *name, path_list *files,
                        tsr_error *error) {
     open_folder entry = {path_join(memory, parent->path, name, error),
-                         path_join(memory, parent->inner_path, name, error), .parent = parent};
+                         path_join(memory, parent->inner_path, name, error), parent->confine_folder,
+                         .parent = parent};
     struct stat status;
     if (!entry.path || !entry.inner_path) {
         return false;
@@ -39,6 +43,9 @@ static int is_visible(const struct dirent *entry) {
 }
 
 static bool list(arena *memory, const open_folder *folder, path_list *files, tsr_error *error) {
+    if (!confine_check(folder->confine_folder, folder->path, error)) {
+        return false;
+    }
     struct dirent **entries = NULL;
     const int count = scandir(folder->path, &entries, is_visible, NULL);
     bool done = count >= 0 || FAIL(error, "%s: %s", folder->path, strerror(errno));
@@ -50,8 +57,9 @@ static bool list(arena *memory, const open_folder *folder, path_list *files, tsr
     return done;
 }
 
-bool folder_list(arena *memory, const char *folder, path_list *files, tsr_error *error) {
-    open_folder top = {folder, .inner_path = ""};
+bool folder_list(arena *memory, const char *folder, const char *confine_folder, path_list *files,
+                 tsr_error *error) {
+    open_folder top = {folder, .inner_path = "", .confine_folder = confine_folder};
     path_identity(folder, &top.identity);
     const bool done = list(memory, &top, files, error);
     path_list_sort(files);

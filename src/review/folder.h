@@ -10,8 +10,10 @@
 typedef ARRAY(const char *) path_list;
 
 // Appends the path within `folder` of every file at any depth, and sorts the list. Names that begin with a
-// dot are passed over. Symbolic links are followed, except back into a folder that holds them.
-bool folder_list(arena *memory, const char *folder, path_list *files, tsr_error *error);
+// dot are passed over. Symbolic links are followed, except back into a folder that holds them. A
+// folder outside `confine_folder`, unless that is NULL, is an error.
+bool folder_list(arena *memory, const char *folder, const char *confine_folder, path_list *files,
+                 tsr_error *error);
 
 // By bytes, so the same in every locale, and without repeats.
 void path_list_sort(path_list *paths);

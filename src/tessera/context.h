@@ -22,10 +22,11 @@ typedef struct tsr_error {
 
 // Begin with tsr_default_context_options() and edit. Callbacks run on the thread that called the library.
 typedef struct tsr_context_options {
-    int threads;              // 0: one for each processor
-    const char *isa;          // "baseline", "avx2" or "avx512"; NULL: the best that the CPU has
-    bool strict;              // warnings are errors
-    const char *cache_folder; // keeps precomputed AO between runs; NULL: nothing is stored
+    int threads;                // 0: one for each processor
+    const char *isa;            // "baseline", "avx2" or "avx512"; NULL: the best that the CPU has
+    bool strict;                // warnings are errors
+    const char *cache_folder;   // keeps precomputed AO between runs; NULL: nothing is stored
+    const char *confine_folder; // scenes, and all that they name, must be within it; NULL: anywhere
     void (*on_warning)(void *user, const char *message);
     void (*on_progress)(void *user, const char *stage, size_t done, size_t total);
     void *user;

@@ -1,5 +1,6 @@
 #include "load/formats/draft.h"
 
+#include "base/confine.h"
 #include "base/hash.h"
 #include "mesh/cluster.h"
 
@@ -64,7 +65,8 @@ bool draft_add_source(model_draft *draft, const char *path) {
 }
 
 bool draft_read_file(model_draft *draft, const char *path, file_contents *contents) {
-    return draft_add_source(draft, path) && file_read(&draft->scratch, path, contents, draft->error);
+    return draft_add_source(draft, path) &&
+           confine_read(draft->context, &draft->scratch, path, contents, draft->error);
 }
 
 bool draft_check_count(model_draft *draft, size_t count) {

@@ -1,4 +1,5 @@
 // Finding the files that a model names, which were often named on another machine.
+#include "base/confine.h"
 #include "load/formats/draft.h"
 #include "load/formats/scan.h"
 
@@ -11,6 +12,11 @@ enum { PATH_CAPACITY = 4096 };
 static bool exists(const char *path) {
     struct stat status;
     return stat(path, &status) == 0;
+}
+
+static bool is_readable(const model_draft *draft, const char *path) {
+    tsr_error ignored;
+    return exists(path) && confine_check(draft->context->options.confine_folder, path, &ignored);
 }
 
 // Respells the last part of `path` as its folder has it. Of several spellings, the first in byte order wins.
@@ -56,7 +62,7 @@ static bool find_below(char *path, size_t folder_length, const char *prefix, con
 }
 
 // Tries the name with ever fewer of its leading folders, then the folder that exporters put images in.
-static bool search(char *path, const char *referrer, const char *name) {
+static bool search(const model_draft *draft, char *path, const char *referrer, const char *name) {
     const size_t folder_length = (size_t)(path_file_name(referrer) - referrer);
     if (folder_length >= PATH_CAPACITY) {
         return false;
@@ -64,11 +70,11 @@ static bool search(char *path, const char *referrer, const char *name) {
     memcpy(path, referrer, folder_length);
     for (const char *tail = name; tail; tail = strchr(tail, '/')) {
         tail += *tail == '/';
-        if (find_below(path, folder_length, "", tail)) {
+        if (find_below(path, folder_length, "", tail) && is_readable(draft, path)) {
             return true;
         }
     }
-    return find_below(path, folder_length, "textures/", path_file_name(name));
+    return find_below(path, folder_length, "textures/", path_file_name(name)) && is_readable(draft, path);
 }
 
 static char *with_forward_slashes(model_draft *draft, const char *name) {
@@ -87,7 +93,7 @@ const char *draft_find_file(model_draft *draft, const char *referrer, const char
     const char *clean = with_forward_slashes(draft, name);
     const char *literal = clean ? path_beside(&draft->scratch, referrer, clean, draft->error) : NULL;
     char path[PATH_CAPACITY];
-    if (!literal || exists(literal) || !search(path, referrer, clean)) {
+    if (!literal || is_readable(draft, literal) || !search(draft, path, referrer, clean)) {
         return literal;
     }
     return arena_format(&draft->scratch, draft->error, "%s", path);

@@ -1,5 +1,6 @@
 #include "load/scene/files.h"
 
+#include "base/confine.h"
 #include "load/scene/parse.h"
 #include "load/scene/values.h"
 
@@ -165,6 +166,9 @@ static bool fail_to_open(const loader *load, const node *name) {
 static bool push_open_file(loader *load, const node *name, const char *path) {
     char real[PATH_MAX];
     struct stat status;
+    if (!confine_check(load->context->options.confine_folder, path, load->error)) {
+        return fail_to_open(load, name);
+    }
     if (!realpath(path, real) || stat(real, &status) != 0) {
         error_set(load->error, "%s: %s", path, strerror(errno));
         return fail_to_open(load, name);

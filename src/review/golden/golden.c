@@ -1,5 +1,7 @@
 #include "review/golden/golden.h"
 
+#include "base/confine.h"
+
 #include <errno.h>
 #include <unistd.h>
 
@@ -71,6 +73,10 @@ static bool judge(tsr_context *context, tsr_report *report, const golden_trial *
 
 bool golden_check(tsr_context *context, tsr_report *report, const golden_trial *trial, check_record *record,
                   tsr_error *error) {
+    tsr_error cause;
+    if (!confine_check(context->options.confine_folder, record->check.reference_path, &cause)) {
+        return report_conclude(report, record, TSR_OUTCOME_ERROR, cause.message, error);
+    }
     tsr_image *golden = NULL;
     bool done = judge(context, report, trial, record, &golden, error);
     const bool passed = record->check.outcome == TSR_OUTCOME_PASSED;

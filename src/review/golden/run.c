@@ -214,7 +214,8 @@ tsr_test_options tsr_default_test_options(void) {
 tsr_report *tsr_test(tsr_context *context, const char *const *paths, size_t path_count,
                      const tsr_test_options *options, tsr_error *error) {
     tsr_report *report = report_create("tessera test", error);
-    golden_run run = {context, options, .report = report};
+    golden_run run = {context, options, .report = report,
+                      .scenes.confine_folder = context->options.confine_folder};
     const bool done = report && suite_find(&report->memory, paths, path_count, options, &run.scenes, error) &&
                       check_scenes(&run, error) &&
                       suite_list_orphans(&report->memory, &run.scenes, &report->orphans, error);

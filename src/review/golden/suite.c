@@ -46,7 +46,7 @@ static bool add_scene(arena *memory, const char *path, suite *found, tsr_error *
 // In a folder of cases every PNG is a golden, and nothing is a scene.
 static bool search(arena *memory, const char *folder, bool of_cases, suite *found, tsr_error *error) {
     path_list files = {0};
-    bool done = folder_list(memory, folder, &files, error);
+    bool done = folder_list(memory, folder, found->confine_folder, &files, error);
     for (size_t index = 0; done && index < files.count; index++) {
         const char *name = files.items[index];
         const char *path = path_join(memory, folder, name, error);

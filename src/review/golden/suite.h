@@ -14,8 +14,9 @@ typedef struct suite_scene {
     bool goldens_known; // it loaded, so it owns just what it claimed; until then, whatever it might own
 } suite_scene;
 
-// Starts as {0}.
+// Starts as {0}, but for the context's `confine_folder`.
 typedef struct suite {
+    const char *confine_folder;
     ARRAY(suite_scene) scenes; // sorted by path
     path_list goldens;         // the PNGs in golden folders
     ARRAY(file_identity) claimed;

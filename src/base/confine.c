@@ -1,0 +1,57 @@
+#include "base/confine.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+const char *confine_resolve(arena *memory, const char *folder, tsr_error *error) {
+    char real[PATH_MAX];
+    struct stat status;
+    const bool exists = realpath(folder, real) && stat(real, &status) == 0;
+    if (!exists || !S_ISDIR(status.st_mode)) {
+        error_set(error, "cannot confine files to %s: %s", folder, strerror(exists ? ENOTDIR : errno));
+        return NULL;
+    }
+    return arena_format(memory, error, "%s", real);
+}
+
+// Shortens `path` to the nearest thing above it that exists. False if that would pass over a "..", which
+// could lead anywhere once the missing folders are made.
+static bool drop_missing_parts(char *path) {
+    struct stat status;
+    while (lstat(path, &status) != 0) {
+        char *last = path + (path_file_name(path) - path);
+        if (strcmp(last, "..") == 0 || strcmp(path, ".") == 0 || strcmp(path, "/") == 0) {
+            return false;
+        }
+        if (last == path) {
+            memcpy(path, ".", sizeof ".");
+        } else {
+            last[last == path + 1 ? 0 : -1] = '\0';
+        }
+    }
+    return true;
+}
+
+static bool is_within(const char *folder, const char *path) {
+    char existing[PATH_MAX];
+    char real[PATH_MAX];
+    const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return (size_t)snprintf(existing, sizeof existing, "%s", path) < sizeof existing &&
+           drop_missing_parts(existing) && realpath(existing, real) && strncmp(real, folder, length) == 0 &&
+           (real[length] == '/' || real[length] == '\0');
+}
+
+bool confine_check(const char *folder, const char *path, tsr_error *error) {
+    return !folder || is_within(folder, path) ||
+           FAIL(error, "%s: does not lead into %s, to which files are confined", path, folder);
+}
+
+bool confine_read(const tsr_context *context, arena *memory, const char *path, file_contents *contents,
+                  tsr_error *error) {
+    return confine_check(context->options.confine_folder, path, error) &&
+           file_read(memory, path, contents, error);
+}
