@@ -1,0 +1,35 @@
+// The AO cache's entry for cached.yaml, which `make fuzz` leaves in the folder "cache". Each input is given a
+// right checksum, as a forged entry would have.
+#include "base/hash.h"
+#include "fuzz/harness.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void replace_entry(const char *path, file_contents input) {
+    const uint64_t key = strtoull(path_file_name(path), NULL, 16);
+    const size_t covered = input.size - sizeof key;
+    const uint64_t checksum = hash_bytes(key, input.bytes, covered);
+    char *bytes = malloc(input.size);
+    if (bytes) {
+        memcpy(bytes, input.bytes, covered);
+        memcpy(bytes + covered, &checksum, sizeof checksum);
+        fuzz_write(path, (file_contents){bytes, input.size});
+    }
+    free(bytes);
+}
+
+void fuzz(file_contents input) {
+    glob_t entries;
+    if (glob("cache/*.ao", 0, NULL, &entries) != 0) {
+        abort();
+    }
+    if (input.size >= sizeof(uint64_t)) {
+        replace_entry(entries.gl_pathv[0], input);
+        tsr_context *context = fuzz_context("cache");
+        fuzz_draw(context, "cached.yaml", NULL, 0);
+        tsr_context_free(context);
+    }
+    globfree(&entries);
+}
