@@ -3,6 +3,17 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+// clang-format off
+const command *const commands[] = {
+    &render_command,
+    &test_command,
+    &diff_command,
+    &sweep_command,
+    &info_command,
+    NULL,
+};
+// clang-format on
+
 bool command_fail(tsr_error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -69,4 +69,7 @@ extern const command diff_command;
 extern const command sweep_command;
 extern const command info_command;
 
+// All of them, as --help lists them, and then NULL.
+extern const command *const commands[];
+
 #endif

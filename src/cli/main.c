@@ -8,21 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-// clang-format off
-static const command *const commands[] = {
-    &render_command,
-    &test_command,
-    &diff_command,
-    &sweep_command,
-    &info_command,
-};
-// clang-format on
-
 static void print_overview(FILE *stream) {
     fputs("Tessera renders scenes and models to images, with the same pixels on every machine.\n\n"
           "Usage: tessera COMMAND ... [OPTIONS]\n\nCommands:\n",
           stream);
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    for (size_t i = 0; commands[i]; i++) {
         const char *summary = commands[i]->summary;
         fprintf(stream, "  %-8s %.*s\n", commands[i]->name, (int)strcspn(summary, "\n"), summary);
     }
@@ -35,7 +25,7 @@ static void print_overview(FILE *stream) {
 }
 
 static const command *find_command(const char *name, tsr_error *error) {
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    for (size_t i = 0; commands[i]; i++) {
         if (strcmp(commands[i]->name, name) == 0) {
             return commands[i];
         }
