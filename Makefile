@@ -42,7 +42,8 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.simd.c,$1)) \
 
 # From the bottom up: a folder includes only those before it.
 LIBRARY_FOLDERS := base image mesh scene raster ao shade anim load render review
-LIBRARY_SOURCES := $(wildcard $(foreach folder,$(LIBRARY_FOLDERS),src/$(folder)/*.c src/$(folder)/*/*.c))
+LIBRARY_SOURCES := $(wildcard $(foreach folder,$(LIBRARY_FOLDERS),src/$(folder)/*.c src/$(folder)/*/*.c \
+                                                             src/$(folder)/*/*/*.c))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES))
 ARCHIVE := $(BUILD)/obj/library.a
 

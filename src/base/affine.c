@@ -21,6 +21,20 @@ affine affine_rotation(vec3 degrees) {
     return affine_compose(about_z, affine_compose(about_y, about_x));
 }
 
+affine affine_from_parts(vec3 translation, vec4 rotation, vec3 scale) {
+    const float x = rotation.x;
+    const float y = rotation.y;
+    const float z = rotation.z;
+    const float w = rotation.w;
+    const float squared_length = x * x + y * y + z * z + w * w;
+    const float s = squared_length >= FLT_MIN ? 2 / squared_length : 0;
+    return (affine){
+        vec3_scale((vec3){1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)}, scale.x),
+        vec3_scale((vec3){s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)}, scale.y),
+        vec3_scale((vec3){s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)}, scale.z),
+        translation};
+}
+
 affine affine_compose(affine outer, affine inner) {
     return (affine){affine_direction(outer, inner.x), affine_direction(outer, inner.y),
                     affine_direction(outer, inner.z), affine_point(outer, inner.origin)};

@@ -28,6 +28,9 @@ affine affine_scaling(vec3 factors);
 // About X, then Y, then Z.
 affine affine_rotation(vec3 degrees);
 
+// Scales, then turns by a quaternion (x, y, z, w) of any length, then moves.
+affine affine_from_parts(vec3 translation, vec4 rotation, vec3 scale);
+
 // `inner` first, then `outer`.
 affine affine_compose(affine outer, affine inner);
 

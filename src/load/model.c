@@ -63,13 +63,17 @@ static bool read_by_extension(model_draft *draft) {
     static const struct {
         const char *extension;
         bool (*read)(model_draft *draft);
-    } READERS[] = {{".obj", obj_read}, {".ply", ply_read}, {".stl", stl_read}};
+    } READERS[] = {{".obj", obj_read},
+                   {".ply", ply_read},
+                   {".stl", stl_read},
+                   {".gltf", gltf_read},
+                   {".glb", gltf_read}};
     for (size_t i = 0; i < COUNT_OF(READERS); i++) {
         if (path_has_extension(draft->path, READERS[i].extension)) {
             return READERS[i].read(draft);
         }
     }
-    return FAIL(draft->error, "%s: is not an OBJ, PLY or STL model", draft->path);
+    return FAIL(draft->error, "%s: is not a glTF, OBJ, PLY or STL model", draft->path);
 }
 
 #define KEEP(draft, array)                                                                                   \

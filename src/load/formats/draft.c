@@ -138,7 +138,7 @@ static void normalize_normals(mesh *shape) {
     }
 }
 
-mesh *draft_loose_mesh(model_draft *draft, const raw_mesh *raw, mesh_topology topology,
+mesh *draft_loose_mesh(const model_draft *draft, const raw_mesh *raw, mesh_topology topology,
                        const uint32_t *vertices, uint32_t count) {
     mesh *shape = ARENA_NEW(draft->memory, mesh, 1, draft->error);
     uint32_t *indices = ARENA_NEW(draft->memory, uint32_t, count, draft->error);

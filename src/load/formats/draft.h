@@ -61,6 +61,7 @@ typedef struct array_maker {
 void *array_maker_make(array_maker *maker, size_t count, size_t size);
 #define MAKE_ARRAY(maker, type, count) ((type *)array_maker_make(maker, count, sizeof(type)))
 
+bool gltf_read(model_draft *draft);
 bool obj_read(model_draft *draft);
 bool ply_read(model_draft *draft);
 bool stl_read(model_draft *draft);
@@ -101,7 +102,7 @@ condition_options draft_conditioning(const model_draft *draft, const material *m
 bool draft_add_faces(model_draft *draft, raw_mesh *raw, const material *materials);
 
 // Points or lines through `count` of raw's vertices: those listed, or with NULL the first.
-mesh *draft_loose_mesh(model_draft *draft, const raw_mesh *raw, mesh_topology topology,
+mesh *draft_loose_mesh(const model_draft *draft, const raw_mesh *raw, mesh_topology topology,
                        const uint32_t *vertices, uint32_t count);
 
 // The same, added as a part.

@@ -1,0 +1,192 @@
+// Opening a glTF file: the GLB container, the JSON, the version and extensions, and the buffers.
+#include "load/formats/gltf/document.h"
+
+#include "load/formats/bytes.h"
+#include "load/formats/scan.h"
+
+enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, MAX_STRIDE = 252 };
+
+// Chunks of other kinds are skipped, as the specification asks.
+static bool split_glb(const gltf_object *root, file_contents file, file_contents *json,
+                      file_contents *binary) {
+    if (file.size < GLB_HEADER_SIZE) {
+        return GLTF_FAIL(root, "is truncated within its header");
+    }
+    const uint32_t version = bytes_uint32(file.bytes + 4, false);
+    const size_t length = bytes_uint32(file.bytes + 8, false);
+    if (version != 2) {
+        return GLTF_FAIL(root, "is GLB version %u; only version 2 can be read", version);
+    }
+    if (length > file.size) {
+        return GLTF_FAIL(root, "is truncated: it has %zu of the %zu bytes that its header gives", file.size,
+                         length);
+    }
+    *json = (file_contents){0};
+    for (size_t at = GLB_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= length;) {
+        const file_contents chunk = {file.bytes + at + CHUNK_HEADER_SIZE,
+                                     bytes_uint32(file.bytes + at, false)};
+        if (chunk.size > length - at - CHUNK_HEADER_SIZE) {
+            return GLTF_FAIL(root, "the chunk at byte %zu runs past the end of the file", at);
+        }
+        if (!json->bytes && memcmp(file.bytes + at + 4, "JSON", 4) == 0) {
+            *json = chunk;
+        } else if (!binary->bytes && memcmp(file.bytes + at + 4, "BIN", 4) == 0) {
+            *binary = chunk;
+        }
+        at += CHUNK_HEADER_SIZE + chunk.size;
+    }
+    return json->bytes || GLTF_FAIL(root, "has no JSON chunk");
+}
+
+static bool parse(gltf_document *document, file_contents contents) {
+    const model_draft *draft = document->draft;
+    text_file text;
+    if (!text_file_open(&text, draft->path, contents, draft->error)) {
+        return false;
+    }
+    // Some exporters pad the JSON chunk with NULs in place of spaces.
+    const span json = span_trim(text.whole);
+    json_error_t cause;
+    document->root.json =
+        json_loadb(text.whole.at, (size_t)(json.end - text.whole.at), JSON_DECODE_INT_AS_REAL, &cause);
+    if (!document->root.json) {
+        return FAIL(draft->error, "%s:%d:%d: bad JSON: %s", draft->path, cause.line, cause.column,
+                    cause.text);
+    }
+    return true;
+}
+
+static bool check_version(const gltf_object *root) {
+    const gltf_object asset = gltf_member(root, "asset");
+    const char *version = json_string_value(json_object_get(asset.json, "version"));
+    const char *least = gltf_text(&asset, "minVersion");
+    if (!version) {
+        return GLTF_FAIL(root, "is not glTF 2.0: it has no 'asset.version'");
+    }
+    const char *needed = least && strcmp(least, "2.0") != 0 ? least : version[0] != '2' ? version : NULL;
+    return needed ? GLTF_FAIL(root, "is glTF %s; only 2.0 can be read", span_excerpt(span_of(needed)).text)
+                  : gltf_ok(root);
+}
+
+static bool is_supported(const model_draft *draft, const char *extension) {
+    static const char *const SUPPORTED[] = {
+        "KHR_lights_punctual",   "KHR_texture_transform",           "KHR_materials_unlit",
+        "KHR_mesh_quantization", "KHR_materials_emissive_strength", "EXT_mesh_gpu_instancing",
+    };
+    const span name = span_of(extension);
+    return span_is_among(name, SUPPORTED, COUNT_OF(SUPPORTED)) ||
+           (draft->options.skip_materials &&
+            (span_contains(name, "_materials_") || span_contains(name, "_texture_")));
+}
+
+static bool note_extension(model_draft *draft, const char *name) {
+    return is_supported(draft, name) ||
+           draft_warn(draft, "drawn without the extension %s, which is not supported",
+                      span_excerpt(span_of(name)).text);
+}
+
+// Finds the extensions that a file uses without declaring them. Jansson bounds the depth.
+static bool note_extensions_within(model_draft *draft, json_t *value, bool holds_extensions) {
+    bool done = true;
+    for (size_t i = 0; done && i < json_array_size(value); i++) {
+        done = note_extensions_within(draft, json_array_get(value, i), false);
+    }
+    for (void *at = json_object_iter(value); done && at; at = json_object_iter_next(value, at)) {
+        const char *key = json_object_iter_key(at);
+        done = (!holds_extensions || note_extension(draft, key)) &&
+               (strcmp(key, "extras") == 0 ||
+                note_extensions_within(draft, json_object_iter_value(at), strcmp(key, "extensions") == 0));
+    }
+    return done;
+}
+
+static bool check_declared(const gltf_object *root, const char *key, bool required) {
+    model_draft *draft = root->document->draft;
+    for (size_t i = 0; i < gltf_count(root, key); i++) {
+        const char *name = json_string_value(json_array_get(json_object_get(root->json, key), i));
+        if (!name) {
+            return GLTF_FAIL(root, "'%s' should be a list of names", key);
+        }
+        if (required && !is_supported(draft, name)) {
+            return GLTF_FAIL(root, "requires the extension %s, which is not supported",
+                             span_excerpt(span_of(name)).text);
+        }
+        if (!note_extension(draft, name)) {
+            return false;
+        }
+    }
+    return gltf_ok(root);
+}
+
+// `data` starts as what the buffer holds if it has no URI.
+static bool read_buffer(const gltf_object *buffer, file_contents *data) {
+    model_draft *draft = buffer->document->draft;
+    const char *path = NULL;
+    const size_t length = gltf_size(buffer, "byteLength", 0);
+    if (!gltf_require(buffer, "byteLength") ||
+        (gltf_has(buffer, "uri") && !gltf_resolve_uri(buffer, &path, data))) {
+        return false;
+    }
+    if (path && !draft_read_file(draft, path, data)) {
+        return FAIL_WITHIN(draft->error, "%s: %s: ", draft->path, buffer->place);
+    }
+    if (data->bytes && data->size < length) {
+        return GLTF_FAIL(buffer, "%s is truncated: it has %zu of %zu bytes", path ? path : "its data",
+                         data->size, length);
+    }
+    data->size = data->bytes ? length : 0;
+    return true;
+}
+
+static bool read_buffers(gltf_document *document, file_contents binary_chunk) {
+    model_draft *draft = document->draft;
+    const size_t count = gltf_count(&document->root, "buffers");
+    document->buffers = ARENA_NEW(&draft->scratch, file_contents, count, draft->error);
+    for (size_t i = 0; document->buffers && i < count; i++) {
+        const gltf_object buffer = gltf_item(&document->root, "buffers", i);
+        document->buffers[i] = i == 0 ? binary_chunk : (file_contents){0};
+        if (!read_buffer(&buffer, &document->buffers[i])) {
+            return false;
+        }
+        document->buffer_bytes += document->buffers[i].size;
+    }
+    return document->buffers && !document->failed;
+}
+
+bool gltf_open(gltf_document *document, model_draft *draft) {
+    *document = (gltf_document){.draft = draft, .root.document = document};
+    const gltf_object *root = &document->root;
+    file_contents json;
+    file_contents binary = {0};
+    return draft_read_file(draft, draft->path, &json) &&
+           (strncmp(json.bytes, "glTF", 4) != 0 || split_glb(root, json, &json, &binary)) &&
+           parse(document, json) && check_version(root) && check_declared(root, "extensionsRequired", true) &&
+           check_declared(root, "extensionsUsed", false) &&
+           note_extensions_within(draft, root->json, false) && read_buffers(document, binary);
+}
+
+void gltf_close(gltf_document *document) {
+    json_decref(document->root.json);
+}
+
+bool gltf_read_view(const gltf_object *owner, gltf_view *view) {
+    const gltf_object given = gltf_follow(owner, "bufferView", "bufferViews");
+    const size_t index = gltf_index(&given, "buffer", "buffers");
+    const size_t offset = gltf_size(&given, "byteOffset", 0);
+    const size_t length = gltf_size(&given, "byteLength", 0);
+    const size_t stride = gltf_size(&given, "byteStride", 0);
+    if (!gltf_require(owner, "bufferView") || !gltf_require(&given, "buffer") ||
+        !gltf_require(&given, "byteLength")) {
+        return false;
+    }
+    const file_contents buffer = owner->document->buffers[index];
+    if (!buffer.bytes) {
+        return GLTF_FAIL(&given, "buffers[%zu] has no 'uri', and no GLB chunk holds it", index);
+    }
+    if (offset + length > buffer.size) {
+        return GLTF_FAIL(&given, "ends at byte %zu, but buffers[%zu] has only %zu", offset + length, index,
+                         buffer.size);
+    }
+    *view = (gltf_view){{buffer.bytes + offset, length}, stride};
+    return stride <= MAX_STRIDE || GLTF_FAIL(&given, "'byteStride' is %zu, more than %d", stride, MAX_STRIDE);
+}

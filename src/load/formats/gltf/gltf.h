@@ -1,0 +1,103 @@
+// The stages of reading a glTF file, and the tables that they fill. Everything here is in the draft's scratch
+// memory, but for what the finished model points to.
+#ifndef LOAD_FORMATS_GLTF_GLTF_H
+#define LOAD_FORMATS_GLTF_GLTF_H
+
+#include "load/formats/gltf/accessor.h"
+
+typedef struct gltf_node {
+    size_t parent; // GLTF_NONE for a root
+    size_t mesh;   // or GLTF_NONE
+    bool in_scene;
+
+    // A node that is given as a matrix leaves these three at the identity.
+    vec3 translation, scale;
+    vec4 rotation; // a quaternion
+    affine parent_from_node, model_from_node;
+
+    // What it has added to the draft. Its parts run through its mesh's primitives, once for each instance,
+    // and leave out those whose shape is NULL.
+    size_t first_part, part_count;
+    size_t light, camera; // or GLTF_NONE
+} gltf_node;
+
+typedef enum gltf_attribute {
+    GLTF_POSITION,
+    GLTF_NORMAL,
+    GLTF_TANGENT,
+    GLTF_COLOR,
+    GLTF_UV, // one for each set
+    GLTF_ATTRIBUTE_COUNT = GLTF_UV + MESH_UV_SETS
+} gltf_attribute;
+
+typedef enum gltf_mode {
+    GLTF_POINTS,
+    GLTF_LINES,
+    GLTF_LINE_LOOP,
+    GLTF_LINE_STRIP,
+    GLTF_TRIANGLES,
+    GLTF_TRIANGLE_STRIP,
+    GLTF_TRIANGLE_FAN,
+} gltf_mode;
+
+// Primitives that differ only in their materials share one.
+typedef struct gltf_geometry {
+    gltf_object source; // the first of those primitives
+    gltf_mode mode;
+    gltf_accessor indices, attributes[GLTF_ATTRIBUTE_COUNT];
+    condition_options options;
+
+    // Results. Only the vertices from the least index to the greatest are read.
+    uint32_t first_vertex;
+    const mesh *shape; // NULL if there is nothing to draw
+} gltf_geometry;
+
+// Its indices, or else its vertices.
+static inline size_t gltf_element_count(const gltf_geometry *geometry) {
+    return geometry->indices.count > 0 ? geometry->indices.count : geometry->attributes[GLTF_POSITION].count;
+}
+
+typedef struct gltf_primitive {
+    const material *surface;
+    const gltf_geometry *geometry;
+} gltf_primitive;
+
+// Those outside the scene have no primitives.
+typedef struct gltf_mesh {
+    gltf_primitive *primitives;
+    size_t primitive_count;
+} gltf_mesh;
+
+typedef struct gltf_image {
+    const char *source; // its path, or with `data` its name; NULL until it is first used
+    file_contents data;
+} gltf_image;
+
+typedef struct gltf_reader {
+    model_draft *draft;
+    gltf_document document;
+    gltf_node *nodes;
+    size_t node_count;
+    size_t *node_order; // every node, each after its parent
+    gltf_mesh *meshes;
+    const material **materials, *default_material; // each is NULL until it is first used
+    gltf_image *images;
+} gltf_reader;
+
+// Fills the node table, and marks the nodes of the chosen scene.
+bool gltf_read_nodes(gltf_reader *reader);
+
+// Reads the meshes that the scene shows, and their materials.
+bool gltf_read_meshes(gltf_reader *reader);
+
+// The material of a primitive. Its maps arrive with draft_load_maps.
+const material *gltf_read_material(gltf_reader *reader, const gltf_object *primitive);
+
+// Sets each one's results.
+bool gltf_build_geometries(const model_draft *draft, gltf_geometry *geometries, size_t count);
+
+// These add what the scene's nodes carry to the draft.
+bool gltf_place_meshes(gltf_reader *reader);
+bool gltf_place_cameras_and_lights(gltf_reader *reader);
+
+#endif
