@@ -1,9 +1,9 @@
 #define _DEFAULT_SOURCE // NOLINT: for wait4
 #include "support/bench.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -56,6 +56,15 @@ tsr_frame_stats bench_statistics(tsr_context *context, const tsr_scene *scene) {
     return stats;
 }
 
+void bench_in_turns(timed_scene *entries, size_t count, int rounds) {
+    for (int round = 0; round < rounds; round++) {
+        for (timed_scene *entry = entries; entry < entries + count; entry++) {
+            const double ms = bench_statistics(entry->context, entry->scene).render_ms;
+            entry->ms = round == 0 || ms < entry->ms ? ms : entry->ms;
+        }
+    }
+}
+
 process_cost bench_process(const char *const *arguments) {
     fflush(stdout);
     const double start = clock_ms();
@@ -82,6 +91,18 @@ bench_text bench_format(const char *format, ...) {
     vsnprintf(result.text, sizeof result.text, format, values);
     va_end(values);
     return result;
+}
+
+FILE *bench_open(const char *path) {
+    FILE *out = fopen(path, "w");
+    tsr_error error;
+    bench_require(out || FAIL(&error, "%s: %s", path, strerror(errno)), &error);
+    return out;
+}
+
+void bench_close(FILE *out) {
+    tsr_error error;
+    bench_require(fclose(out) == 0 || FAIL(&error, "writing an input: %s", strerror(errno)), &error);
 }
 
 static void report(const char *what, double figure, const char *relation, double target, bool met) {

@@ -6,6 +6,8 @@
 #include "base/context.h"
 #include "tessera.h"
 
+#include <stdio.h>
+
 void bench_require(bool succeeded, const tsr_error *error);
 
 // 0 threads and a NULL `set` are the defaults. The context is strict.
@@ -19,6 +21,15 @@ tsr_scene *bench_scene(tsr_context *context, const char *path, const char *const
 tsr_frame *bench_frame(tsr_context *context, const tsr_scene *scene, unsigned layers);
 
 tsr_frame_stats bench_statistics(tsr_context *context, const tsr_scene *scene);
+
+// The least `render_ms` of each scene over some rounds, in which the scenes take turns.
+typedef struct timed_scene {
+    tsr_context *context;
+    const tsr_scene *scene;
+    double ms;
+} timed_scene;
+
+void bench_in_turns(timed_scene *entries, size_t count, int rounds);
 
 typedef struct process_cost {
     double ms;
@@ -35,6 +46,10 @@ typedef struct bench_text {
 
 // Lasts until the end of the full expression, unless it is stored.
 bench_text bench_format(const char *format, ...) PRINTF_LIKE(1);
+
+// For writing a generated input.
+FILE *bench_open(const char *path);
+void bench_close(FILE *out);
 
 // Each prints one line, which ends in "met" or "MISSED".
 void bench_at_least(const char *what, double figure, double target);
