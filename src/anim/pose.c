@@ -1,6 +1,7 @@
 #include "anim/pose.h"
 
 #include "anim/posing.h"
+#include "anim/simulation/simulate.h"
 #include "base/hash.h"
 
 #include <string.h>
@@ -28,12 +29,12 @@ static bool append_added(const posing *pose) {
 
 const tsr_scene *scene_pose(tsr_context *context, arena *memory, const tsr_scene *scene, double time,
                             tsr_error *error) {
-    if (!scene->animation) {
+    if (!scene->animation && !scene->physics) {
         return scene;
     }
     posing pose = {.context = context, .memory = memory, .scene = scene, .time = time, .error = error};
     pose.posed = arena_copy(memory, scene, 1, sizeof *scene, error);
-    const bool done = pose.posed && append_added(&pose);
+    const bool done = pose.posed && simulations_add(&pose) && append_added(&pose);
     ARRAY_FREE(pose.added);
     return done ? pose.posed : NULL;
 }

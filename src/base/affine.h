@@ -22,6 +22,10 @@ static inline vec3 affine_point(affine transform, vec3 point) {
     return vec3_add(affine_direction(transform, point), transform.origin);
 }
 
+static inline vec3 affine_axis_lengths(affine transform) {
+    return (vec3){vec3_length(transform.x), vec3_length(transform.y), vec3_length(transform.z)};
+}
+
 affine affine_translation(vec3 offset);
 affine affine_scaling(vec3 factors);
 

@@ -153,12 +153,26 @@ static sheet line_sheet(ring *rings, vec2 from, vec2 to) {
     return (sheet){.rings = rings, .rows = 1, .cap_radius = from.y == to.y ? from.x + to.x : 0};
 }
 
+// Half a sphere at each end of a cylinder.
+static sheet capsule_sheet(ring *rings, int end_rows, float radius, float height) {
+    arc_sheet(rings, end_rows, 0, radius, 0, 90);
+    arc_sheet(rings + end_rows + 1, end_rows, 0, radius, 90, 90);
+    for (int row = 0; row <= 2 * end_rows + 1; row++) {
+        rings[row].y += (row <= end_rows ? 1.0F : -1.0F) * (height / 2 - radius);
+    }
+    return (sheet){.rings = rings, .rows = 2 * end_rows + 1};
+}
+
 // `rings` has room for 2 * MAX_SHEETS + segments. Returns the number of sheets.
 static int draw_profile(const shape_options *options, ring *rings, sheet sheets[MAX_SHEETS]) {
     const int rows = (options->segments + 1) / 2;
     const float radius = options->radius;
     const float top = options->height / 2;
-    if (options->kind == SHAPE_SPHERE) {
+    if (options->kind == SHAPE_CAPSULE && top > radius) {
+        sheets[0] = capsule_sheet(rings, (rows + 1) / 2, radius, options->height);
+        return 1;
+    }
+    if (options->kind == SHAPE_SPHERE || options->kind == SHAPE_CAPSULE) {
         sheets[0] = arc_sheet(rings, rows, 0, radius, 0, 180);
         return 1;
     }

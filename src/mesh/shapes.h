@@ -11,6 +11,7 @@ typedef enum shape_kind {
     SHAPE_SPHERE,
     SHAPE_CYLINDER,
     SHAPE_CONE,
+    SHAPE_CAPSULE,
     SHAPE_TORUS,
 } shape_kind;
 
@@ -18,9 +19,9 @@ enum { SHAPE_MIN_SEGMENTS = 3, SHAPE_MAX_SEGMENTS = 8192 };
 
 typedef struct shape_options {
     shape_kind kind;
-    vec3 size;         // box; a plane uses x and z
-    float radius;      // sphere, cylinder, cone; for a torus, of the circle through the tube's middle
-    float height;      // cylinder, cone
+    vec3 size;    // box; a plane uses x and z
+    float radius; // sphere, cylinder, cone, capsule; for a torus, of the circle through the tube's middle
+    float height; // cylinder, cone; a capsule's includes its ends
     float tube_radius; // torus
     int segments;      // around the axis of a round shape
     bool flat;         // each triangle has its own normal

@@ -19,6 +19,8 @@ typedef struct instance {
     affine world_from_object;
     uint32_t object_id; // as in the id layer
     bool casts_shadows, receives_shadows;
+    uint8_t collider;                       // a collider_kind
+    const struct simulation *simulation;    // when not NULL, `mesh` is an invisible stand-in for it
     const struct displaced_mesh *displaced; // when not NULL, `mesh` is its shape
     const struct detail_chain *levels;      // simpler stand-ins for `mesh`; may be NULL
     float level_error;                      // how many pixels a stand-in may be off by
@@ -56,6 +58,7 @@ struct tsr_scene {
     box bounds; // of all instances, in world space
 
     const struct animation *animation; // NULL: nothing is keyed or plays a clip
+    const struct physics *physics;     // NULL: nothing is simulated
     uint64_t pose_hash;                // differs between the moments of a scene whose shadow casters differ
 };
 

@@ -31,7 +31,7 @@ static void slips_of_syntax_name_their_cause(void **state) {
         {ONE_BOX "image: {width: 1}\nimage: {height: 1}", ":3:1: duplicate key 'image'"},
         {"objects: [{shape: box, translate: [0, 1", ":1:35: the text ends too early"},
         {"objects:\n  - mesh: \"a.o", ":2:11: the text ends too early"},
-        {"objects:\n  - shape:", "'shape' must be plane, box, sphere, cylinder, cone or torus, but is empty"},
+        {"objects:\n  - shape:", "'shape' must be plane, box, sphere, cylinder, cone, capsule or torus, but is empty"},
         {"objects: [{mesh: \"C:\\models\\a.obj\"}]", "write paths with '/'"},
         {ONE_BOX "# caf\xe9 au lait\n", "a scene file is UTF-8 text"},
         {ONE_BOX "---\n" ONE_BOX, ":2:1: a second document"},

@@ -2,6 +2,7 @@
 
 #include "base/confine.h"
 #include "load/scene/parse.h"
+#include "load/scene/simulation_keys.h"
 #include "load/scene/values.h"
 
 #include <errno.h>
@@ -44,6 +45,7 @@ static const key keys[] = {
     {SECTION(ground, KEY_SECTION, ground_keys), .otherwise = "none",
      .help = "An invisible floor that catches shadows."},
     {SECTION(ao, KEY_SECTION, ao_keys), .help = "Ambient occlusion."},
+    {SECTION(physics, KEY_SECTION, physics_keys), .help = "Gravity and wind, for simulations."},
     {SECTION(lights, KEY_LIST, light_keys), .otherwise = "the models' own, or else a studio rig",
      .help = "The lights; `[]` means none."},
     {SECTION(materials, KEY_DICTIONARY, material_keys), .help = "Materials that objects refer to by name."},

@@ -8,6 +8,7 @@
 #include "load/scene/objects.h"
 #include "load/scene/override.h"
 #include "load/scene/settings.h"
+#include "load/scene/simulations.h"
 
 #include <inttypes.h>
 #include <locale.h>
@@ -38,7 +39,8 @@ static bool read_settings(loader *load, const scene_sections *sections) {
     return image_section_read(load, sections->image) &&
            keys_read(&ambient_keys, sections->ambient, &load->scene->ambient, load->error) &&
            keys_read(&ao_keys, sections->ao, &load->scene->ao, load->error) &&
-           test_section_read(load, sections->test) && environment_section_read(load, sections->environment);
+           physics_section_read(load, sections->physics) && test_section_read(load, sections->test) &&
+           environment_section_read(load, sections->environment);
 }
 
 static bool check_triangles(const loader *load, const node *objects) {
@@ -104,7 +106,7 @@ static bool fill_scene(loader *load, const char *path, const char *const *overri
     return load->scene->path && read_sections(load, overrides, override_count, &sections) &&
            read_settings(load, &sections) && objects_read(load, &sections) &&
            check_triangles(load, sections.objects) && materials_load_maps(load) &&
-           set_stage(load, &sections) && keep_arrays(load);
+           set_stage(load, &sections) && keep_arrays(load) && simulations_finish(load);
 }
 
 tsr_scene *tsr_scene_load(tsr_context *context, const char *path, const char *const *overrides,

@@ -10,7 +10,7 @@
 // A file's top-level keys; each is NULL when absent.
 typedef struct scene_sections {
     int version;
-    const node *include, *image, *camera, *ambient, *environment, *ground, *ao;
+    const node *include, *image, *camera, *ambient, *environment, *ground, *ao, *physics;
     const node *lights, *materials, *objects, *test;
 } scene_sections;
 
@@ -33,6 +33,7 @@ typedef struct loader {
     tsr_scene *scene;
     tsr_error *error;
     node_store store;
+    struct physics *physics; // the scene gets it only if something is simulated
 
     // Objects add to these in their own space; each group then moves what its children added.
     ARRAY(instance) instances;
@@ -60,6 +61,7 @@ typedef enum shared_kind {
     SHARED_SIMPLIFIED,
     SHARED_LEVELS,
     SHARED_HEIGHTS,
+    SHARED_SOFT_DISC,
 } shared_kind;
 
 // A scalar's text in the scene's memory. NULL gives NULL.

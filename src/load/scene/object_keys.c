@@ -1,15 +1,16 @@
 #include "load/scene/object_keys.h"
 
 #include "load/scene/detail.h"
+#include "load/scene/simulation_keys.h"
 #include "load/scene/values.h"
 
-const char *const shape_names[] = {"plane", "box", "sphere", "cylinder", "cone", "torus", NULL};
+const char *const shape_names[] = {"plane", "box", "sphere", "cylinder", "cone", "capsule", "torus", NULL};
 
 enum {
     PLANE = 1 << SHAPE_PLANE,
     BOX = 1 << SHAPE_BOX,
     TORUS = 1 << SHAPE_TORUS,
-    TALL = 1 << SHAPE_CYLINDER | 1 << SHAPE_CONE,
+    TALL = 1 << SHAPE_CYLINDER | 1 << SHAPE_CONE | 1 << SHAPE_CAPSULE,
     ROUND = 1 << SHAPE_SPHERE | TALL | TORUS,
     MESH = 1 << OBJECT_MESH,
     GEOMETRY = PLANE | BOX | ROUND | MESH,
@@ -112,6 +113,11 @@ static const key keys[] = {
     {OWN_KEY(children, KEY_LIST), .table = &object_keys, .help = "Makes it a group, which moves as one."},
     {OWN_KEY(include, KEY_TEXT),
      .help = "The path of a scene file whose objects and lights become this group's."},
+    {OWN_KEY(particles, KEY_SECTION), .table = &particles_keys, .help = "Makes it an emitter of billboards."},
+    {OWN_KEY(gas, KEY_SECTION), .table = &gas_keys, .help = "Makes it a source of smoke or steam."},
+    {OWN_KEY(liquid, KEY_SECTION), .table = &liquid_keys, .help = "Makes it a body of liquid."},
+    {OWN_KEY(cloth, KEY_SECTION), .table = &cloth_keys, .help = "Makes it a sheet of cloth."},
+    {OWN_KEY(hair, KEY_SECTION), .table = &hair_keys, .help = "Makes it strands of hair or grass."},
     {OWN_KEY(name, KEY_TEXT), .help = "Unique in its file. Stands for its index in `--set`."},
     {OWN_KEY(material, KEY_SECTION), .table = &material_keys, .otherwise = "its group's, or the model's own",
      .help = "A material's name, or its keys. It replaces the model's."},
@@ -129,11 +135,16 @@ static const key keys[] = {
     {OWN_KEY(lights, KEY_LIST), .table = &light_keys, .help = "Lights that move and repeat with it."},
     {OWN_KEY(cast_shadows, KEY_BOOL), .initial = "true", .help = "Whether it blocks the lights."},
     {OWN_KEY(receive_shadows, KEY_BOOL), .initial = "true", .help = "Whether shadows fall on it."},
+    {OWN_KEY(collider, KEY_CHOICE), CHOICES("none", "plane", "sphere", "capsule", "box"), .only = GEOMETRY,
+     .initial = "none",
+     .help = "A solid, fitted to its bounds, that simulations cannot enter. A plane is level with its top "
+             "and has no edge."},
     {OWN_KEY(size, KEY_SPECIAL), .form = &size_form, .only = PLANE | BOX, .otherwise = "1",
      .help = "The lengths of its sides."},
     {SHAPE_KEY(radius, KEY_NUMBER), RANGE_POSITIVE, .only = ROUND, .initial = "0.5",
      .help = "For a torus, to the middle of the tube."},
-    {SHAPE_KEY(height, KEY_NUMBER), RANGE_POSITIVE, .only = TALL, .initial = "1", .help = "Along Y."},
+    {SHAPE_KEY(height, KEY_NUMBER), RANGE_POSITIVE, .only = TALL, .initial = "1",
+     .help = "Along Y. A capsule's includes its round ends."},
     {SHAPE_KEY(tube_radius, KEY_NUMBER), RANGE_POSITIVE, .only = TORUS,
      .otherwise = "a third of the `radius`", .help = "Half of the tube's thickness."},
     {SHAPE_KEY(segments, KEY_INTEGER), RANGE(SHAPE_MIN_SEGMENTS, SHAPE_MAX_SEGMENTS), .only = ROUND,
@@ -153,15 +164,20 @@ static const key keys[] = {
 
 static bool find_kind(object_description *object, const node *given, tsr_error *error) {
     const bool is_shape = node_find(given, "shape") != NULL;
-    const int sources = is_shape + !!object->mesh + !!object->children + !!object->include;
+    const int sources = is_shape + !!object->mesh + !!object->children + !!object->include +
+                        !!object->particles + !!object->gas + !!object->liquid + !!object->cloth +
+                        !!object->hair;
     if (sources != 1) {
-        return FAIL_AT(given, error, "an object %s of 'shape', 'mesh', 'children' and 'include'",
+        return FAIL_AT(given, error,
+                       "an object %s of 'shape', 'mesh', 'children' and 'include', or of 'particles', 'gas', "
+                       "'liquid', 'cloth' and 'hair'",
                        sources ? "can have only one" : "needs one");
     }
     object->kind = is_shape           ? (int)object->shape.kind
                    : object->mesh     ? OBJECT_MESH
                    : object->children ? OBJECT_GROUP
-                                      : OBJECT_INCLUDE;
+                   : object->include  ? OBJECT_INCLUDE
+                                      : OBJECT_SIMULATION;
     return true;
 }
 
@@ -184,6 +200,10 @@ static bool finish_object(void *target, const node *given, tsr_error *error) {
     if (!node_find(given, "tube_radius")) {
         object->shape.tube_radius = object->shape.radius / 3;
     }
+    if (object->shape.kind == SHAPE_CAPSULE && object->shape.height < 2 * object->shape.radius) {
+        return FAIL_AT(given, error,
+                       "a capsule's 'height' includes its ends, so it must be at least twice the 'radius'");
+    }
     object->shape.flat = object->model.normals == NORMALS_FLAT;
     return find_kind(object, given, error) && keys_check_variant(&object_keys, given, object->kind, error) &&
            read_size(object, error) && check_scale(&object->place, given, error);
@@ -192,11 +212,11 @@ static bool finish_object(void *target, const node *given, tsr_error *error) {
 const key_table object_keys = {
     .name = "object",
     .noun = "an object",
-    .help =
-        "One of a `shape`, a `mesh`, `children` or an `include`, and where it goes. Its id is 1 + its place "
-        "in depth-first order, groups included.",
+    .help = "One of a `shape`, a `mesh`, `children`, an `include` or a simulation, and where it goes. Its id "
+            "is 1 + its place "
+            "in depth-first order, groups included.",
     KEYS(keys),
-    .variants = (const char *const[]){"a plane", "a box", "a sphere", "a cylinder", "a cone", "a torus",
-                                      "a mesh", "a group", "an include", NULL},
+    .variants = (const char *const[]){"a plane", "a box", "a sphere", "a cylinder", "a cone", "a capsule",
+                                      "a torus", "a mesh", "a group", "an include", "a simulation", NULL},
     .finish = finish_object,
 };

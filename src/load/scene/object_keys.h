@@ -7,7 +7,12 @@
 #include "mesh/shapes.h"
 
 // Follows on from shape_kind.
-typedef enum object_kind { OBJECT_MESH = SHAPE_TORUS + 1, OBJECT_GROUP, OBJECT_INCLUDE } object_kind;
+typedef enum object_kind {
+    OBJECT_MESH = SHAPE_TORUS + 1,
+    OBJECT_GROUP,
+    OBJECT_INCLUDE,
+    OBJECT_SIMULATION
+} object_kind;
 
 typedef enum up_axis { UP_Y, UP_Z } up_axis;
 
@@ -28,6 +33,8 @@ typedef struct repetition {
 typedef struct object_description {
     int kind; // a shape_kind or an object_kind
     const node *name, *mesh, *children, *include, *material, *lights, *instances, *repeat, *size, *simplify;
+    const node *particles, *gas, *liquid, *cloth, *hair;
+    int collider; // a collider_kind
     shape_options shape;
     model_options model;
     placement place;

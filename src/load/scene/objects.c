@@ -6,6 +6,7 @@
 #include "load/scene/lights.h"
 #include "load/scene/materials.h"
 #include "load/scene/placing.h"
+#include "load/scene/simulations.h"
 
 #include <string.h>
 
@@ -16,6 +17,7 @@ typedef struct heritage {
     uint32_t id;
     int depth;
     bool casts_shadows, receives_shadows;
+    int collider;
 } heritage;
 
 static bool read_list(loader *load, const node *list, heritage parent);
@@ -27,7 +29,8 @@ static bool add_instance(loader *load, const heritage *owner, const mesh *shape,
                              .world_from_object = transform,
                              .object_id = owner->id,
                              .casts_shadows = owner->casts_shadows,
-                             .receives_shadows = owner->receives_shadows};
+                             .receives_shadows = owner->receives_shadows,
+                             .collider = (uint8_t)owner->collider};
     return ARRAY_PUSH(load->instances, placed, load->error);
 }
 
@@ -40,10 +43,12 @@ static const mesh *find_shape(loader *load, const shape_options *shape) {
     if (found) {
         return found;
     }
-    // Only spheres and tori grow with the square of their segments.
+    // Only spheres, capsules and tori grow with the square of their segments.
     const uint64_t segments = (uint64_t)shape->segments;
     load->shape_triangles +=
-        shape->kind == SHAPE_SPHERE || shape->kind == SHAPE_TORUS ? segments * segments : 0;
+        shape->kind == SHAPE_SPHERE || shape->kind == SHAPE_CAPSULE || shape->kind == SHAPE_TORUS
+            ? segments * segments
+            : 0;
     if (load->shape_triangles > SCENE_MAX_SHAPE_TRIANGLES) {
         error_set(
             load->error,
@@ -182,6 +187,9 @@ static bool add_contents(loader *load, const node *given, const object_descripti
         return read_list(load, object->children, own);
     case OBJECT_INCLUDE:
         return add_include(load, object->include, own);
+    case OBJECT_SIMULATION:
+        return add_instance(load, &own, NULL, NULL, affine_identity()) &&
+               simulation_read(load, object, &load->instances.items[first]);
     default:
         return add_shape(load, given, object, own) && detail_reduce(load, object, first);
     }
@@ -229,6 +237,7 @@ static bool read_object(loader *load, const node *given, heritage parent) {
         .depth = parent.depth + 1,
         .casts_shadows = parent.casts_shadows && object.cast_shadows,
         .receives_shadows = parent.receives_shadows && object.receive_shadows,
+        .collider = object.collider,
     };
     const contents_mark start = placing_mark(load);
     return (own.material || !object.material) && add_contents(load, given, &object, own) &&

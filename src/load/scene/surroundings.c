@@ -4,6 +4,7 @@
 #include "load/scene/extent.h"
 #include "load/textures.h"
 #include "mesh/shapes.h"
+#include "scene/simulation.h"
 
 #include <string.h>
 
@@ -109,7 +110,8 @@ bool ground_section_read(loader *load, const node *section) {
                             .material = arena_copy(memory, &catcher, 1, sizeof catcher, load->error),
                             .world_from_object = affine_translation(center),
                             .object_id = (uint32_t)load->objects.count + 1,
-                            .receives_shadows = true};
+                            .receives_shadows = true,
+                            .collider = COLLIDER_PLANE};
     const scene_object entry = {.source = "ground"};
     return floor.mesh && floor.material && ARRAY_PUSH(load->instances, floor, load->error) &&
            ARRAY_PUSH(load->objects, entry, load->error);

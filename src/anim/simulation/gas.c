@@ -1,0 +1,58 @@
+// Smoothed-particle hydrodynamics of an isothermal gas, whose speed of sound is the `expansion`.
+#include "anim/simulation/gas.h"
+
+// Takes a push to the slope of a weight whose integral is WEIGHT_INTEGRAL.
+#define SLOPE_PER_PUSH (45 / PI_F * WEIGHT_INTEGRAL)
+
+// The share of its difference from its neighbours' velocity that a particle loses each second.
+#define VISCOSITY 4.0F
+
+typedef struct pushing {
+    const moment *now;
+    const neighbourhood *near;
+    particle *particles;
+} pushing;
+
+bool gas_allocate(arena *memory, size_t capacity, gas_forces *gas, tsr_error *error) {
+    gas->places = ARENA_NEW(memory, vec3, capacity, error);
+    return gas->places && neighbours_allocate(memory, capacity, &gas->near, error);
+}
+
+// Sound may cross a quarter of the reach in a step.
+double gas_steps_per_second(const particle_settings *emitter) {
+    return 4 * (double)emitter->expansion / (double)emitter->reach;
+}
+
+static void find_pressure(void *job, size_t index, const neighbour_sum *sum) {
+    const pushing *work = job;
+    neighbour_press(work->near, index, 1 / sum->weight);
+    work->near->velocities[index] = work->particles[work->near->source[index]].velocity;
+}
+
+static void mix_velocity(void *job, size_t index, const neighbour_sum *sum) {
+    const pushing *work = job;
+    particle *one = &work->particles[work->near->source[index]];
+    one->velocity = vec3_lerp(one->velocity, sum->vector, VISCOSITY * work->now->step);
+}
+
+static void accelerate(void *job, size_t index, const neighbour_sum *sum) {
+    const pushing *work = job;
+    const particle_settings *emitter = &work->now->settings->particles;
+    const float strength = SLOPE_PER_PUSH * emitter->expansion * emitter->expansion / emitter->reach;
+    particle *one = &work->particles[work->near->source[index]];
+    one->velocity = vec3_add_scaled(one->velocity, sum->vector, strength * work->now->step);
+}
+
+bool gas_push_apart(const moment *now, gas_forces *gas, particle *particles, size_t count, tsr_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        gas->places[i] = vec3_scale(particles[i].place, 1 / now->settings->particles.reach);
+    }
+    if (!neighbours_find(now->context, gas->places, count, &gas->near, error)) {
+        return false;
+    }
+    pushing work = {now, &gas->near, particles};
+    neighbours_sum(now->context, &gas->near, SUM_CROWDING, find_pressure, &work);
+    neighbours_sum(now->context, &gas->near, SUM_VELOCITIES, mix_velocity, &work);
+    neighbours_sum(now->context, &gas->near, SUM_PRESSURES, accelerate, &work);
+    return true;
+}

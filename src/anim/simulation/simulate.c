@@ -1,0 +1,300 @@
+#include "anim/simulation/simulate.h"
+
+#include "anim/simulation/solver.h"
+#include "base/hash.h"
+#include "mesh/cluster.h"
+
+// Counts of steps a second are multiples of this, so that at 24, 30 or 60 frames a second each frame ends a
+// step.
+enum { STEP_MULTIPLE = 120 };
+
+// Any step costs about as much as this many points.
+enum { POINTS_OF_OVERHEAD = 500 };
+
+// Of a step: a time that is this little past its end is taken for its end.
+#define TIME_ROUNDING 1e-6
+
+// Squares of coordinates must stay finite.
+#define FARTHEST 1e15F
+
+static const char *const shelf_key = "simulations";
+
+static const solver *const solvers[] = {[SIMULATION_PARTICLES] = &particle_solver,
+                                        [SIMULATION_GAS] = &gas_solver,
+                                        [SIMULATION_LIQUID] = &liquid_solver,
+                                        [SIMULATION_CLOTH] = &cloth_solver,
+                                        [SIMULATION_HAIR] = &hair_solver};
+
+// One simulation, at some step.
+typedef struct run {
+    const tsr_scene *scene;
+    uint32_t instance;
+    const solver *method;
+    simulation_needs needs;
+    double steps_per_second;
+    moment now;
+    collider colliders[SIMULATION_MAX_COLLIDERS];
+} run;
+
+typedef struct kept_state {
+    arena memory;
+    void *state; // NULL: not started
+    uint64_t step;
+} kept_state;
+
+// Those of the scene that was last rendered.
+typedef struct kept_states {
+    uint64_t scene_serial;
+    size_t count;
+    kept_state items[];
+} kept_states;
+
+box simulation_outline(const simulation *settings, const physics_settings *shared) {
+    return solvers[settings->kind]->outline(settings, shared);
+}
+
+static affine space_from_instance(const run *current, uint32_t index) {
+    affine transform = current->scene->instances[index].world_from_object;
+    transform.origin = vec3_subtract(transform.origin, current->now.origin);
+    return transform;
+}
+
+// Steps follow each other, but for the first.
+static void move_to_step(run *current, uint64_t number, bool is_first) {
+    const tsr_scene *scene = current->scene;
+    moment *now = &current->now;
+    now->number = number;
+    now->time = (double)number / current->steps_per_second;
+    const affine placed = space_from_instance(current, current->instance);
+    now->earlier_from_object = is_first ? placed : now->space_from_object;
+    now->space_from_object = placed;
+    for (size_t i = 0; i < now->collider_count; i++) {
+        const uint32_t index = scene->physics->colliders[i];
+        collider solid = collider_fit(scene->instances[index].collider, scene->instances[index].mesh->bounds,
+                                      space_from_instance(current, index));
+        solid.earlier = is_first ? solid.frame : current->colliders[i].frame;
+        current->colliders[i] = solid;
+    }
+}
+
+static bool choose_steps(run *current, tsr_error *error) {
+    const char *noun = current->method->noun;
+    const double needed = current->needs.steps_per_second;
+    const int given = current->now.physics->steps_per_second;
+    if (!(needed <= SIMULATION_MAX_STEPS_PER_SECOND)) {
+        return FAIL(error, "this %s would be unstable: it needs %.0f steps a second, and the limit is %d; %s",
+                    noun, ceil(needed), SIMULATION_MAX_STEPS_PER_SECOND, current->method->cure);
+    }
+    if (given > 0 && given < needed) {
+        return FAIL(
+            error,
+            "this %s would be unstable at %d steps a second; raise 'physics.steps_per_second' to %.0f, or "
+            "leave it out",
+            noun, given, ceil(needed));
+    }
+    current->steps_per_second =
+        given > 0 ? given : STEP_MULTIPLE * max_int((int)ceil(needed / STEP_MULTIPLE), 1);
+    current->now.step = (float)(1 / current->steps_per_second);
+    return true;
+}
+
+// Copies of one object differ by their number among its copies.
+static uint64_t seed_of(const tsr_scene *scene, size_t which) {
+    const uint32_t *simulated = scene->physics->simulated;
+    const simulation *settings = scene->instances[simulated[which]].simulation;
+    uint64_t copy = 0;
+    for (size_t i = 0; i < which; i++) {
+        copy += scene->instances[simulated[i]].simulation == settings;
+    }
+    return hash_pair((uint64_t)settings->seed, copy);
+}
+
+static bool plan_run(const tsr_context *context, const tsr_scene *scene, size_t which, run *current,
+                     tsr_error *error) {
+    current->scene = scene;
+    current->instance = scene->physics->simulated[which];
+    const instance *placed = &scene->instances[current->instance];
+    current->method = solvers[placed->simulation->kind];
+    current->now = (moment){.context = context,
+                            .settings = placed->simulation,
+                            .physics = &scene->physics->settings,
+                            .seed = seed_of(scene, which),
+                            .origin = placed->world_from_object.origin,
+                            .colliders = current->colliders,
+                            .collider_count = scene->physics->collider_count};
+    current->now.space_from_object = space_from_instance(current, current->instance);
+    current->needs = current->method->needs(&current->now);
+    return choose_steps(current, error);
+}
+
+static bool check_size(const run *current, double *total, tsr_error *error) {
+    const simulation_kind kind = current->now.settings->kind;
+    const double points = current->needs.points;
+    if ((kind == SIMULATION_GAS || kind == SIMULATION_LIQUID) && points > SIMULATION_MAX_FLUID) {
+        return FAIL(error, "this %s has %.0f particles, more than the limit of %d", current->method->noun,
+                    points, SIMULATION_MAX_FLUID);
+    }
+    *total += points;
+    return *total <= SIMULATION_MAX_POINTS ||
+           FAIL(error, "with this %s the scene simulates %.0f points at once, more than the limit of %d",
+                current->method->noun, *total, SIMULATION_MAX_POINTS);
+}
+
+bool simulations_check(const tsr_scene *scene, tsr_error *error) {
+    double points = 0;
+    for (size_t which = 0; which < scene->physics->simulated_count; which++) {
+        run current;
+        const bool stable = plan_run(NULL, scene, which, &current, error);
+        if (!check_size(&current, &points, error) || !stable) {
+            return FAIL_WITHIN(error, "%s", current.now.settings->place);
+        }
+    }
+    return true;
+}
+
+static void free_states(void *value) {
+    kept_states *kept = value;
+    for (size_t i = 0; i < kept->count; i++) {
+        arena_free(&kept->items[i].memory);
+    }
+    free(kept);
+}
+
+static kept_states *find_states(const posing *pose) {
+    kept_states *kept = shelf_find(&pose->context->kept, shelf_key);
+    if (kept && kept->scene_serial == pose->scene->serial) {
+        return kept;
+    }
+    const size_t count = pose->scene->physics->simulated_count;
+    kept = calloc(1, sizeof *kept + count * sizeof(kept_state));
+    if (!kept) {
+        error_set(pose->error, "out of memory");
+        return NULL;
+    }
+    kept->scene_serial = pose->scene->serial;
+    kept->count = count;
+    return shelf_put(&pose->context->kept, shelf_key, kept, free_states, pose->error) ? kept : NULL;
+}
+
+static uint64_t step_at(const run *current, double time) {
+    return time > 0 ? (uint64_t)ceil(time * current->steps_per_second - TIME_ROUNDING) : 0;
+}
+
+// The latest step from which a fresh start gives the same frame.
+static uint64_t first_step(const run *current, double time) {
+    const double memory = current->needs.memory;
+    return memory > 0 ? step_at(current, time - memory - 1 / current->steps_per_second) : 0;
+}
+
+static double work_to_reach(const run *current, double time) {
+    return (double)(step_at(current, time) - first_step(current, time)) *
+           (current->needs.points + POINTS_OF_OVERHEAD) * (1 + (double)current->now.collider_count / 16);
+}
+
+static bool take_steps(run *current, kept_state *kept, uint64_t last, tsr_error *error) {
+    const tsr_context_options *options = &current->now.context->options;
+    const uint64_t first = kept->step;
+    bool done = true;
+    while (done && kept->step < last) {
+        if (options->on_progress) {
+            options->on_progress(options->user, "simulating", kept->step - first, last - first);
+        }
+        move_to_step(current, ++kept->step, false);
+        done = context_may_continue(current->now.context, error) &&
+               current->method->step(&current->now, kept->state, error);
+    }
+    if (options->on_progress && last > first) {
+        options->on_progress(options->user, "simulating", last - first, last - first);
+    }
+    return done;
+}
+
+static bool reach_time(run *current, kept_state *kept, double time, tsr_error *error) {
+    const uint64_t first = first_step(current, time);
+    const uint64_t last = step_at(current, time);
+    if (kept->state && kept->step >= first && kept->step <= last) {
+        move_to_step(current, kept->step, true);
+    } else {
+        arena_free(&kept->memory);
+        move_to_step(current, first, true);
+        kept->step = first;
+        kept->state = current->method->start(&current->now, &kept->memory, error);
+    }
+    if (!kept->state || !take_steps(current, kept, last, error)) {
+        kept->state = NULL;
+        return false;
+    }
+    return true;
+}
+
+static bool is_in_range(const mesh *shape) {
+    bool within = true;
+    for (uint32_t i = 0; i < shape->vertex_count; i++) {
+        const vec3 size = vec3_abs(shape->positions[i]);
+        within = within && size.x + size.y + size.z < FARTHEST;
+    }
+    return within;
+}
+
+static bool add_instance(posing *pose, const run *current, const void *state) {
+    const moment *now = &current->now;
+    const double before_end = (now->time - pose->time) * current->steps_per_second;
+    const float share = now->number > 0 && before_end > TIME_ROUNDING ? (float)(1 - before_end) : 1;
+    mesh *shape = ARENA_NEW(pose->memory, mesh, 1, pose->error);
+    if (!shape || !current->method->draw(now, state, share, pose->memory, shape, pose->error)) {
+        return false;
+    }
+    if (!is_in_range(shape)) {
+        return FAIL(pose->error,
+                    "this %s has become unstable or flown out of range by %g s; lower its forces, or raise "
+                    "'physics.steps_per_second'",
+                    current->method->noun, pose->time);
+    }
+    if (shape->primitive_count == 0) {
+        return true;
+    }
+    instance placed = pose->posed->instances[current->instance];
+    placed.mesh = shape;
+    placed.simulation = NULL;
+    placed.world_from_object = affine_translation(now->origin);
+    return (shape->topology == MESH_TRIANGLES ? mesh_cluster : mesh_bound)(pose->context, pose->memory, shape,
+                                                                           pose->error) &&
+           ARRAY_PUSH(pose->added, placed, pose->error);
+}
+
+static bool check_time(const posing *pose) {
+    const tsr_scene *scene = pose->scene;
+    if (!(pose->time <= SIMULATION_MAX_SECONDS)) {
+        return FAIL(pose->error, "%s: a time of %g s is past the limit of %d s for a scene with simulations",
+                    scene->path, pose->time, SIMULATION_MAX_SECONDS);
+    }
+    double work = 0;
+    for (size_t which = 0; which < scene->physics->simulated_count; which++) {
+        run current;
+        if (!plan_run(pose->context, scene, which, &current, pose->error)) {
+            return false;
+        }
+        work += work_to_reach(&current, pose->time);
+    }
+    return work <= SIMULATION_MAX_WORK || FAIL(pose->error,
+                                               "%s: simulating up to %g s takes %.3g steps of one point, "
+                                               "more than the limit of %.3g; choose an "
+                                               "earlier time, or fewer particles or segments",
+                                               scene->path, pose->time, work, SIMULATION_MAX_WORK);
+}
+
+bool simulations_add(posing *pose) {
+    if (!pose->scene->physics) {
+        return true;
+    }
+    kept_states *kept = check_time(pose) ? find_states(pose) : NULL;
+    for (size_t which = 0; kept && which < kept->count; which++) {
+        run current;
+        if (!plan_run(pose->context, pose->scene, which, &current, pose->error) ||
+            !reach_time(&current, &kept->items[which], pose->time, pose->error) ||
+            !add_instance(pose, &current, kept->items[which].state)) {
+            return FAIL_WITHIN(pose->error, "%s", current.now.settings->place);
+        }
+    }
+    return kept != NULL;
+}
