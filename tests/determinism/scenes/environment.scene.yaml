@@ -1,5 +1,5 @@
 # Light from a panorama, and what a scene gets by default: the framing, the studio rig, AO and the ground.
-image: {width: 96, height: 64, shadow_atlas: 512}
+image: {width: 96, height: 64}
 ao: {quality: draft}
 ground: true
 environment: {map: files/sky.hdr, rotation: 70, intensity: 0.8}

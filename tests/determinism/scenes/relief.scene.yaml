@@ -1,5 +1,5 @@
 # Every mode of relief, on flat and curved surfaces, from above and at a grazing angle.
-image: {width: 96, height: 64, samples: 1, shadow_atlas: 512}
+image: {width: 96, height: 64, samples: 1}
 camera: {position: [0, 2.2, 2.4], target: [0, 0, 0.1]}
 ao: {method: none}
 lights:

@@ -1,5 +1,5 @@
 # Each kind of light with hard, soft and traced shadows, and a cut-out among the casters.
-image: {width: 96, height: 64, samples: 1, shadow_atlas: 1024}
+image: {width: 96, height: 64, samples: 1}
 camera: {position: [0.5, 2, 3], target: [0, 0.1, 0]}
 ambient: {intensity: 0.1}
 ao: {method: none}

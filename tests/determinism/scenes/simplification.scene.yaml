@@ -1,5 +1,5 @@
 # Meshes simplified by ratio and by error, and levels of detail chosen by distance.
-image: {width: 96, height: 64, samples: 1, shadow_atlas: 512}
+image: {width: 96, height: 64, samples: 1}
 camera: {position: [0, 1, 3], target: [0, 0.1, 0]}
 ao: {method: none}
 lights: [{type: directional, direction: [-1, -2, -1], intensity: 3}]

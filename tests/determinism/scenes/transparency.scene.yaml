@@ -1,5 +1,5 @@
 # Blended surfaces that cross each other and themselves, cut-outs, and a transparent background.
-image: {width: 96, height: 64, shadow_atlas: 512}
+image: {width: 96, height: 64}
 camera: {position: [0.4, 0.9, 2.4], target: [0, 0.3, 0]}
 ao: {method: none}
 lights: [{type: directional, direction: [-1, -2, -1], intensity: 3}]
