@@ -73,7 +73,7 @@ static bool read_by_extension(model_draft *draft) {
             return READERS[i].read(draft);
         }
     }
-    return FAIL(draft->error, "%s: is not a glTF, OBJ, PLY or STL model", draft->path);
+    return imported_read(draft);
 }
 
 #define KEEP(draft, array)                                                                                   \

@@ -66,6 +66,10 @@ bool obj_read(model_draft *draft);
 bool ply_read(model_draft *draft);
 bool stl_read(model_draft *draft);
 
+// Any other format, by way of assimp and then GLB.
+bool imported_read(model_draft *draft);
+bool gltf_read_imported(model_draft *draft, file_contents glb);
+
 // Frees all but what is in draft->memory.
 void draft_free(model_draft *draft);
 
@@ -88,6 +92,12 @@ bool draft_want_map(model_draft *draft, wanted_map wanted);
 
 // Loads the wanted maps together and gives them to their materials. One that fails is a warning.
 bool draft_load_maps(model_draft *draft);
+
+// For formats that leave it open: masks by a map of opacity that cuts shapes out, and blends by any other.
+alpha_mode draft_alpha_mode(const material *surface);
+
+// Likewise: shades a map of heights as shallow bumps on a model within these bounds.
+void draft_make_bumps(material *surface, box bounds, float strength);
 
 // Refuses more vertices or primitives than a mesh may have.
 bool draft_check_count(model_draft *draft, size_t count);

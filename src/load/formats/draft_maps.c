@@ -1,6 +1,9 @@
 // The images of a model's materials, loaded in one parallel batch.
 #include "load/formats/draft.h"
 
+// As a share of the model's diagonal.
+#define BUMP_DEPTH 0.004F
+
 bool draft_want_map(model_draft *draft, wanted_map wanted) {
     const bool is_color = wanted.slot == MAP_COLOR || wanted.slot == MAP_EMISSIVE;
     wanted.request.options.format = is_color                    ? TEXTURE_COLOR
@@ -61,4 +64,32 @@ bool draft_load_maps(model_draft *draft) {
     }
     draft->wanted_maps.count = 0;
     return true;
+}
+
+// Whether a map of opacity cuts shapes out, as of leaves, with hardly anything half clear.
+static bool is_cutout(const texture *opacity) {
+    enum { SIDE = 64 };
+    int partial = 0;
+    for (int y = 0; y < SIDE; y++) {
+        for (int x = 0; x < SIDE; x++) {
+            const vec2 uv = {(floorf((x + 0.5F) * opacity->width / SIDE) + 0.5F) / opacity->width,
+                             (floorf((y + 0.5F) * opacity->height / SIDE) + 0.5F) / opacity->height};
+            partial += fabsf(texture_lookup(opacity, uv, 0).x - 0.5F) < 0.45F;
+        }
+    }
+    return partial < SIDE * SIDE / 16;
+}
+
+alpha_mode draft_alpha_mode(const material *surface) {
+    const texture *map = surface->maps[MAP_OPACITY].texture;
+    return surface->opacity < 1 ? ALPHA_BLEND
+           : !map               ? ALPHA_OPAQUE
+           : is_cutout(map)     ? ALPHA_MASK
+                                : ALPHA_BLEND;
+}
+
+void draft_make_bumps(material *surface, box bounds, float strength) {
+    surface->relief = RELIEF_NONE;
+    surface->height_scale =
+        clamp_float(BUMP_DEPTH * vec3_length(box_size(bounds)) * fabsf(strength), 0, FLT_MAX);
 }

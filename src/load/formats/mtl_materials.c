@@ -1,8 +1,7 @@
 // From MTL's classic terms to metallic-roughness. docs/formats.md gives the same rules for users.
 #include "load/formats/mtl.h"
 
-// The depth of a bump map, which MTL leaves open, as a share of the model's diagonal.
-#define BUMP_DEPTH 0.004F
+#include "mesh/cluster.h"
 
 static float term_or(const mtl_entry *entry, mtl_term term, float fallback) {
     return entry->has[term] ? entry->terms[term].x : fallback;
@@ -50,7 +49,7 @@ static void set_metal(material *surface, const mtl_entry *entry) {
 static bool set_opacity(model_draft *draft, material *surface, const mtl_entry *entry) {
     const float opacity = clamp_float(term_or(entry, MTL_D, 1 - term_or(entry, MTL_TR, 0)), 0, 1);
     surface->opacity = opacity > 0 ? opacity : 1;
-    surface->alpha = surface->opacity < 1 ? ALPHA_BLEND : ALPHA_OPAQUE;
+    surface->alpha = draft_alpha_mode(surface);
     if (opacity == 0 && entry->has[MTL_D] && !entry->maps[MAP_OPACITY].path) {
         return draft_warn(draft, "material '%s' has 'd 0', which would hide it; it is drawn opaque",
                           entry->name);
@@ -89,20 +88,6 @@ static vec3 tint_of(const mtl_entry *entry, mtl_term term, const material_map *m
     return map->texture && vec3_largest(given) == 0 ? vec3_splat(1) : entry->has[term] ? given : fallback;
 }
 
-// Whether a map of opacity cuts shapes out, as of leaves, with hardly anything half clear.
-static bool is_cutout(const texture *opacity) {
-    enum { SIDE = 64 };
-    int partial = 0;
-    for (int y = 0; y < SIDE; y++) {
-        for (int x = 0; x < SIDE; x++) {
-            const vec2 uv = {(floorf((x + 0.5F) * opacity->width / SIDE) + 0.5F) / opacity->width,
-                             (floorf((y + 0.5F) * opacity->height / SIDE) + 0.5F) / opacity->height};
-            partial += fabsf(texture_lookup(opacity, uv, 0).x - 0.5F) < 0.45F;
-        }
-    }
-    return partial < SIDE * SIDE / 16;
-}
-
 // The maps are in place.
 static bool convert(model_draft *draft, material *surface, const mtl_entry *entry) {
     const material_map *maps = surface->maps;
@@ -116,31 +101,17 @@ static bool convert(model_draft *draft, material *surface, const mtl_entry *entr
         surface->normal_strength =
             entry->maps[entry->maps[MAP_NORMAL].path ? MAP_NORMAL : MAP_HEIGHT].strength;
     }
-    if (!set_opacity(draft, surface, entry)) {
-        return false;
-    }
-    if (maps[MAP_OPACITY].texture && surface->alpha == ALPHA_OPAQUE) {
-        surface->alpha = is_cutout(maps[MAP_OPACITY].texture) ? ALPHA_MASK : ALPHA_BLEND;
-    }
-    return true;
+    return set_opacity(draft, surface, entry);
 }
 
-static float diagonal_of(const raw_mesh *raw) {
+static void make_bumps(const mtl_library *library, material *materials, const raw_mesh *raw) {
     box bounds = box_empty();
-    for (uint32_t i = 0; i < raw->position_count; i++) {
-        bounds = box_include(bounds, raw->positions[i]);
-    }
-    return vec3_length(box_size(bounds));
-}
-
-static void scale_bumps(const mtl_library *library, material *materials, const raw_mesh *raw) {
-    float diagonal = -1;
     for (size_t i = 0; i < library->entries.count; i++) {
         if (materials[i].maps[MAP_HEIGHT].texture) {
-            diagonal = diagonal < 0 ? diagonal_of(raw) : diagonal;
-            const float strength = library->entries.items[i].maps[MAP_HEIGHT].strength;
-            materials[i].relief = RELIEF_NONE;
-            materials[i].height_scale = clamp_float(BUMP_DEPTH * diagonal * fabsf(strength), 0, FLT_MAX);
+            if (box_is_empty(bounds)) {
+                bounds = bounds_of_points(library->draft->context, raw->positions, raw->position_count);
+            }
+            draft_make_bumps(&materials[i], bounds, library->entries.items[i].maps[MAP_HEIGHT].strength);
         }
     }
 }
@@ -162,6 +133,6 @@ const material *mtl_materials(mtl_library *library, const raw_mesh *raw) {
     if (!done) {
         return NULL;
     }
-    scale_bumps(library, materials, raw);
+    make_bumps(library, materials, raw);
     return materials;
 }

@@ -153,13 +153,12 @@ static bool read_buffers(gltf_document *document, file_contents binary_chunk) {
     return document->buffers && !document->failed;
 }
 
-bool gltf_open(gltf_document *document, model_draft *draft) {
+bool gltf_open(gltf_document *document, model_draft *draft, file_contents file) {
     *document = (gltf_document){.draft = draft, .root.document = document};
     const gltf_object *root = &document->root;
-    file_contents json;
+    file_contents json = file;
     file_contents binary = {0};
-    return draft_read_file(draft, draft->path, &json) &&
-           (strncmp(json.bytes, "glTF", 4) != 0 || split_glb(root, json, &json, &binary)) &&
+    return (strncmp(file.bytes, "glTF", 4) != 0 || split_glb(root, file, &json, &binary)) &&
            parse(document, json) && check_version(root) && check_declared(root, "extensionsRequired", true) &&
            check_declared(root, "extensionsUsed", false) &&
            note_extensions_within(draft, root->json, false) && read_buffers(document, binary);

@@ -33,8 +33,9 @@ typedef struct gltf_view {
     size_t stride; // 0: tightly packed
 } gltf_view;
 
-// Reads draft->path, as JSON or GLB by its content. Close the document even if this fails.
-bool gltf_open(gltf_document *document, model_draft *draft);
+// The file is JSON or GLB, by its content, and must outlast the document. Close the document even if this
+// fails.
+bool gltf_open(gltf_document *document, model_draft *draft, file_contents file);
 void gltf_close(gltf_document *document);
 
 // The bytes of the buffer view that `owner` must name in its "bufferView".

@@ -76,11 +76,12 @@ typedef struct gltf_image {
 typedef struct gltf_reader {
     model_draft *draft;
     gltf_document document;
+    bool imported; // made by src/importer from another format
     gltf_node *nodes;
     size_t node_count;
     size_t *node_order; // every node, each after its parent
     gltf_mesh *meshes;
-    const material **materials, *default_material; // each is NULL until it is first used
+    material **materials, *default_material; // each is NULL until it is first used
     gltf_image *images;
 } gltf_reader;
 
@@ -92,6 +93,9 @@ bool gltf_read_meshes(gltf_reader *reader);
 
 // The material of a primitive. Its maps arrive with draft_load_maps.
 const material *gltf_read_material(gltf_reader *reader, const gltf_object *primitive);
+
+// Once the meshes are placed: settles what other formats leave open about their maps.
+void gltf_finish_imported_materials(const gltf_reader *reader);
 
 // Sets each one's results.
 bool gltf_build_geometries(const model_draft *draft, gltf_geometry *geometries, size_t count);

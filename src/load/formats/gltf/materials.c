@@ -59,12 +59,42 @@ static material_map read_placement(const gltf_object *use) {
                                         .offset = {offset[0], offset[1]}}};
 }
 
-static bool want_map(gltf_reader *reader, const gltf_object *use, material *surface, map_slot slot,
-                     texture_channel channel) {
+// Where a slot's map is named, and what it takes from the image.
+typedef struct map_source {
+    const char *holder; // a member of the material; NULL: the material itself
+    const char *key;
+    texture_channel channel;
+    map_guess guess;
+    map_slot slot;
+} map_source;
+
+#define PBR "pbrMetallicRoughness"
+
+static const map_source CORE_MAPS[] = {
+    {PBR, "baseColorTexture", .slot = MAP_COLOR},
+    {PBR, "baseColorTexture", CHANNEL_ALPHA, .slot = MAP_OPACITY},
+    {PBR, "metallicRoughnessTexture", CHANNEL_BLUE, .slot = MAP_METALLIC},
+    {PBR, "metallicRoughnessTexture", CHANNEL_GREEN, .slot = MAP_ROUGHNESS},
+    {NULL, "occlusionTexture", CHANNEL_RED, .slot = MAP_OCCLUSION},
+    {NULL, "normalTexture", .slot = MAP_NORMAL},
+    {NULL, "emissiveTexture", .slot = MAP_EMISSIVE},
+};
+
+// The importer's place for the maps that other formats have.
+static const map_source IMPORTED_MAPS[] = {
+    {"extras", "opacityTexture", CHANNEL_ALPHA, GUESS_ALPHA_OR_GREY, MAP_OPACITY},
+    {"extras", "metallicTexture", CHANNEL_GREEN, .slot = MAP_METALLIC},
+    {"extras", "roughnessTexture", CHANNEL_GREEN, .slot = MAP_ROUGHNESS},
+    {"extras", "bumpTexture", .guess = GUESS_NORMAL_OR_HEIGHT, .slot = MAP_NORMAL},
+};
+
+static bool want_map(gltf_reader *reader, const gltf_object *use, material *surface,
+                     const map_source *source) {
     const gltf_object given = gltf_follow(use, "index", "textures");
     const gltf_object sampler = gltf_follow(&given, "sampler", "samplers");
     const size_t image = gltf_index(&given, "source", "images");
-    wanted_map wanted = {surface, slot, read_placement(use), .request.options = read_sampler(&sampler)};
+    wanted_map wanted = {surface, source->slot, read_placement(use), .guess = source->guess,
+                         .request.options = read_sampler(&sampler)};
     if (!use->json || !gltf_require(use, "index")) {
         return gltf_ok(use);
     }
@@ -82,31 +112,19 @@ static bool want_map(gltf_reader *reader, const gltf_object *use, material *surf
     wanted.request.source = found->source;
     wanted.request.bytes = found->data.bytes;
     wanted.request.size = found->data.size;
-    wanted.request.options.channel = channel;
+    wanted.request.options.channel = source->channel;
     return draft_want_map(reader->draft, wanted);
 }
 
-static bool want_maps(gltf_reader *reader, const gltf_object *given, const gltf_object *pbr,
-                      material *surface) {
-    static const struct {
-        const char *key;
-        bool in_pbr;
-        texture_channel channel;
-    } SOURCES[MAP_HEIGHT] = {
-        [MAP_COLOR] = {"baseColorTexture", true},
-        [MAP_OPACITY] = {"baseColorTexture", true, CHANNEL_ALPHA},
-        [MAP_METALLIC] = {"metallicRoughnessTexture", true, CHANNEL_BLUE},
-        [MAP_ROUGHNESS] = {"metallicRoughnessTexture", true, CHANNEL_GREEN},
-        [MAP_OCCLUSION] = {"occlusionTexture", false, CHANNEL_RED},
-        [MAP_NORMAL] = {"normalTexture"},
-        [MAP_EMISSIVE] = {"emissiveTexture"},
-    };
+static bool want_maps(gltf_reader *reader, const gltf_object *given, material *surface,
+                      const map_source *sources, size_t count) {
     bool done = true;
-    for (size_t slot = 0; done && slot < COUNT_OF(SOURCES); slot++) {
-        const gltf_object use = gltf_member(SOURCES[slot].in_pbr ? pbr : given, SOURCES[slot].key);
-        const bool shows =
-            slot == MAP_OPACITY ? surface->alpha != ALPHA_OPAQUE : slot == MAP_COLOR || !surface->unlit;
-        done = !shows || want_map(reader, &use, surface, (map_slot)slot, SOURCES[slot].channel);
+    for (const map_source *source = sources; done && source < sources + count; source++) {
+        const gltf_object holder = source->holder ? gltf_member(given, source->holder) : *given;
+        const gltf_object use = gltf_member(&holder, source->key);
+        const bool shows = source->slot == MAP_OPACITY ? surface->alpha != ALPHA_OPAQUE
+                                                       : source->slot == MAP_COLOR || !surface->unlit;
+        done = !shows || want_map(reader, &use, surface, source);
     }
     return done;
 }
@@ -124,7 +142,7 @@ static vec3 read_emission(const gltf_object *given) {
 
 // An absent object gives glTF's default material.
 static bool read_material(gltf_reader *reader, const gltf_object *given, material *surface) {
-    const gltf_object pbr = gltf_member(given, "pbrMetallicRoughness");
+    const gltf_object pbr = gltf_member(given, PBR);
     const gltf_object normals = gltf_member(given, "normalTexture");
     const gltf_object occlusion = gltf_member(given, "occlusionTexture");
     float color[] = {1, 1, 1, 1};
@@ -144,18 +162,33 @@ static bool read_material(gltf_reader *reader, const gltf_object *given, materia
     surface->double_sided = gltf_flag(given, "doubleSided");
     surface->unlit = gltf_extension(given, "KHR_materials_unlit").json != NULL;
     surface->emissive = surface->unlit ? vec3_splat(0) : read_emission(given);
-    return want_maps(reader, given, &pbr, surface);
+    return want_maps(reader, given, surface, CORE_MAPS, COUNT_OF(CORE_MAPS)) &&
+           (!reader->imported || want_maps(reader, given, surface, IMPORTED_MAPS, COUNT_OF(IMPORTED_MAPS)));
 }
 
 const material *gltf_read_material(gltf_reader *reader, const gltf_object *primitive) {
     model_draft *draft = reader->draft;
     const size_t index =
         draft->options.skip_materials ? GLTF_NONE : gltf_index(primitive, "material", "materials");
-    const material **known = index == GLTF_NONE ? &reader->default_material : &reader->materials[index];
+    material **known = index == GLTF_NONE ? &reader->default_material : &reader->materials[index];
     if (!*known) {
         const gltf_object given = gltf_item(&reader->document.root, "materials", index);
         material *surface = ARENA_NEW(draft->memory, material, 1, draft->error);
         *known = surface && read_material(reader, &given, surface) ? surface : NULL;
     }
     return gltf_ok(primitive) ? *known : NULL;
+}
+
+void gltf_finish_imported_materials(const gltf_reader *reader) {
+    box bounds = box_empty();
+    for (size_t i = 0; i < reader->draft->parts.count; i++) {
+        const model_part *part = &reader->draft->parts.items[i];
+        bounds = box_union(bounds, affine_box(part->model_from_mesh, part->mesh->bounds));
+    }
+    for (size_t i = 0; i < gltf_count(&reader->document.root, "materials"); i++) {
+        if (reader->materials[i]) {
+            reader->materials[i]->alpha = draft_alpha_mode(reader->materials[i]);
+            draft_make_bumps(reader->materials[i], bounds, 1);
+        }
+    }
 }

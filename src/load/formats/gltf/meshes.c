@@ -50,7 +50,8 @@ static bool open_attributes(const gltf_object *primitive, gltf_accessor *accesso
     return true;
 }
 
-static bool open_geometry(model_draft *draft, gltf_geometry *geometry) {
+static bool open_geometry(const gltf_reader *reader, gltf_geometry *geometry) {
+    model_draft *draft = reader->draft;
     const gltf_object *primitive = &geometry->source;
     const size_t mode = gltf_size(primitive, "mode", GLTF_TRIANGLES);
     if (mode > GLTF_TRIANGLE_FAN) {
@@ -61,8 +62,9 @@ static bool open_geometry(model_draft *draft, gltf_geometry *geometry) {
         !open_attributes(primitive, geometry->attributes)) {
         return false;
     }
-    // glTF has a mesh without normals drawn flat.
-    if (geometry->options.normals == NORMALS_AUTO && geometry->attributes[GLTF_NORMAL].count == 0) {
+    // glTF has a mesh without normals drawn flat; other formats leave it open.
+    if (!reader->imported && geometry->options.normals == NORMALS_AUTO &&
+        geometry->attributes[GLTF_NORMAL].count == 0) {
         geometry->options.normals = NORMALS_FLAT;
     }
     if (geometry->attributes[GLTF_POSITION].count == 0) {
@@ -87,8 +89,9 @@ static char *describe(const gltf_object *primitive, condition_options options) {
     return text;
 }
 
-static const gltf_geometry *find_geometry(model_draft *draft, geometry_table *table,
+static const gltf_geometry *find_geometry(const gltf_reader *reader, geometry_table *table,
                                           const gltf_object *primitive, const material *surface) {
+    model_draft *draft = reader->draft;
     const condition_options options = draft_conditioning(draft, surface, 1);
     char *description = describe(primitive, options);
     const json_t *known = description ? json_object_get(table->places, description) : NULL;
@@ -101,7 +104,7 @@ static const gltf_geometry *find_geometry(model_draft *draft, geometry_table *ta
     }
     gltf_geometry *geometry = &table->items[table->count++];
     *geometry = (gltf_geometry){.source = *primitive, .options = options};
-    if (!(listed ? open_geometry(draft, geometry) : FAIL(draft->error, "out of memory"))) {
+    if (!(listed ? open_geometry(reader, geometry) : FAIL(draft->error, "out of memory"))) {
         return NULL;
     }
     table->elements += gltf_element_count(geometry) / (geometry->mode == GLTF_TRIANGLES ? 3 : 1);
@@ -133,7 +136,7 @@ static bool read_geometries(gltf_reader *reader, size_t primitive_count) {
         for (size_t i = 0; done && i < reader->meshes[index].primitive_count; i++) {
             const gltf_object given = primitive_at(reader, index, i);
             gltf_primitive *primitive = &reader->meshes[index].primitives[i];
-            primitive->geometry = find_geometry(draft, &table, &given, primitive->surface);
+            primitive->geometry = find_geometry(reader, &table, &given, primitive->surface);
             done = primitive->geometry && check_uvs(draft, &given, primitive);
         }
     }
@@ -146,7 +149,7 @@ bool gltf_read_meshes(gltf_reader *reader) {
     const gltf_object *root = &reader->document.root;
     array_maker maker = {&draft->scratch, draft->error, false};
     reader->meshes = MAKE_ARRAY(&maker, gltf_mesh, gltf_count(root, "meshes"));
-    reader->materials = MAKE_ARRAY(&maker, const material *, gltf_count(root, "materials"));
+    reader->materials = MAKE_ARRAY(&maker, material *, gltf_count(root, "materials"));
     reader->images = MAKE_ARRAY(&maker, gltf_image, gltf_count(root, "images"));
     bool done = !maker.failed && gltf_ok(root);
     size_t primitive_count = 0;

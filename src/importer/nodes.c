@@ -1,0 +1,74 @@
+// The node tree. glTF allows a node one mesh and one skin, so each of assimp's meshes hangs on a child of its
+// own.
+#include "importer/importer.h"
+
+#include <assimp/cimport.h>
+#include <string.h>
+
+static int metadata_or(const imported_scene *scene, const char *key, int fallback) {
+    const struct aiMetadata *data = scene->mMetaData;
+    for (unsigned i = 0; data && i < data->mNumProperties; i++) {
+        if (strcmp(data->mKeys[i].data, key) == 0 && data->mValues[i].mType == AI_INT32) {
+            return *(const int32_t *)data->mValues[i].mData;
+        }
+    }
+    return fallback;
+}
+
+// An FBX file says which of its axes point right, up and to the front. Newer assimps turn the root
+// themselves.
+static struct aiMatrix4x4 root_transform(const imported_scene *scene) {
+    static const char *const KEYS[3][2] = {
+        {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
+    struct aiMatrix4x4 transform = scene->mRootNode->mTransformation;
+    if (!aiMatrix4IsIdentity(&transform)) {
+        return transform;
+    }
+    float rows[4][4] = {[3][3] = 1};
+    unsigned axes_seen = 0;
+    for (int row = 0; row < 3; row++) {
+        const unsigned axis = (unsigned)metadata_or(scene, KEYS[row][0], row) % 3;
+        rows[row][axis] = metadata_or(scene, KEYS[row][1], 1) < 0 ? -1 : 1;
+        axes_seen |= 1U << axis;
+    }
+    if (axes_seen == 7) {
+        memcpy(&transform, rows, sizeof rows);
+    }
+    return transform;
+}
+
+static json_t *add_mesh_holders(glb *file, const struct aiNode *node) {
+    json_t *holders = json_array();
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        json_array_append_new(
+            holders,
+            json_integer(glb_add(file, "nodes", json_pack("{sI}", "mesh", (json_int_t)node->mMeshes[i]))));
+    }
+    if (node->mNumMeshes > 0) {
+        json_object_set_new_nocheck(file->mesh_holders, node->mName.data, json_copy(holders));
+    }
+    return holders;
+}
+
+static json_int_t add_node(glb *file, const struct aiNode *node, struct aiMatrix4x4 transform) {
+    float columns[16];
+    glb_matrix(&transform, columns);
+    json_t *entry =
+        json_pack("{so*so}", "name", json_string(node->mName.data), "matrix", glb_numbers(columns, 16));
+    const json_int_t index = glb_add(file, "nodes", entry);
+    if (!json_object_get(file->node_places, node->mName.data)) {
+        json_object_set_new_nocheck(file->node_places, node->mName.data, json_integer(index));
+    }
+    json_t *children = add_mesh_holders(file, node);
+    for (unsigned i = 0; i < node->mNumChildren; i++) {
+        const struct aiNode *child = node->mChildren[i];
+        json_array_append_new(children, json_integer(add_node(file, child, child->mTransformation)));
+    }
+    json_object_set_new(entry, "children", children);
+    return index;
+}
+
+void glb_add_nodes(glb *file) {
+    const json_int_t root = add_node(file, file->scene->mRootNode, root_transform(file->scene));
+    glb_add(file, "scenes", json_pack("{s[I]}", "nodes", root));
+}
