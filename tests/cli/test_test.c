@@ -23,7 +23,7 @@ static void change_one_level(fixture *test, const char *golden) {
 // Files are replaced by renaming, so one that is written again gets another inode.
 static uint64_t sum_of_inodes(fixture *test) {
     path_list files = {0};
-    assert_ok(folder_list(&test->memory, test->folder, &files, &test->error), test->error);
+    assert_ok(folder_list(&test->memory, test->folder, NULL, &files, &test->error), test->error);
     uint64_t sum = 0;
     for (size_t index = 0; index < files.count; index++) {
         file_identity identity;
