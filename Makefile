@@ -33,6 +33,13 @@ ISA_FLAGS_baseline := -DKERNEL_ISA=baseline -DLANES=4
 ISA_FLAGS_avx2 := -DKERNEL_ISA=avx2 -DLANES=8 -mavx2 -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := -DKERNEL_ISA=avx512 -DLANES=16 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mbmi -mbmi2 -mpopcnt
 
+# Unless told, GCC leaves loops over three corners rolled, and copies structs of vectors in narrow pieces, which
+# stalls the next wide load.
+if_accepted = $(shell $(CC) -Werror $1 -E -x c /dev/null >/dev/null 2>&1 && echo $1)
+TUNING_baseline := $(call if_accepted,-fpeel-loops)
+TUNING_avx2 := $(TUNING_baseline) $(call if_accepted,-mmove-max=256 -mstore-max=256)
+TUNING_avx512 := $(TUNING_baseline) $(call if_accepted,-mmove-max=512 -mstore-max=512)
+
 # GCC spends as long on <immintrin.h> as on a kernel, so it is precompiled. Clang would refuse a stale one.
 IS_CLANG := $(findstring clang,$(shell $(CC) --version 2>/dev/null))
 intrinsics_for = $(if $(IS_CLANG),,$(patsubst %,$(BUILD)/obj/intrinsics/%.h,$(filter $(WIDER_SETS),$1)))
@@ -68,14 +75,15 @@ define kernel_rule
 $(BUILD)/obj/%.$1.o: %.simd.c | $(addsuffix .gch,$(call intrinsics_for,$1))
 	@mkdir -p $$(@D)
 	@echo "CC $$< ($1)"
-	@$$(COMPILE) $(ISA_FLAGS_$1) $(patsubst %,-fpch-preprocess -include %,$(call intrinsics_for,$1)) -c $$< -o $$@
+	@$$(COMPILE) $(ISA_FLAGS_$1) $(TUNING_$1) \
+	    $(patsubst %,-fpch-preprocess -include %,$(call intrinsics_for,$1)) -c $$< -o $$@
 endef
 $(foreach isa,$(INSTRUCTION_SETS),$(eval $(call kernel_rule,$(isa))))
 
 $(BUILD)/obj/intrinsics/%.h.gch:
 	@mkdir -p $(@D)
 	@echo '#include <immintrin.h>' >$(basename $@)
-	@$(COMPILE) $(ISA_FLAGS_$*) -x c-header -c $(basename $@) -o $@
+	@$(COMPILE) $(ISA_FLAGS_$*) $(TUNING_$*) -x c-header -c $(basename $@) -o $@
 
 clean:
 	rm -rf $(BUILD)

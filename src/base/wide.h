@@ -79,6 +79,11 @@ WIDE_INLINE wide_float wide_from_int(wide_int value) {
     return __builtin_convertvector(value, wide_float);
 }
 
+// Towards zero, for |x| <= 2^30 only.
+WIDE_INLINE wide_int wide_truncate(wide_float value) {
+    return __builtin_convertvector(value, wide_int);
+}
+
 #if LANES == 16
 #include "base/wide/avx512.h"
 #elif LANES == 8

@@ -7,6 +7,8 @@
 typedef enum tone_curve { TONE_NEUTRAL, TONE_ACES, TONE_NONE } tone_curve;
 typedef enum shading_order { SHADING_DEFERRED, SHADING_FORWARD } shading_order;
 
+enum { MAX_ANISOTROPY = 16 };
+
 typedef struct image_settings {
     int width, height;
     bool size_given; // by the scene or an override, not by default

@@ -11,7 +11,6 @@ material material_default(void) {
         .normal_strength = 1,
         .relief = RELIEF_OCCLUSION,
         .height_scale = 0.02F,
-        .relief_shadows = true,
         .relief_cavity = 1,
     };
     for (int slot = 0; slot < MAP_COUNT; slot++) {

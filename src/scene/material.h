@@ -41,6 +41,9 @@ typedef enum relief_mode {
     RELIEF_DISPLACE,
 } relief_mode;
 
+// Which lights `occlusion` relief shadows itself from: those that cast shadows, none, or all.
+typedef enum self_shadows { SELF_SHADOWS_AS_LIGHT, SELF_SHADOWS_NEVER, SELF_SHADOWS_ALWAYS } self_shadows;
+
 typedef struct material {
     const char *name; // may be NULL
     vec3 color;       // vertex colours multiply it
@@ -61,9 +64,9 @@ typedef struct material {
     normal_space normal_space;
 
     relief_mode relief;
-    float height_scale;  // world units from white, on the surface, down to black
-    int relief_steps;    // 0: adaptive
-    bool relief_shadows; // occlusion mode shadows itself from lights that cast shadows
+    float height_scale; // world units from white, on the surface, down to black
+    int relief_steps;   // 0: adaptive
+    self_shadows relief_shadows;
     float relief_cavity; // 0 to 1: how much occlusion mode darkens ambient light in its hollows
 
     material_map maps[MAP_COUNT];

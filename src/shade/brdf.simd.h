@@ -11,7 +11,7 @@ typedef struct brdf {
     wide_vec3 diffuse, head_on; // head_on is the specular reflectance at normal incidence
     wide_float roughness;
     wide_float alpha_squared;
-    wide_float eye_cosine, eye_root; // eye_root is the eye's square root in the visibility term
+    wide_float eye_cosine;
 } brdf;
 
 WIDE_INLINE brdf brdf_of(const finish *look, wide_vec3 to_eye) {
@@ -26,8 +26,7 @@ WIDE_INLINE brdf brdf_of(const finish *look, wide_vec3 to_eye) {
                   .head_on = wide3_lerp(wide3_splat(vec3_splat(0.04F)), look->albedo, look->metallic),
                   .roughness = look->roughness,
                   .alpha_squared = alpha_squared,
-                  .eye_cosine = eye_cosine,
-                  .eye_root = wide_sqrt(alpha_squared + (1.0F - alpha_squared) * eye_cosine * eye_cosine)};
+                  .eye_cosine = eye_cosine};
 }
 
 WIDE_INLINE wide_float fifth_power(wide_float value) {
@@ -35,26 +34,59 @@ WIDE_INLINE wide_float fifth_power(wide_float value) {
     return square * square * value;
 }
 
-// The reflectance times pi. `light_cosine` is not negative; `diffuse_share` scales the diffuse part.
-WIDE_INLINE wide_vec3 brdf_reflectance(const brdf *model, wide_vec3 to_light, wide_float light_cosine,
-                                       wide_float diffuse_share) {
-    // The halfway vector is left at its length, which cancels. Its sine comes from a cross product, because
-    // 1 - cosine^2 has no digits left inside a sharp highlight.
-    const wide_vec3 halfway = wide3_add(to_light, model->to_eye);
-    const wide_float length_squared = wide3_dot(halfway, halfway);
-    const wide_vec3 tilt = wide3_cross(model->normal, halfway);
-    const wide_float along = wide3_dot(model->normal, halfway);
-    const wide_float spread = wide3_dot(tilt, tilt) + model->alpha_squared * along * along;
-    const wide_float light_root =
-        wide_sqrt(model->alpha_squared + (1.0F - model->alpha_squared) * light_cosine * light_cosine);
-    const wide_float masking = 2.0F * (light_cosine * model->eye_root + model->eye_cosine * light_root);
-    const wide_float lobe = model->alpha_squared * length_squared * length_squared /
-                            wide_at_least(spread * spread * masking, 1e-30F);
+// The model, rearranged so that each light takes few operations.
+typedef struct brdf_terms {
+    wide_vec3 diffuse;     // what the specular lobe leaves of it at normal incidence
+    wide_vec3 eye_tangent; // the part of the direction to the eye that lies in the surface
+    wide_float eye_height; // and the part along the normal
+    wide_float eye_cosine, eye_root, smoothness; // of the visibility term; the first two are doubled
+} brdf_terms;
 
-    const wide_float grazing = fifth_power(wide_saturate(1.0F - 0.5F * wide_sqrt(length_squared)));
-    const wide_vec3 fresnel = wide3_lerp(model->head_on, wide3_splat(vec3_splat(1)), grazing);
-    const wide_vec3 diffuse = wide3_scale(model->diffuse, diffuse_share);
-    return wide3_add(diffuse, wide3_multiply(fresnel, wide3_subtract(wide3_grey(lobe), diffuse)));
+WIDE_INLINE brdf_terms brdf_terms_of(const brdf *model, wide_float diffuse_share) {
+    const wide_float height = wide3_dot(model->normal, model->to_eye);
+    const wide_float smoothness = 1.0F - model->alpha_squared;
+    const wide_vec3 let_in = wide3_subtract(wide3_splat(vec3_splat(1)), model->head_on);
+    return (brdf_terms){.diffuse = wide3_scale(wide3_multiply(model->diffuse, let_in), diffuse_share),
+                        .eye_tangent = wide3_add_scaled(model->to_eye, model->normal, -height),
+                        .eye_height = height,
+                        .eye_cosine = 2.0F * model->eye_cosine,
+                        .eye_root = 2.0F * wide_sqrt(model->alpha_squared +
+                                                     smoothness * model->eye_cosine * model->eye_cosine),
+                        .smoothness = smoothness};
+}
+
+// The two numbers through which a light's direction matters.
+typedef struct brdf_response {
+    wide_float lobe;    // the specular lobe times pi, without Fresnel's term
+    wide_float grazing; // how far that term is from `head_on` towards white
+} brdf_response;
+
+// `light_cosine` is not negative.
+WIDE_INLINE brdf_response brdf_respond(const brdf *model, const brdf_terms *terms, wide_vec3 to_light,
+                                       wide_float light_cosine) {
+    // The halfway vector is left at its length, which cancels. Its sine comes from its part in the surface,
+    // because 1 - cosine^2 has no digits left inside a sharp highlight.
+    const wide_vec3 tangent =
+        wide3_subtract(wide3_add(to_light, terms->eye_tangent), wide3_scale(model->normal, light_cosine));
+    const wide_float height = light_cosine + terms->eye_height;
+    const wide_float tangent_squared = wide3_dot(tangent, tangent);
+    const wide_float length_squared = tangent_squared + height * height;
+    const wide_float spread = tangent_squared + model->alpha_squared * (height * height);
+    const wide_float light_root =
+        wide_sqrt(model->alpha_squared + terms->smoothness * (light_cosine * light_cosine));
+    const wide_float masking = light_cosine * terms->eye_root + terms->eye_cosine * light_root;
+    return (brdf_response){model->alpha_squared * (length_squared * length_squared) /
+                               wide_at_least(spread * spread * masking, 1e-30F),
+                           fifth_power(wide_at_least(1.0F - 0.5F * wide_sqrt(length_squared), 0))};
+}
+
+// The reflectance times pi and times `arriving`.
+WIDE_INLINE wide_vec3 brdf_reflect(const brdf *model, const brdf_terms *terms, brdf_response response,
+                                   wide_float arriving) {
+    const wide_float white = arriving * response.grazing;
+    const wide_float rest = arriving - white;
+    return wide3_add_scaled(wide3_add_scaled(wide3_grey(white * response.lobe), terms->diffuse, rest),
+                            model->head_on, rest * response.lobe);
 }
 
 // The share of uniform light that the specular lobe reflects: Karis's fit (2014) to the split-sum table, with

@@ -1,79 +1,110 @@
 // A light that is skipped for a whole vector would have added exact zeros, so no lane depends on its
 // neighbours.
+//
+// One light is a long chain of roots and divisions, each waiting for the last. So lights go in groups,
+// through three short loops whose rounds the processor can overlap.
 #include "shade/direct.simd.h"
 
 #include "shade/shadow/receive.simd.h"
 
+enum { LIGHTS_A_GROUP = 16 };
+
 typedef struct incidence {
+    const shader_light *lamp;
     wide_vec3 to_light;
-    wide_float falloff;
+    wide_float cosine;   // with the normal; not negative
+    wide_float arriving; // the share of the light's strength, that cosine included
+    brdf_response response;
 } incidence;
 
-// As in KHR_lights_punctual. False if no lane is within range.
-WIDE_INLINE bool find_incidence(const shader_light *lamp, wide_vec3 position, incidence *ray) {
+// As in KHR_lights_punctual, before shadows. False if no lane is lit.
+WIDE_INLINE bool find_incidence(const shader_light *lamp, wide_vec3 position, wide_vec3 normal,
+                                incidence *ray) {
     const light *source = lamp->source;
+    ray->lamp = lamp;
     if (source->type == LIGHT_DIRECTIONAL) {
-        *ray = (incidence){wide3_splat(vec3_scale(source->direction, -1)), wide_splat(1)};
-        return true;
+        ray->to_light = wide3_splat(vec3_scale(source->direction, -1));
+        ray->arriving = ray->cosine = wide_at_least(wide3_dot(normal, ray->to_light), 0);
+        return wide_any(wide_is_positive(ray->cosine));
     }
     const wide_vec3 offset = wide3_subtract(wide3_splat(source->position), position);
     const wide_float distance_squared = wide_at_least(wide3_dot(offset, offset), 1e-30F);
-    const wide_float reach = distance_squared * lamp->per_range_squared;
-    if (!wide_any(wide_less(reach, wide_splat(1)))) {
+    const wide_float height = wide_at_least(wide3_dot(normal, offset), 0);
+    wide_float share = height;
+    if (lamp->per_range_squared > 0) {
+        const wide_float reach = distance_squared * lamp->per_range_squared;
+        share *= wide_at_least(1.0F - reach * reach, 0);
+    }
+    if (!wide_any(wide_is_positive(share))) {
         return false;
     }
     const wide_float per_distance = 1.0F / wide_sqrt(distance_squared);
     ray->to_light = wide3_scale(offset, per_distance);
-    ray->falloff = wide_at_least(1.0F - reach * reach, 0) * per_distance * per_distance;
-    if (source->type == LIGHT_SPOT) {
-        const wide_float cosine = -wide3_dot(ray->to_light, wide3_splat(source->direction));
-        const wide_float share = wide_saturate(cosine * lamp->cone_scale + lamp->cone_offset);
-        ray->falloff *= share * share;
+    ray->cosine = height * per_distance;
+    ray->arriving = share * per_distance * (per_distance * per_distance);
+    if (source->type != LIGHT_SPOT) {
+        return true;
     }
-    return true;
+    const wide_float on_axis = -wide3_dot(ray->to_light, wide3_splat(source->direction));
+    const wide_float in_cone = wide_saturate(on_axis * lamp->cone_scale + lamp->cone_offset);
+    ray->arriving *= in_cone * in_cone;
+    return wide_any(wide_is_positive(in_cone));
 }
 
-static wide_float visibility(const shader *frame, const shader_light *lamp, const surface *point,
-                             const finish *look, const wide_vec3 *to_light, wide_mask lit) {
-    wide_float share = wide_splat(1);
-    if (point->object->source->receives_shadows && !point->object->is_sprite) {
-        share = KERNEL(shadow_receive)(frame, lamp, point, to_light, lit);
+static wide_float visibility(const shader *frame, const surface *point, const finish *look,
+                             const incidence *ray) {
+    const wide_mask lit = wide_is_positive(ray->arriving);
+    const bool casts_shadows = ray->lamp->source->shadows != SHADOWS_NONE;
+    wide_float share = wide_keep(lit, wide_splat(1));
+    if (casts_shadows && point->object->source->receives_shadows && !point->object->is_sprite) {
+        share = KERNEL(shadow_receive)(frame, ray->lamp, point, &ray->to_light, lit);
     }
-    if (look->shadows_itself) {
-        share *= KERNEL(relief_light)(&look->relief, to_light, lit & wide_is_positive(share));
+    if (look->self_shadows == SELF_SHADOWS_ALWAYS ||
+        (look->self_shadows == SELF_SHADOWS_AS_LIGHT && casts_shadows)) {
+        share *= KERNEL(relief_light)(&look->relief, &ray->to_light, wide_is_positive(share));
     }
     return share;
 }
 
-direct_light KERNEL(light_directly)(const shader *frame, const light_list *list, const surface *point,
-                                    const finish *look, const brdf *model, wide_float diffuse_share) {
-    direct_light total = {0};
-    const bool shadow_only = point->object->material->shadow_only;
+WIDE_INLINE void cast_shadows(const shader *frame, const surface *point, const finish *look, incidence *ray) {
+    if (ray->lamp->source->shadows != SHADOWS_NONE || look->self_shadows == SELF_SHADOWS_ALWAYS) {
+        ray->arriving *= visibility(frame, point, look, ray);
+    }
+}
+
+wide_vec3 KERNEL(light_directly)(const shader *frame, const light_list *list, const surface *point,
+                                 const finish *look, const brdf *model, wide_float diffuse_share) {
+    const brdf_terms terms = brdf_terms_of(model, diffuse_share);
+    wide_vec3 radiance = wide3_grey(wide_splat(0));
+    for (size_t next = 0; next < list->count;) {
+        incidence group[LIGHTS_A_GROUP];
+        incidence *end = group;
+        for (; next < list->count && end < group + LIGHTS_A_GROUP; next++) {
+            if (find_incidence(list->lights[next], point->position, model->normal, end)) {
+                cast_shadows(frame, point, look, end++);
+            }
+        }
+        for (incidence *ray = group; ray < end; ray++) {
+            ray->response = brdf_respond(model, &terms, ray->to_light, ray->cosine);
+        }
+        for (const incidence *ray = group; ray < end; ray++) {
+            const wide_vec3 reflected = brdf_reflect(model, &terms, ray->response, ray->arriving);
+            radiance = wide3_add(radiance, wide3_multiply(reflected, wide3_splat(ray->lamp->strength)));
+        }
+    }
+    return radiance;
+}
+
+direct_brightness KERNEL(direct_brightness_at)(const shader *frame, const light_list *list,
+                                               const surface *point, const finish *look) {
+    direct_brightness total = {wide_splat(0), wide_splat(0)};
     for (size_t i = 0; i < list->count; i++) {
-        const shader_light *lamp = list->lights[i];
         incidence ray;
-        if (!find_incidence(lamp, point->position, &ray)) {
-            continue;
-        }
-        const wide_float cosine = wide_at_least(wide3_dot(model->normal, ray.to_light), 0);
-        const wide_float unshadowed = cosine * ray.falloff;
-        const wide_mask lit = wide_is_positive(unshadowed);
-        if (!wide_any(lit)) {
-            continue;
-        }
-        wide_float arriving = unshadowed;
-        if (lamp->source->shadows != SHADOWS_NONE) {
-            const wide_vec3 to_light = ray.to_light;
-            arriving = wide_keep(lit, arriving * visibility(frame, lamp, point, look, &to_light, lit));
-        }
-        const wide_vec3 strength = wide3_splat(lamp->strength);
-        if (shadow_only) {
-            total.arriving += luminance(strength) * arriving * diffuse_share;
-            total.unshadowed += luminance(strength) * unshadowed;
-        } else {
-            const wide_vec3 reflectance = brdf_reflectance(model, ray.to_light, cosine, diffuse_share);
-            total.radiance =
-                wide3_add_scaled(total.radiance, wide3_multiply(reflectance, strength), arriving);
+        if (find_incidence(list->lights[i], point->position, look->normal, &ray)) {
+            const wide_float strength = luminance(wide3_splat(ray.lamp->strength));
+            total.unshadowed += strength * ray.arriving;
+            cast_shadows(frame, point, look, &ray);
+            total.arriving += strength * ray.arriving;
         }
     }
     return total;

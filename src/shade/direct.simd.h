@@ -5,15 +5,17 @@
 #include "shade/brdf.simd.h"
 #include "shade/shader.h"
 
-typedef struct direct_light {
-    wide_vec3 radiance; // towards the eye
-    // For a surface that only shows shadows: the brightness of the light that arrives, and that would
-    // without.
-    wide_float arriving, unshadowed;
-} direct_light;
+// The radiance towards the eye. `diffuse_share` scales its diffuse part.
+wide_vec3 KERNEL(light_directly)(const shader *frame, const light_list *list, const surface *point,
+                                 const finish *look, const brdf *model, wide_float diffuse_share);
 
-direct_light KERNEL(light_directly)(const shader *frame, const light_list *list, const surface *point,
-                                    const finish *look, const brdf *model, wide_float diffuse_share);
+// For a surface that only shows shadows: the light that arrives, and that would without them.
+typedef struct direct_brightness {
+    wide_float arriving, unshadowed;
+} direct_brightness;
+
+direct_brightness KERNEL(direct_brightness_at)(const shader *frame, const light_list *list,
+                                               const surface *point, const finish *look);
 
 WIDE_INLINE wide_float luminance(wide_vec3 color) {
     return wide3_dot(color, wide3_splat((vec3){0.2126F, 0.7152F, 0.0722F}));

@@ -21,16 +21,16 @@ void KERNEL(emitter_radiance)(void *user, int worker, const ao_emitters *points,
     look.metallic = wide_splat(0);
     look.roughness = wide_splat(1);
     look.normal = point.normal;
-    look.shadows_itself = false;
+    look.self_shadows = SELF_SHADOWS_NEVER;
     const brdf model = brdf_of(&look, point.normal);
 
     wide_vec3 color = look.albedo;
     if (!object.material->unlit) {
-        const direct_light direct =
+        const wide_vec3 direct =
             KERNEL(light_directly)(frame, &emitter->all_lights, &point, &look, &model, wide_splat(1));
         const wide_vec3 ambient =
             wide3_multiply(look.albedo, KERNEL(ambient_irradiance)(frame, &point.normal));
-        color = wide3_add(wide3_add(direct.radiance, ambient), look.emissive);
+        color = wide3_add(wide3_add(direct, ambient), look.emissive);
     }
     wide3_store(radiance, finite_radiance(color));
 }

@@ -8,12 +8,17 @@ typedef struct map_reader {
     int anisotropy;
     bool has_uv[MESH_UV_SETS];
     varying2 uv[MESH_UV_SETS];
+    const material_map *measured; // the map that `area` is of; may be NULL
+    footprint area;
+    bool is_planned;
+    look_up_plan plan;
 } map_reader;
 
 WIDE_INLINE void start_reading(map_reader *reader, const surface *point, int anisotropy) {
     reader->point = point;
     reader->maps = point->object->material->maps;
     reader->anisotropy = anisotropy;
+    reader->measured = NULL;
     memset(reader->has_uv, 0, sizeof reader->has_uv);
 }
 
@@ -26,11 +31,30 @@ static varying2 *uv_for(map_reader *reader, map_slot slot) {
     return &reader->uv[set];
 }
 
+WIDE_INLINE void measure(map_reader *reader, map_slot slot) {
+    const material_map *map = &reader->maps[slot];
+    if (!reader->measured || !maps_are_alike(reader->measured, map)) {
+        KERNEL(measure_footprint)(&reader->area, map, uv_for(reader, slot), reader->anisotropy);
+        reader->measured = map;
+        reader->is_planned = false;
+    }
+}
+
+static void plan_for(map_reader *reader, map_slot slot) {
+    measure(reader, slot);
+    if (!reader->is_planned) {
+        KERNEL(plan_look_ups)(&reader->plan, &reader->maps[slot], &reader->area, &uv_for(reader, slot)->at);
+        reader->is_planned = true;
+    }
+}
+
 // White where there is no map.
 WIDE_INLINE wide_vec3 read_map(map_reader *reader, map_slot slot) {
-    return reader->maps[slot].texture
-               ? KERNEL(sample_map)(&reader->maps[slot], uv_for(reader, slot), reader->anisotropy)
-               : wide3_splat(vec3_splat(1));
+    if (!reader->maps[slot].texture) {
+        return wide3_splat(vec3_splat(1));
+    }
+    plan_for(reader, slot);
+    return KERNEL(read_texture)(reader->maps[slot].texture, &reader->plan);
 }
 
 // A map's transform turns and mirrors its bumps with it. Returns the lean along +u and up the image.
@@ -91,7 +115,7 @@ static wide_vec3 mapped_normal(map_reader *reader) {
     return wide3_normalize_or(normal, point->normal);
 }
 
-static void read_color(map_reader *reader, bool with_albedo, wide_vec3 *albedo, wide_float *opacity) {
+WIDE_INLINE void read_color(map_reader *reader, bool with_albedo, wide_vec3 *albedo, wide_float *opacity) {
     const drawable *object = reader->point->object;
     const material *recipe = object->material;
     wide_vec3 tint = wide3_splat(vec3_splat(1));
@@ -116,9 +140,10 @@ void KERNEL(finish_evaluate)(finish *result, const surface *point, int anisotrop
     const bool has_heights = recipe->maps[MAP_HEIGHT].texture != NULL;
     const bool occludes = has_heights && recipe->relief == RELIEF_OCCLUSION;
     if (has_heights) {
-        KERNEL(relief_find)(&result->relief, point, uv_for(&reader, MAP_HEIGHT), anisotropy);
+        measure(&reader, MAP_HEIGHT);
+        KERNEL(relief_find)(&result->relief, point, reader.area.level, &uv_for(&reader, MAP_HEIGHT)->at);
     }
-    result->shadows_itself = occludes && recipe->relief_shadows;
+    result->self_shadows = occludes ? recipe->relief_shadows : SELF_SHADOWS_NEVER;
 
     read_color(&reader, true, &result->albedo, &result->opacity);
     result->emissive = wide3_multiply(wide3_splat(recipe->emissive), read_map(&reader, MAP_EMISSIVE));

@@ -8,9 +8,9 @@ typedef struct finish {
     wide_vec3 albedo, emissive;
     wide_float opacity;
     wide_float metallic, roughness;
-    wide_float openness; // to ambient light, by the occlusion map and the relief's cavities
-    wide_vec3 normal;    // after normal mapping
-    bool shadows_itself; // through `relief`
+    wide_float openness;       // to ambient light, by the occlusion map and the relief's cavities
+    wide_vec3 normal;          // after normal mapping
+    self_shadows self_shadows; // through `relief`
     relief relief;
 } finish;
 

@@ -10,11 +10,12 @@ WIDE_INLINE void put_vec3(wide_float *channels, wide_vec3 v) {
 }
 
 // The share of light that shadows and AO take away.
-static wide_float shadow_opacity(const shader *frame, const surface *point, const direct_light *direct,
-                                 wide_float open) {
+static wide_float shadow_opacity(const shader *frame, const light_list *lights, const surface *point,
+                                 const finish *look, wide_float open, wide_float direct_share) {
+    const direct_brightness direct = KERNEL(direct_brightness_at)(frame, lights, point, look);
     const wide_float ambient = luminance(KERNEL(ambient_irradiance)(frame, &point->normal));
-    const wide_float unshadowed = direct->unshadowed + ambient;
-    return wide_saturate((unshadowed - (direct->arriving + ambient * open)) / unshadowed);
+    const wide_float unshadowed = direct.unshadowed + ambient;
+    return wide_saturate((unshadowed - (direct.arriving * direct_share + ambient * open)) / unshadowed);
 }
 
 void KERNEL(shade_fragments)(const shader *frame, int worker, const light_list *lights,
@@ -48,15 +49,15 @@ void KERNEL(shade_fragments)(const shader *frame, int worker, const light_list *
     wide_float alpha = recipe->alpha == ALPHA_BLEND ? look.opacity : wide_splat(1);
     if (!recipe->unlit) {
         const wide_float diffuse_share = 1.0F - (1.0F - open) * frame->scene->ao.direct;
-        const direct_light direct =
-            KERNEL(light_directly)(frame, lights, &point, &look, &model, diffuse_share);
         if (recipe->shadow_only) {
             color = (wide_vec3){0};
-            alpha *= shadow_opacity(frame, &point, &direct, open);
+            alpha *= shadow_opacity(frame, lights, &point, &look, open, diffuse_share);
         } else {
+            const wide_vec3 direct =
+                KERNEL(light_directly)(frame, lights, &point, &look, &model, diffuse_share);
             const wide_vec3 ambient = KERNEL(light_ambiently)(frame, &point, &look, &model, &occlusion,
                                                               has_ao ? frame->ao_outputs : 0);
-            color = wide3_add(wide3_add(direct.radiance, ambient), look.emissive);
+            color = wide3_add(wide3_add(direct, ambient), look.emissive);
         }
     }
     put_vec3(&channels[SHADED_COLOR], wide3_scale(finite_radiance(color), alpha));

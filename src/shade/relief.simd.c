@@ -4,15 +4,57 @@
 
 #include "shade/sampler.simd.h"
 
-enum { FEWEST_LAYERS = 4, MOST_LAYERS = 96, NARROWINGS = 2, MOST_SHADOW_STEPS = 12 };
+enum { FEWEST_LAYERS = 4, MOST_LAYERS = 96, NARROWINGS = 2, MOST_SHADOW_STEPS = 12, PROBES = 4 };
 static const float TEXELS_A_LAYER = 2;
 
 // Flatter rays would cross the whole texture; they are treated as having this sine.
 static const float FLATTEST_RAY = 0.1F;
 
-WIDE_INLINE wide_float depth_at(const relief *field, wide_vec2 place) {
-    const texture *heights = field->map->texture;
-    return 1.0F - bilinear_scalar(heights, &field->level, wrap_uv(heights, place));
+WIDE_INLINE wide_mask is_readable(const texture_level *level, wide_vec2 place) {
+    return wide_less_equal(wide_splat(0), place.x) & wide_less(place.x, level->width + 1.0F) &
+           wide_less_equal(wide_splat(0), place.y) & wide_less(place.y, level->height + 1.0F);
+}
+
+static void wrap_strays(const relief *field, wide_vec2 *places, int count) {
+    const texture_level *level = &field->level;
+    for (wide_vec2 *place = places; place < places + count; place++) {
+        const wide_vec2 uv = {(place->x - 0.5F) / level->width, (place->y - 0.5F) / level->height};
+        const wide_vec2 wrapped = place_in_level(level, wrap_uv(field->map->texture, uv));
+        const wide_mask stays = is_readable(level, *place);
+        *place =
+            (wide_vec2){wide_select(stays, place->x, wrapped.x), wide_select(stays, place->y, wrapped.y)};
+    }
+}
+
+// The relief's depths at up to PROBES multiples of `step` from the point seen, which are in order along it.
+// One look-up is mostly waiting, and several together wait as one.
+WIDE_INLINE void depths_along(const relief *field, wide_vec2 step, const wide_float *multiples, int count,
+                              wide_float *depths) {
+    wide_vec2 places[PROBES];
+    for (int i = 0; i < count; i++) {
+        places[i] = wide2_add_scaled(field->at, step, multiples[i]);
+    }
+    if (!wide_all(is_readable(&field->level, places[0]) & is_readable(&field->level, places[count - 1]))) {
+        wrap_strays(field, places, count);
+    }
+    texel_square squares[PROBES];
+    for (int i = 0; i < count; i++) {
+        squares[i] = locate_texels(field->map->texture, &field->level, places[i]);
+    }
+    for (int i = 0; i < count; i++) {
+        depths[i] = 1.0F - bilinear_scalar(field->map->texture, &squares[i]);
+    }
+}
+
+static wide_float depth_along(const relief *field, const wide_vec2 *step, wide_float multiple) {
+    wide_float depth;
+    depths_along(field, *step, &multiple, 1, &depth);
+    return depth;
+}
+
+static void four_depths_along(const relief *field, const wide_vec2 *step, const wide_float multiples[PROBES],
+                              wide_float depths[PROBES]) {
+    depths_along(field, *step, multiples, PROBES, depths);
 }
 
 // How far the mesh's UVs move along `direction` while it rises through the whole relief.
@@ -23,10 +65,13 @@ WIDE_INLINE wide_vec2 uv_across_relief(const relief *field, wide_vec3 direction)
                        wide3_dot(field->gradients.v, direction) * length};
 }
 
-WIDE_INLINE wide_float length_in_texels(const relief *field, wide_vec2 step) {
-    const wide_float x = step.x * field->level.width;
-    const wide_float y = step.y * field->level.height;
-    return wide_sqrt(x * x + y * y);
+WIDE_INLINE wide_vec2 in_texels(const relief *field, wide_vec2 uv_step) {
+    const wide_vec2 step = map_direction(field->map, uv_step);
+    return (wide_vec2){step.x * field->level.width, step.y * field->level.height};
+}
+
+WIDE_INLINE wide_float length_of(wide_vec2 step) {
+    return wide_sqrt(step.x * step.x + step.y * step.y);
 }
 
 WIDE_INLINE wide_float whole_steps(wide_float wanted, int fewest, int most) {
@@ -38,10 +83,6 @@ typedef struct ray_point {
     wide_float depth, clearance;
 } ray_point;
 
-WIDE_INLINE ray_point probe(const relief *field, wide_vec2 ascent, wide_float depth) {
-    return (ray_point){depth, depth_at(field, wide2_add_scaled(field->at, ascent, -depth)) - depth};
-}
-
 WIDE_INLINE ray_point choose(wide_mask mask, ray_point yes, ray_point no) {
     return (ray_point){wide_select(mask, yes.depth, no.depth),
                        wide_select(mask, yes.clearance, no.clearance)};
@@ -52,28 +93,37 @@ WIDE_INLINE wide_float crossing_depth(ray_point above, ray_point below) {
                      wide_saturate(above.clearance / (above.clearance - below.clearance)));
 }
 
-// The depth at which the ray, followed down against `ascent`, first meets the relief.
-static wide_float march(const relief *field, wide_vec2 ascent) {
+// The depth at which the ray first meets the relief, when it moves by `descent` on its way to the bottom.
+static wide_float march(const relief *field, const wide_vec2 *descent) {
     const int fixed = field->material->relief_steps;
-    const wide_float layers = fixed > 0 ? wide_splat((float)fixed)
-                                        : whole_steps(length_in_texels(field, ascent) * (1 / TEXELS_A_LAYER),
-                                                      FEWEST_LAYERS, MOST_LAYERS);
-    const wide_float thickness = 1.0F / layers;
+    const wide_float thickness = fixed > 0 ? wide_splat(1 / (float)fixed)
+                                           : 1.0F / whole_steps(length_of(*descent) * (1 / TEXELS_A_LAYER),
+                                                                FEWEST_LAYERS, MOST_LAYERS);
 
-    ray_point above = probe(field, ascent, wide_splat(0));
+    // No clearance is left past a depth of 1, so the loop ends.
+    ray_point above = {wide_splat(0), wide_splat(0)};
     ray_point below = above;
-    wide_mask falling = wide_is_positive(above.clearance);
-    for (int layer = 1; wide_any(falling); layer++) {
-        const ray_point next = probe(field, ascent, thickness * (float)layer);
-        above = choose(falling, below, above);
-        below = choose(falling, next, below);
-        falling &= wide_is_positive(next.clearance) & wide_less(wide_splat((float)layer), layers);
+    wide_mask falling = wide_mask_from_bits(ALL_LANE_BITS);
+    for (int layer = 0; wide_any(falling); layer += PROBES) {
+        wide_float layers[PROBES];
+        wide_float depths[PROBES];
+        for (int i = 0; i < PROBES; i++) {
+            layers[i] = thickness * (float)(layer + i);
+        }
+        depths_along(field, *descent, layers, PROBES, depths);
+        for (int i = 0; i < PROBES; i++) {
+            above.clearance = wide_select(falling, below.clearance, above.clearance);
+            below = choose(falling, (ray_point){layers[i], depths[i] - layers[i]}, below);
+            falling &= wide_less(layers[i], depths[i]);
+        }
     }
     if (field->material->relief == RELIEF_STEEP) {
-        return below.depth;
+        return wide_min(below.depth, wide_splat(1));
     }
+    above.depth = wide_at_least(below.depth - thickness, 0);
     for (int narrowing = 0; narrowing < NARROWINGS && fixed == 0; narrowing++) {
-        const ray_point middle = probe(field, ascent, (above.depth + below.depth) * 0.5F);
+        const wide_float depth = (above.depth + below.depth) * 0.5F;
+        const ray_point middle = {depth, depth_along(field, descent, depth) - depth};
         const wide_mask clear = wide_is_positive(middle.clearance);
         above = choose(clear, middle, above);
         below = choose(clear, below, middle);
@@ -81,37 +131,47 @@ static wide_float march(const relief *field, wide_vec2 ascent) {
     return crossing_depth(above, below);
 }
 
-void KERNEL(relief_find)(relief *field, const surface *point, varying2 *uv, int anisotropy) {
+void KERNEL(relief_find)(relief *field, const surface *point, wide_int level, wide_vec2 *uv) {
     field->material = point->object->material;
     field->map = &field->material->maps[MAP_HEIGHT];
     field->normal = point->normal;
     field->gradients = KERNEL(surface_uv_gradients)(point, field->map->uv_set);
-    const footprint area = KERNEL(map_footprint)(field->map, uv, anisotropy);
-    field->level = level_of(field->map->texture, area.level);
-    field->at = area.center;
     field->depth = wide_splat(0);
+
+    // Starting in the first copy of a repeating map spares most later look-ups their wrapping.
+    const texture *heights = field->map->texture;
+    wide_vec2 start = map_place(field->map, *uv);
+    if (heights->options.wrap_u == WRAP_REPEAT && heights->options.wrap_v == WRAP_REPEAT) {
+        start = wrap_uv(heights, start);
+    }
+    field->level = level_of(heights, level);
+    field->at = place_in_level(&field->level, start);
 
     const relief_mode mode = field->material->relief;
     if (mode == RELIEF_NONE || mode == RELIEF_DISPLACE) {
         return;
     }
-    const wide_vec2 uv_ascent = uv_across_relief(field, point->to_eye);
-    const wide_vec2 ascent = map_direction(field->map, uv_ascent);
-    field->depth = mode == RELIEF_PARALLAX ? depth_at(field, field->at) : march(field, ascent);
-    field->at = wide2_add_scaled(field->at, ascent, -field->depth);
-    uv->at = wide2_add_scaled(uv->at, uv_ascent, -field->depth);
+    const wide_vec2 ascent = uv_across_relief(field, point->to_eye);
+    const wide_vec2 uv_descent = {-ascent.x, -ascent.y};
+    const wide_vec2 descent = in_texels(field, uv_descent);
+    field->depth =
+        mode == RELIEF_PARALLAX ? depth_along(field, &descent, wide_splat(0)) : march(field, &descent);
+    field->at = wide2_add_scaled(field->at, descent, field->depth);
+    *uv = wide2_add_scaled(*uv, uv_descent, field->depth);
+}
+
+// How much deeper the relief is one step on than one step back.
+static wide_float deepening(const relief *field, float across, float down) {
+    const wide_float multiples[2] = {wide_splat(-1), wide_splat(1)};
+    wide_float depths[2];
+    depths_along(field, (wide_vec2){wide_splat(across), wide_splat(down)}, multiples, 2, depths);
+    return depths[1] - depths[0];
 }
 
 wide_vec3 KERNEL(relief_normal)(const relief *field) {
-    const wide_vec2 at = field->at;
-    const wide_vec2 texel = {1.0F / field->level.width, 1.0F / field->level.height};
-    const wide_float across = depth_at(field, (wide_vec2){at.x + texel.x, at.y}) -
-                              depth_at(field, (wide_vec2){at.x - texel.x, at.y});
-    const wide_float down = depth_at(field, (wide_vec2){at.x, at.y + texel.y}) -
-                            depth_at(field, (wide_vec2){at.x, at.y - texel.y});
     const float half_scale = 0.5F * field->material->height_scale;
-    const wide_vec2 slope = {across * field->level.width * half_scale,
-                             down * field->level.height * half_scale};
+    const wide_vec2 slope = {deepening(field, 1, 0) * field->level.width * half_scale,
+                             deepening(field, 0, 1) * field->level.height * half_scale};
 
     // The normal leans towards where the relief gets deeper.
     const uv_transform *transform = &field->map->transform;
@@ -124,42 +184,46 @@ wide_vec3 KERNEL(relief_normal)(const relief *field) {
 wide_float KERNEL(relief_light)(const relief *field, const wide_vec3 *to_light, wide_mask lanes) {
     // A ray that passes this share of its rise under the relief is in full shadow; the edge is soft.
     const float penumbra = 0.25F;
-    const wide_vec2 ascent = map_direction(field->map, uv_across_relief(field, *to_light));
-    const wide_float steps = whole_steps(
-        length_in_texels(field, ascent) * field->depth * (1 / TEXELS_A_LAYER), 2, MOST_SHADOW_STEPS);
-    const wide_float rise_a_step = field->depth / steps;
-    const wide_float per_penumbra = 1.0F / (field->depth * penumbra + 0.02F);
+    const wide_vec2 ascent = in_texels(field, uv_across_relief(field, *to_light));
+    const wide_float groups = whole_steps(length_of(ascent) * field->depth * (1 / (TEXELS_A_LAYER * PROBES)),
+                                          1, MOST_SHADOW_STEPS / PROBES);
+    const wide_float rise_a_step = field->depth / (groups * (float)PROBES);
 
     wide_float deepest = wide_splat(0);
-    for (int step = 1;; step++) {
-        lanes &= wide_less_equal(wide_splat((float)step), steps);
-        if (!wide_any(lanes)) {
-            return 1.0F - wide_saturate(deepest * per_penumbra);
+    for (int group = 0; wide_any(lanes); lanes &= wide_less(wide_splat((float)++group), groups)) {
+        wide_float rises[PROBES];
+        wide_float depths[PROBES];
+        for (int i = 0; i < PROBES; i++) {
+            rises[i] = rise_a_step * ((float)(group * PROBES + i) + 0.5F);
         }
-        const wide_float rise = rise_a_step * ((float)step - 0.5F);
-        const wide_float under =
-            field->depth - rise - depth_at(field, wide2_add_scaled(field->at, ascent, rise));
-        deepest = wide_max(deepest, wide_keep(lanes, under));
+        four_depths_along(field, &ascent, rises, depths);
+        for (int i = 0; i < PROBES; i++) {
+            deepest = wide_max(deepest, wide_keep(lanes, field->depth - rises[i] - depths[i]));
+        }
     }
+    return 1.0F - wide_saturate(deepest / (field->depth * penumbra + 0.02F));
 }
 
 // A horizon that rises with slope s leaves 1 / (1 + s^2) of its slice of the cosine-weighted sky open. Each
 // of six slices is judged as far away as the relief is deep, and once nearer.
 wide_float KERNEL(relief_openness)(const relief *field) {
-    static const vec2 directions[] = {{1, 0},  {0.5F, 0.866F},   {-0.5F, 0.866F},
-                                      {-1, 0}, {-0.5F, -0.866F}, {0.5F, -0.866F}};
+    static const vec2 lines[] = {{1, 0}, {0.5F, 0.866F}, {-0.5F, 0.866F}};
+    const float near_share = 0.4F;
+    const wide_float multiples[PROBES] = {wide_splat(-1), wide_splat(-near_share), wide_splat(near_share),
+                                          wide_splat(1)};
     const wide_float u_reach = wide3_length(field->gradients.u) * field->material->height_scale;
     const wide_float v_reach = wide3_length(field->gradients.v) * field->material->height_scale;
-    const float near_share = 0.4F;
     wide_float open = wide_splat(0);
-    for (size_t i = 0; i < COUNT_OF(directions); i++) {
-        const wide_vec2 step =
-            map_direction(field->map, (wide_vec2){u_reach * directions[i].x, v_reach * directions[i].y});
-        const wide_float near = depth_at(field, wide2_add_scaled(field->at, step, wide_splat(near_share)));
-        const wide_float far = depth_at(field, wide2_add(field->at, step));
-        const wide_float slope =
-            wide_at_least(wide_max((field->depth - near) * (1 / near_share), field->depth - far), 0);
-        open += 1.0F / (1.0F + slope * slope);
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        const wide_vec2 step = in_texels(field, (wide_vec2){u_reach * lines[i].x, v_reach * lines[i].y});
+        wide_float depths[PROBES];
+        four_depths_along(field, &step, multiples, depths);
+        for (int side = 0; side < 2; side++) {
+            const wide_float near = (field->depth - depths[1 + side]) * (1 / near_share);
+            const wide_float slope = wide_at_least(wide_max(near, field->depth - depths[side ? 3 : 0]), 0);
+            open += 1.0F / (1.0F + slope * slope);
+        }
     }
-    return 1.0F - (1.0F - open / (float)COUNT_OF(directions)) * field->material->relief_cavity;
+    const size_t slices = 2 * COUNT_OF(lines);
+    return 1.0F - (1.0F - open / (float)slices) * field->material->relief_cavity;
 }

@@ -14,12 +14,12 @@ typedef struct relief {
     wide_vec3 normal;
     uv_gradients gradients; // of the mesh's UVs
     texture_level level;    // the one that is marched through
-    wide_vec2 at;           // the point that is seen, in the map's coordinates
+    wide_vec2 at;           // the point that is seen, as a place in that level
     wide_float depth;       // of that point
 } relief;
 
-// Finds the point that is seen, by the material's mode, and moves `uv` there.
-void KERNEL(relief_find)(relief *field, const surface *point, varying2 *uv, int anisotropy);
+// Finds the point that is seen, by the material's mode in this level of its height map, and moves `uv` there.
+void KERNEL(relief_find)(relief *field, const surface *point, wide_int level, wide_vec2 *uv);
 
 // The normal that the heights themselves have there.
 wide_vec3 KERNEL(relief_normal)(const relief *field);

@@ -1,14 +1,12 @@
 #include "shade/sampler.simd.h"
 
-#include "shade/texel.simd.h"
-
 // For values from 1; within 0.008, exact at powers of two, and rising throughout.
 WIDE_INLINE wide_float rough_log2(wide_float value) {
     const wide_float rest = wide_from_int((wide_int)value & 0x7fffff) * 0x1p-23F;
     return wide_from_int(((wide_int)value >> 23) - 127) + rest + 0.3466F * rest * (1.0F - rest);
 }
 
-footprint KERNEL(map_footprint)(const material_map *map, const varying2 *uv, int anisotropy) {
+void KERNEL(measure_footprint)(footprint *area, const material_map *map, const varying2 *uv, int anisotropy) {
     const texture *image = map->texture;
     const wide_vec2 dx = map_direction(map, uv->dx);
     const wide_vec2 dy = map_direction(map, uv->dy);
@@ -18,9 +16,8 @@ footprint KERNEL(map_footprint)(const material_map *map, const varying2 *uv, int
     const wide_float down_squared = down.x * down.x + down.y * down.y;
     const wide_float longer_squared = wide_clamp(wide_max(across_squared, down_squared), 1, 0x1p40F);
 
-    const wide_vec2 moved = map_direction(map, uv->at);
-    footprint area = {.center = {moved.x + map->transform.offset.x, moved.y + map->transform.offset.y},
-                      .taps = wide_splat(1)};
+    area->taps = wide_splat(1);
+    area->length = (wide_vec2){wide_splat(0), wide_splat(0)};
     wide_float tap_squared = longer_squared;
     if (anisotropy > 1 && !image->options.nearest) {
         // The footprint's width is its area over its length, and never less than a texel.
@@ -28,56 +25,70 @@ footprint KERNEL(map_footprint)(const material_map *map, const varying2 *uv, int
         const wide_float covered = wide_max(wide_abs(across.x * down.y - across.y * down.x), longer);
         const wide_float ratio = wide_clamp(longer_squared / covered, 1, (float)anisotropy);
         const wide_mask along_dx = wide_less(down_squared, across_squared);
-        area.taps = wide_from_int(wide_floor_int(ratio + 0.75F));
-        const wide_mask spread = wide_less(wide_splat(1), area.taps);
-        area.length = (wide_vec2){wide_keep(spread, wide_select(along_dx, dx.x, dy.x)),
-                                  wide_keep(spread, wide_select(along_dx, dx.y, dy.y))};
+        area->taps = wide_from_int(wide_floor_int(ratio + 0.75F));
+        const wide_mask spread = wide_less(wide_splat(1), area->taps);
+        area->length = (wide_vec2){wide_keep(spread, wide_select(along_dx, dx.x, dy.x)),
+                                   wide_keep(spread, wide_select(along_dx, dx.y, dy.y))};
         tap_squared = longer_squared / (ratio * ratio);
     }
     const wide_float level = wide_clamp(0.5F * rough_log2(tap_squared), 0, (float)(image->level_count - 1));
-    area.level = wide_floor_int(level);
-    area.next_share = level - wide_from_int(area.level);
-    return area;
+    area->level = wide_floor_int(level);
+    area->next_share = level - wide_from_int(area->level);
 }
 
-WIDE_INLINE wide_vec3 bilinear(const texture *image, const texture_level *level, wide_vec2 wrapped,
-                               texture_format format) {
-    return format == TEXTURE_SCALAR ? wide3_grey(bilinear_scalar(image, level, wrapped))
-                                    : bilinear_triple(image, level, wrapped, format == TEXTURE_COLOR);
+WIDE_INLINE void add_look_up(look_up_plan *plan, const texture *image, const texture_level *level,
+                             wide_vec2 wrapped, wide_float weight) {
+    plan->squares[plan->count] = locate_texels(image, level, place_in_level(level, wrapped));
+    plan->weights[plan->count++] = weight;
 }
 
 // Skipping the coarser level or a tap for a whole vector gives the same bits as weighting it by zero.
-WIDE_INLINE wide_vec3 filter(const texture *image, const footprint *area, texture_format format) {
+void KERNEL(plan_look_ups)(look_up_plan *plan, const material_map *map, const footprint *area,
+                           const wide_vec2 *uv) {
+    const texture *image = map->texture;
+    const wide_vec2 center = map_place(map, *uv);
     const bool blends = wide_any(wide_is_positive(area->next_share));
     const texture_level finer = level_of(image, area->level);
     const texture_level coarser =
         blends ? level_of(image, wide_int_min(area->level + 1, wide_int_splat(image->level_count - 1)))
                : finer;
-    const wide_float weight = 1.0F / area->taps;
-    wide_vec3 sum = {0};
-    for (int tap = 0;; tap++) {
-        const wide_mask wanted = wide_less(wide_splat((float)tap), area->taps);
-        if (!wide_any(wanted)) {
-            return sum;
-        }
+    const wide_float per_tap = 1.0F / area->taps;
+    plan->count = 0;
+    wide_mask wanted = wide_mask_from_bits(ALL_LANE_BITS);
+    for (int tap = 0; wide_any(wanted); wanted = wide_less(wide_splat((float)++tap), area->taps)) {
         const wide_vec2 wrapped =
-            wrap_uv(image, wide2_add_scaled(area->center, area->length, ((float)tap + 0.5F) * weight - 0.5F));
-        wide_vec3 value = bilinear(image, &finer, wrapped, format);
+            wrap_uv(image, wide2_add_scaled(center, area->length, ((float)tap + 0.5F) * per_tap - 0.5F));
+        const wide_float weight = wide_keep(wanted, per_tap);
+        add_look_up(plan, image, &finer, wrapped, weight - weight * area->next_share);
         if (blends) {
-            value = wide3_lerp(value, bilinear(image, &coarser, wrapped, format), area->next_share);
+            add_look_up(plan, image, &coarser, wrapped, weight * area->next_share);
         }
-        sum = wide3_add_scaled(sum, value, wide_keep(wanted, weight));
     }
 }
 
-wide_vec3 KERNEL(sample_map)(const material_map *map, const varying2 *uv, int anisotropy) {
-    const footprint area = KERNEL(map_footprint)(map, uv, anisotropy);
-    switch (map->texture->options.format) {
+WIDE_INLINE wide_vec3 bilinear(const texture *image, const texel_square *square, texture_format format) {
+    return format == TEXTURE_SCALAR ? wide3_grey(bilinear_scalar(image, square))
+                                    : bilinear_triple(image, square, format == TEXTURE_COLOR);
+}
+
+// Summing differences from the first look-up keeps an even area exact, however the weights round.
+WIDE_INLINE wide_vec3 filter(const texture *image, const look_up_plan *plan, texture_format format) {
+    const wide_vec3 first = bilinear(image, &plan->squares[0], format);
+    wide_vec3 sum = first;
+    for (int i = 1; i < plan->count; i++) {
+        sum = wide3_add_scaled(sum, wide3_subtract(bilinear(image, &plan->squares[i], format), first),
+                               plan->weights[i]);
+    }
+    return sum;
+}
+
+wide_vec3 KERNEL(read_texture)(const texture *image, const look_up_plan *plan) {
+    switch (image->options.format) {
     case TEXTURE_COLOR:
-        return filter(map->texture, &area, TEXTURE_COLOR);
+        return filter(image, plan, TEXTURE_COLOR);
     case TEXTURE_VECTOR:
-        return filter(map->texture, &area, TEXTURE_VECTOR);
+        return filter(image, plan, TEXTURE_VECTOR);
     default:
-        return filter(map->texture, &area, TEXTURE_SCALAR);
+        return filter(image, plan, TEXTURE_SCALAR);
     }
 }

@@ -43,36 +43,37 @@ WIDE_INLINE void fetch_triangles(surface *point, const drawable *object, wide_in
     } else {
         gather_corner_indices(object->mesh, triangle, point->vertex);
     }
-    for (int corner = 0; corner < 3; corner++) {
-        point->corner[corner] = fetch_vec3(point, object->mesh->positions, corner);
-    }
+    point->first = fetch_vec3(point, object->mesh->positions, 0);
+    point->edges[0] = wide3_subtract(fetch_vec3(point, object->mesh->positions, 1), point->first);
+    point->edges[1] = wide3_subtract(fetch_vec3(point, object->mesh->positions, 2), point->first);
 }
 
-// Seen along a pixel's ray, the areas that the ray's point makes with each side. They are the barycentric
-// weights but for a common factor, perspective included, and linear in the pixel's place.
-typedef struct side_areas {
-    wide_float at[3], dx[3], dy[3];
-} side_areas;
-
-WIDE_INLINE side_areas measure_sides(const wide_vec3 corners[3], bool perspective, wide_vec2 pixel) {
-    wide_vec3 sheared[3];
-    for (int i = 0; i < 3; i++) {
-        const wide_float w = perspective ? corners[i].z : wide_splat(1);
-        sheared[i] = (wide_vec3){corners[i].x - pixel.x * w, corners[i].y - pixel.y * w, w};
-    }
-    side_areas areas;
-    for (int i = 0; i < 3; i++) {
-        const wide_vec3 product = wide3_cross(sheared[(i + 1) % 3], sheared[(i + 2) % 3]);
-        areas.at[i] = product.z;
-        areas.dx[i] = product.x;
-        areas.dy[i] = product.y;
-    }
-    return areas;
+WIDE_INLINE void put_point(surface *point, wide_vec2 weights) {
+    point->weights.at = weights;
+    point->in_object = wide3_add_scaled(wide3_add_scaled(point->first, point->edges[0], weights.x),
+                                        point->edges[1], weights.y);
 }
 
-WIDE_INLINE wide_vec2 weights_slope(const wide_float slopes[3], wide_vec2 weights, wide_float per_sum) {
-    const wide_float total = slopes[0] + slopes[1] + slopes[2];
-    return (wide_vec2){(slopes[1] - weights.x * total) * per_sum, (slopes[2] - weights.y * total) * per_sum};
+// One coordinate of view space, as a function on object space.
+typedef struct view_row {
+    vec3 slope;
+    float offset;
+} view_row;
+
+WIDE_INLINE view_row row_of(const affine *view_from_object, int axis) {
+    return (view_row){{vec3_component(view_from_object->x, axis), vec3_component(view_from_object->y, axis),
+                       vec3_component(view_from_object->z, axis)},
+                      vec3_component(view_from_object->origin, axis)};
+}
+
+// The points that land on one column of pixels, or one row, are those where across - pixel * w is 0. Returns
+// that at the triangle's first corner, and its change along each edge.
+WIDE_INLINE wide_vec3 distance_from_sight(const surface *point, view_row across, view_row w,
+                                          wide_float pixel) {
+    const wide_vec3 slope =
+        wide3_subtract(wide3_splat(across.slope), wide3_scale(wide3_splat(w.slope), pixel));
+    return (wide_vec3){wide3_dot(slope, point->first) + (across.offset - w.offset * pixel),
+                       wide3_dot(slope, point->edges[0]), wide3_dot(slope, point->edges[1])};
 }
 
 // Also clears any NaN.
@@ -81,48 +82,44 @@ WIDE_INLINE wide_vec2 inside_triangle(wide_float second, wide_float third) {
     return (wide_vec2){second, wide_min(wide_at_least(third, 0), 1.0F - second)};
 }
 
-// The rasterizer snaps corners, so a sample that it found inside can be a hair outside.
-WIDE_INLINE varying2 weights_of(const side_areas *areas) {
-    const wide_float per_sum = 1.0F / (areas->at[0] + areas->at[1] + areas->at[2]);
-    const wide_vec2 at = inside_triangle(areas->at[1] * per_sum, areas->at[2] * per_sum);
-    return (varying2){at, weights_slope(areas->dx, at, per_sum), weights_slope(areas->dy, at, per_sum)};
-}
-
 void KERNEL(surface_at_pixels)(surface *point, const drawable *object, const raster_draw *draw,
                                const view *eye, wide_int triangle, const wide_vec2 *place) {
     fetch_triangles(point, object, triangle);
-    wide_vec3 corners[3];
-    for (int i = 0; i < 3; i++) {
-        corners[i] = wide3_transform_point(&draw->view_from_object, point->corner[i]);
-    }
     const bool perspective = view_is_perspective(eye);
+    const view_row z = row_of(&draw->view_from_object, 2);
+    const view_row w = perspective ? z : (view_row){.offset = 1};
     const wide_vec2 pixel = {place->x - eye->center.x, place->y - eye->center.y};
-    const side_areas areas = measure_sides(corners, perspective, pixel);
-    const wide_mask clockwise = wide_is_positive(areas.at[0] + areas.at[1] + areas.at[2]);
-    point->weights = weights_of(&areas);
+
+    // Both distances are 0 at the weights sought, which Cramer's rule gives. The rasterizer snaps corners, so
+    // a sample that it found inside can be a hair outside.
+    const wide_vec3 a = distance_from_sight(point, row_of(&draw->view_from_object, 0), w, pixel.x);
+    const wide_vec3 b = distance_from_sight(point, row_of(&draw->view_from_object, 1), w, pixel.y);
+    const wide_float area = a.y * b.z - a.z * b.y;
+    const wide_float per_area = 1.0F / area;
+    put_point(point, inside_triangle((a.z * b.x - a.x * b.z) * per_area, (a.x * b.y - a.y * b.x) * per_area));
+    point->depth = wide3_dot(wide3_splat(z.slope), point->in_object) + z.offset;
+
+    const wide_float w_here = perspective ? point->depth : wide_splat(1);
+    const wide_float rate = w_here * per_area;
+    point->weights.dx = (wide_vec2){b.z * rate, -b.y * rate};
+    point->weights.dy = (wide_vec2){-a.z * rate, a.y * rate};
+    const wide_mask clockwise = wide_is_positive(area);
     point->back = draw->cull_back ? wide_mask_from_bits(0) : draw->mirrored ? ~clockwise : clockwise;
-    point->depth = interpolate(point, corners[0].z, corners[1].z, corners[2].z);
-    point->pixel_size = (perspective ? point->depth : wide_splat(1)) * (1 / eye->scale);
+    point->pixel_size = w_here * (1 / eye->scale);
     point->seed = wide_floor_int(place->y) * TSR_MAX_IMAGE_SIDE + wide_floor_int(place->x);
     point->to_eye =
         perspective ? wide3_negate(view_rays(eye, pixel)) : wide3_splat(vec3_scale(eye->forward, -1));
 }
 
-WIDE_INLINE wide_vec3 edge_of(const surface *point, int corner) {
-    return wide3_subtract(point->corner[corner], point->corner[0]);
-}
-
 void KERNEL(surface_complete)(surface *point) {
     const drawable *object = point->object;
     const mesh *shape = object->mesh;
-    point->position =
-        wide3_transform_point(&object->world_from_object,
-                              interpolate3(point, point->corner[0], point->corner[1], point->corner[2]));
+    point->position = wide3_transform_point(&object->world_from_object, point->in_object);
 
     // In units of the mesh's size, the square of a cross product is in range at any scale.
     const float per_size = 1 / max_float(vec3_largest(box_size(shape->bounds)), FLT_MIN);
-    const wide_vec3 across = wide3_cross(wide3_scale(edge_of(point, 1), wide_splat(per_size)),
-                                         wide3_scale(edge_of(point, 2), wide_splat(per_size)));
+    const wide_vec3 across = wide3_cross(wide3_scale(point->edges[0], wide_splat(per_size)),
+                                         wide3_scale(point->edges[1], wide_splat(per_size)));
     point->face_normal = wide3_normalize_or(
         wide3_negate_where(point->back, wide3_transform_direction(&object->world_from_normal, across)),
         point->to_eye);
@@ -141,13 +138,16 @@ void KERNEL(surface_complete)(surface *point) {
         point->normal_length = wide3_length(given);
     }
 
+    if (!object->material->double_sided || object->is_sprite) {
+        point->flipped = wide_mask_from_bits(0);
+        point->normal = normal;
+        return;
+    }
     // Some files wind faces at random but have good normals. So where the two clearly agree or disagree that
     // decides; where the normal lies along the face, as on foliage, the winding does.
     const wide_float agreement = wide3_dot(normal, point->face_normal);
     const wide_mask unclear = wide_less(wide_abs(agreement), wide_splat(0.3F));
-    point->flipped = object->material->double_sided && !object->is_sprite
-                         ? (unclear & point->back) | (~unclear & wide_is_negative(agreement))
-                         : wide_mask_from_bits(0);
+    point->flipped = (unclear & point->back) | (~unclear & wide_is_negative(agreement));
     point->normal = wide3_negate_where(point->flipped, normal);
 }
 
@@ -155,10 +155,11 @@ void KERNEL(surface_at_weights)(surface *point, const drawable *object, wide_int
                                 const wide_vec2 *weights, wide_mask back, wide_float pixel_size) {
     fetch_triangles(point, object, triangle);
     const wide_float second =
-        wide3_length(wide3_transform_direction(&object->world_from_object, edge_of(point, 1)));
+        wide3_length(wide3_transform_direction(&object->world_from_object, point->edges[0]));
     const wide_float third =
-        wide3_length(wide3_transform_direction(&object->world_from_object, edge_of(point, 2)));
-    point->weights = (varying2){.at = *weights, .dx.x = pixel_size / second, .dy.y = pixel_size / third};
+        wide3_length(wide3_transform_direction(&object->world_from_object, point->edges[1]));
+    point->weights = (varying2){.dx.x = pixel_size / second, .dy.y = pixel_size / third};
+    put_point(point, *weights);
     point->back = back;
     point->to_eye = wide3_splat((vec3){0, 1, 0});
     point->depth = point->pixel_size = pixel_size;
@@ -169,7 +170,7 @@ void KERNEL(surface_at_weights)(surface *point, const drawable *object, wide_int
 
 void KERNEL(surface_on_own_mesh)(surface *moved, const surface *point, const drawable *own) {
     const drawable *drawn = point->object;
-    const wide_vec3 place = interpolate3(point, point->corner[0], point->corner[1], point->corner[2]);
+    const wide_vec3 place = point->in_object;
     wide_int triangle = {0};
     for (int lane = 0; lane < LANES; lane++) {
         triangle[lane] = (int32_t)(drawn->parents ? drawn->parents[point->triangle[lane]]
@@ -180,14 +181,14 @@ void KERNEL(surface_on_own_mesh)(surface *moved, const surface *point, const dra
     fetch_triangles(moved, own, triangle);
 
     // Project along the triangle's normal, in units of its size.
-    const wide_float per_size = 1.0F / wide3_length(edge_of(moved, 1));
-    const wide_vec3 second = wide3_scale(edge_of(moved, 1), per_size);
-    const wide_vec3 third = wide3_scale(edge_of(moved, 2), per_size);
-    const wide_vec3 offset = wide3_scale(wide3_subtract(place, moved->corner[0]), per_size);
+    const wide_float per_size = 1.0F / wide3_length(moved->edges[0]);
+    const wide_vec3 second = wide3_scale(moved->edges[0], per_size);
+    const wide_vec3 third = wide3_scale(moved->edges[1], per_size);
+    const wide_vec3 offset = wide3_scale(wide3_subtract(place, moved->first), per_size);
     const wide_vec3 across = wide3_cross(second, third);
     const wide_float per_area = 1.0F / wide3_dot(across, across);
-    moved->weights.at = inside_triangle(wide3_dot(wide3_cross(offset, third), across) * per_area,
-                                        wide3_dot(wide3_cross(second, offset), across) * per_area);
+    put_point(moved, inside_triangle(wide3_dot(wide3_cross(offset, third), across) * per_area,
+                                     wide3_dot(wide3_cross(second, offset), across) * per_area));
     KERNEL(surface_complete)(moved);
 }
 
@@ -222,8 +223,8 @@ varying2 KERNEL(surface_uv)(const surface *point, int set) {
 }
 
 uv_gradients KERNEL(surface_uv_gradients)(const surface *point, int set) {
-    const wide_vec3 second = wide3_transform_direction(&point->object->world_from_object, edge_of(point, 1));
-    const wide_vec3 third = wide3_transform_direction(&point->object->world_from_object, edge_of(point, 2));
+    const wide_vec3 second = wide3_transform_direction(&point->object->world_from_object, point->edges[0]);
+    const wide_vec3 third = wide3_transform_direction(&point->object->world_from_object, point->edges[1]);
     const wide_vec3 towards_second = wide3_cross(third, point->normal);
     const wide_vec3 towards_third = wide3_cross(point->normal, second);
     const wide_float area = wide3_dot(second, towards_second);
@@ -256,7 +257,8 @@ wide_vec3 KERNEL(surface_bulge)(const surface *point) {
         const wide_vec3 given = fetch_vec3(point, object->mesh->normals, i);
         const wide_vec3 normal = wide3_negate_where(
             point->flipped, wide3_normalize(wide3_transform_direction(&object->world_from_normal, given)));
-        const wide_vec3 corner = wide3_transform_point(&object->world_from_object, point->corner[i]);
+        const wide_vec3 corner = wide3_transform_point(
+            &object->world_from_object, i == 0 ? point->first : wide3_add(point->first, point->edges[i - 1]));
         lifts[i] =
             wide3_scale(normal, wide_at_least(wide3_dot(wide3_subtract(corner, point->position), normal), 0));
     }

@@ -16,7 +16,8 @@ typedef struct surface {
     const struct surface *on_own_mesh; // see surface_on_own_mesh; usually this surface itself
     bool one_triangle;                 // in all lanes, which spares the gathers
     wide_int triangle, vertex[3];
-    wide_vec3 corner[3]; // in object space
+    wide_vec3 first, edges[2]; // in object space: the first corner, and the way to the other two
+    wide_vec3 in_object;       // the point itself
 
     varying2 weights; // barycentric, of the second and third corners
     wide_mask back;   // the triangle is seen from behind

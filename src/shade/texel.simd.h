@@ -3,7 +3,7 @@
 #define SHADE_TEXEL_SIMD_H
 
 #include "base/wide_vector.h"
-#include "image/texture.h"
+#include "image/mipmap.h"
 
 typedef struct texture_level {
     wide_int start, stride;
@@ -32,23 +32,27 @@ WIDE_INLINE wide_vec2 wrap_uv(const texture *map, wide_vec2 uv) {
                        wrap_coordinate(uv.y, map->options.wrap_v)};
 }
 
-// The top left of four texels, and the shares of the right and the lower ones.
+// Places in a level count texels from the centre of its border's first, so that those from 0 to less than the
+// level's size + 1 can be read.
+WIDE_INLINE wide_vec2 place_in_level(const texture_level *level, wide_vec2 uv) {
+    return (wide_vec2){uv.x * level->width + 0.5F, uv.y * level->height + 0.5F};
+}
+
+// The left ends of two rows of two texels, and the shares of the right and the lower ones.
 typedef struct texel_square {
-    wide_int index;
+    wide_int upper_row, lower_row;
     wide_float right, lower;
 } texel_square;
 
-WIDE_INLINE texel_square locate_texels(const texture *map, const texture_level *level, wide_vec2 wrapped) {
-    // Half a texel back to its centre, and one on for the border.
-    const wide_float x = wrapped.x * level->width + 0.5F;
-    const wide_float y = wrapped.y * level->height + 0.5F;
-    const wide_int column = wide_floor_int(x);
-    const wide_int row = wide_floor_int(y);
-    texel_square square = {level->start + row * level->stride + column, x - wide_from_int(column),
-                           y - wide_from_int(row)};
+WIDE_INLINE texel_square locate_texels(const texture *map, const texture_level *level, wide_vec2 place) {
+    const wide_int column = wide_truncate(place.x);
+    const wide_int row = wide_truncate(place.y);
+    const wide_int index = level->start + column + row * level->stride;
+    texel_square square = {index, index + level->stride, place.x - wide_from_int(column),
+                           place.y - wide_from_int(row)};
     if (map->options.nearest) {
-        square.right = wide_from_int(wide_floor_int(square.right + 0.5F));
-        square.lower = wide_from_int(wide_floor_int(square.lower + 0.5F));
+        square.right = wide_from_int(wide_truncate(square.right + 0.5F));
+        square.lower = wide_from_int(wide_truncate(square.lower + 0.5F));
     }
     return square;
 }
@@ -57,19 +61,19 @@ WIDE_INLINE wide_float blend_scalar_pair(wide_int pair, wide_float right) {
     return wide_lerp(wide_from_int(pair & 0xffff), wide_from_int((wide_int)((wide_uint)pair >> 16)), right);
 }
 
-WIDE_INLINE wide_float bilinear_scalar(const texture *map, const texture_level *level, wide_vec2 wrapped) {
-    const texel_square square = locate_texels(map, level, wrapped);
-    const wide_int upper = wide_gather_bytes(map->texels, square.index * 2);
-    const wide_int lower = wide_gather_bytes(map->texels, (square.index + level->stride) * 2);
-    return wide_lerp(blend_scalar_pair(upper, square.right), blend_scalar_pair(lower, square.right),
-                     square.lower) *
-           (1.0F / 0xffff);
+WIDE_INLINE wide_float bilinear_scalar(const texture *map, const texel_square *square) {
+    const wide_int upper = wide_gather_bytes(map->texels, square->upper_row + square->upper_row);
+    const wide_int lower = wide_gather_bytes(map->texels, square->lower_row + square->lower_row);
+    return wide_lerp(blend_scalar_pair(upper, square->right), blend_scalar_pair(lower, square->right),
+                     square->lower) *
+           (1.0F / UINT16_MAX);
 }
 
-// In codes, or for colours in codes squared.
+// In codes, or for colours in codes squared; y is left where it lies in the word.
 WIDE_INLINE wide_vec3 unpack_texel(wide_int texel, bool is_color) {
-    const wide_vec3 codes = {wide_from_int(texel & 0x7ff), wide_from_int(texel >> 11 & 0x7ff),
-                             wide_from_int((wide_int)((wide_uint)texel >> 22))};
+    const wide_vec3 codes = {wide_from_int(texel & TEXEL_XY_MAX),
+                             wide_from_int(texel & TEXEL_XY_MAX << TEXEL_Y_SHIFT),
+                             wide_from_int((wide_int)((wide_uint)texel >> TEXEL_Z_SHIFT))};
     return is_color ? wide3_multiply(codes, codes) : codes;
 }
 
@@ -80,13 +84,11 @@ WIDE_INLINE wide_vec3 blend_triple_pair(const texture *map, wide_int index, wide
     return wide3_lerp(unpack_texel(first, is_color), unpack_texel(second, is_color), right);
 }
 
-WIDE_INLINE wide_vec3 bilinear_triple(const texture *map, const texture_level *level, wide_vec2 wrapped,
-                                      bool is_color) {
-    const texel_square square = locate_texels(map, level, wrapped);
-    const wide_vec3 codes = wide3_lerp(
-        blend_triple_pair(map, square.index, square.right, is_color),
-        blend_triple_pair(map, square.index + level->stride, square.right, is_color), square.lower);
-    const vec3 per_code = {1.0F / 0x7ff, 1.0F / 0x7ff, 1.0F / 0x3ff};
+WIDE_INLINE wide_vec3 bilinear_triple(const texture *map, const texel_square *square, bool is_color) {
+    const wide_vec3 codes =
+        wide3_lerp(blend_triple_pair(map, square->upper_row, square->right, is_color),
+                   blend_triple_pair(map, square->lower_row, square->right, is_color), square->lower);
+    const vec3 per_code = {1.0F / TEXEL_XY_MAX, 1.0F / (TEXEL_XY_MAX << TEXEL_Y_SHIFT), 1.0F / TEXEL_Z_MAX};
     return wide3_multiply(codes, wide3_splat(is_color ? vec3_multiply(per_code, per_code) : per_code));
 }
 

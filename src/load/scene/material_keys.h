@@ -14,6 +14,7 @@ typedef struct material_description {
     float emissive_strength;
     vec2 uv_scale, uv_offset;
     float uv_rotation;
+    bool relief_shadows;
 } material_description;
 
 // Filled by map_keys.

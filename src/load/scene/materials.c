@@ -77,6 +77,9 @@ static void settle_factors(const node *flat, const map_description *maps, materi
     if (maps[MAP_ROUGHNESS].file && !node_find(flat, "roughness")) {
         surface->roughness = 1;
     }
+    if (node_find(flat, "relief_shadows")) {
+        surface->relief_shadows = described->relief_shadows ? SELF_SHADOWS_ALWAYS : SELF_SHADOWS_NEVER;
+    }
     if (!node_find(flat, "alpha")) {
         surface->alpha = node_find(flat, "alpha_cutoff")                  ? ALPHA_MASK
                          : surface->opacity < 1 || maps[MAP_OPACITY].file ? ALPHA_BLEND
