@@ -26,12 +26,6 @@ typedef struct mesh_patch {
     box bounds;
 } mesh_patch;
 
-// A point that is drawn as a square facing the camera, with a whole image on it.
-typedef struct billboard {
-    float width; // in world units
-    float turn;  // degrees counter-clockwise
-} billboard;
-
 // Every array is in an arena, and every number is finite.
 typedef struct mesh {
     mesh_topology topology;
@@ -43,7 +37,6 @@ typedef struct mesh {
     vec2 *uvs[MESH_UV_SETS]; // (0, 0) is the image's top left; each may be NULL
     vec4 *tangents;          // unit, along +u; w * cross(normal, tangent) points up the image; may be NULL
     vec4 *colors;            // linear RGBA; may be NULL
-    billboard *billboards;   // points only; NULL: they have the picture's `point_size`
     mesh_patch *patches;     // triangles only
     box bounds;
 } mesh;

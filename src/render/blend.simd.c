@@ -1,6 +1,7 @@
 #include "render/blend.simd.h"
 
 #include "raster/patch.simd.h"
+#include "render/splat.simd.h"
 
 typedef struct collector {
     tile_scratch *scratch;
@@ -88,35 +89,95 @@ static void lay_on(const painter *brush, const blend_layer *layer) {
     }
 }
 
+// Each pixel's layers that are yet to be laid on, farthest first.
+typedef struct waiting_layers {
+    size_t first[TILE_PIXELS], end[TILE_PIXELS + 1];
+    float nearness[TILE_PIXELS]; // of the first; FLT_MAX if there is none
+} waiting_layers;
+
+static void lay_on_behind(const painter *brush, waiting_layers *waiting, size_t pixel, float nearness) {
+    const blend_layer *layers = brush->scratch->blend_layers.items;
+    size_t next = waiting->first[pixel];
+    while (next < waiting->end[pixel] && layers[next].fragment.nearness <= nearness) {
+        lay_on(brush, &layers[next++]);
+    }
+    waiting->first[pixel] = next;
+    waiting->nearness[pixel] = next < waiting->end[pixel] ? layers[next].fragment.nearness : FLT_MAX;
+}
+
+static void clear_way_for(const painter *brush, waiting_layers *waiting, pixel_rectangle area,
+                          float nearness) {
+    FOR_EACH_BLOCK (x, y, area) {
+        const size_t index = (size_t)TILE_INDEX(x, y);
+        FOR_EACH_BIT (
+            lane, wide_bits(wide_less_equal(wide_load(&waiting->nearness[index]), wide_splat(nearness)))) {
+            lay_on_behind(brush, waiting, index + lane, nearness);
+        }
+    }
+}
+
+// `waiting` is NULL if the tile has no layers.
+static void blend_splats(const painter *brush, waiting_layers *waiting) {
+    const splat_rows *rows = &brush->job->splats;
+    const raster_tile *tile = &brush->scratch->tile;
+    const int row = tile->y / TILE_SIDE;
+    for (size_t i = rows->starts[row]; i < rows->starts[row + 1]; i++) {
+        const splat *board = &rows->items[rows->members[i]];
+        const pixel_rectangle area = {max_int(board->area.left - tile->x, 0),
+                                      max_int(board->area.top - tile->y, 0),
+                                      min_int(board->area.right - tile->x, TILE_SIDE - 1),
+                                      min_int(board->area.bottom - tile->y, TILE_SIDE - 1)};
+        if (rectangle_is_empty(area)) {
+            continue;
+        }
+        if (waiting) {
+            clear_way_for(brush, waiting, area, board->nearness);
+        }
+        KERNEL(paint_splat)(brush, board, area);
+    }
+}
+
+static void sort_layers(const painter *brush, waiting_layers *waiting) {
+    const tile_scratch *scratch = brush->scratch;
+    const size_t count = scratch->blend_fragments.count;
+    // A counting sort by pixel: each end starts as its pixel's first layer.
+    memset(waiting->end, 0, sizeof waiting->end);
+    for (size_t i = 0; i < count; i++) {
+        waiting->end[scratch->blend_fragments.items[i].pixel + 1]++;
+    }
+    for (int pixel = 0; pixel < TILE_PIXELS; pixel++) {
+        waiting->first[pixel] = waiting->end[pixel];
+        waiting->end[pixel + 1] += waiting->end[pixel];
+    }
+    for (size_t first = 0; first < count;) {
+        first += (size_t)shade_layers(brush, first, waiting->end);
+    }
+    for (size_t pixel = 0; pixel < TILE_PIXELS; pixel++) {
+        blend_layer *layers = &scratch->blend_layers.items[waiting->first[pixel]];
+        const size_t depth = waiting->end[pixel] - waiting->first[pixel];
+        if (depth > 1) {
+            qsort(layers, depth, sizeof *layers, farther_first);
+        }
+        waiting->nearness[pixel] = depth > 0 ? layers->fragment.nearness : FLT_MAX;
+    }
+}
+
 bool KERNEL(blend_surfaces)(const painter *brush, tsr_error *error) {
     tile_scratch *scratch = brush->scratch;
     if (!collect_all(brush, error) ||
         !ARRAY_RESERVE(scratch->blend_layers, scratch->blend_fragments.count, error)) {
         return false;
     }
-    const size_t count = scratch->blend_fragments.count;
-    if (count == 0) {
-        return true;
+    waiting_layers waiting;
+    const bool has_layers = scratch->blend_fragments.count > 0;
+    if (has_layers) {
+        sort_layers(brush, &waiting);
     }
-    // A counting sort by pixel: each entry starts as its pixel's first layer, and ends one past its last.
-    size_t next_layer[TILE_PIXELS + 1] = {0};
-    for (size_t i = 0; i < count; i++) {
-        next_layer[scratch->blend_fragments.items[i].pixel + 1]++;
+    if (brush->job->splats.items) {
+        blend_splats(brush, has_layers ? &waiting : NULL);
     }
-    for (int pixel = 0; pixel < TILE_PIXELS; pixel++) {
-        next_layer[pixel + 1] += next_layer[pixel];
-    }
-    for (size_t first = 0; first < count;) {
-        first += (size_t)shade_layers(brush, first, next_layer);
-    }
-    blend_layer *layers = scratch->blend_layers.items;
-    for (size_t pixel = 0, first = 0; pixel < TILE_PIXELS; pixel++) {
-        if (next_layer[pixel] - first > 1) {
-            qsort(&layers[first], next_layer[pixel] - first, sizeof *layers, farther_first);
-        }
-        while (first < next_layer[pixel]) {
-            lay_on(brush, &layers[first++]);
-        }
+    for (size_t pixel = 0; has_layers && pixel < TILE_PIXELS; pixel++) {
+        lay_on_behind(brush, &waiting, pixel, FLT_MAX);
     }
     return true;
 }

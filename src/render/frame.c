@@ -35,6 +35,10 @@ static bool prepare_geometry(render_call *call, tsr_error *error) {
     call->job.shader.drawables = set.drawables;
     call->job.shader.draws = set.draws;
     call->stats.triangles = set.triangle_count;
+    if (call->scene->cloud_count > 0 &&
+        !splats_prepare(call->context, &call->memory, call->scene, &call->eye, &call->job.splats, error)) {
+        return false;
+    }
     return bins_fill(call->context, &call->memory, &call->eye, set.draws, call->scene->instance_count,
                      &call->job.bins, error);
 }

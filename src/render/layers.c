@@ -71,8 +71,7 @@ static vec3 layer_value(const frame_job *job, const tile_scratch *scratch, tsr_l
                           : view_is_perspective(job->shader.view) ? 1 / nearness
                                                                   : -nearness);
     default:
-        return vec3_splat(
-            triangle == NO_TRIANGLE ? 0 : (float)drawable_of_id(job, scratch, triangle)->source->object_id);
+        return vec3_splat(triangle == NO_TRIANGLE ? 0 : (float)object_of_id(job, scratch, triangle));
     }
 }
 

@@ -40,20 +40,6 @@ static void copy_attributes(const sprite_job *job, uint32_t from, size_t to) {
     }
 }
 
-// Corner 0 is the image's top left, and corner 1 is below it.
-static void place_billboard(const sprite_job *job, vec3 middle, billboard board, size_t first_corner) {
-    const float cosine = board.width * (float)cos_degrees(board.turn);
-    const float sine = board.width * (float)sin_degrees(board.turn);
-    const vec3 along_u = vec3_add_scaled(vec3_scale(job->eye->right, cosine), job->eye->down, -sine);
-    const vec3 along_v = vec3_add_scaled(vec3_scale(job->eye->down, cosine), job->eye->right, sine);
-    for (size_t corner = 0; corner < 4; corner++) {
-        const vec2 uv = {(float)(corner >> 1), (float)(corner & 1)};
-        job->quads->uvs[0][first_corner + corner] = uv;
-        job->quads->positions[first_corner + corner] =
-            vec3_add_scaled(vec3_add_scaled(middle, along_u, uv.x - 0.5F), along_v, uv.y - 0.5F);
-    }
-}
-
 static void expand_range(void *user, size_t first, size_t end) {
     static const uint32_t two_triangles[6] = {0, 1, 2, 2, 1, 3};
     const sprite_job *job = user;
@@ -71,9 +57,6 @@ static void expand_range(void *user, size_t first, size_t end) {
             job->quads->positions[4 * i + corner] =
                 vec3_add_scaled(places[corner / 2], outward, half_width(job, places[corner / 2]));
             copy_attributes(job, ends[corner / 2], 4 * i + corner);
-        }
-        if (shape->billboards) {
-            place_billboard(job, places[0], shape->billboards[ends[0]], 4 * i);
         }
         for (size_t corner = 0; corner < 6; corner++) {
             job->quads->indices[6 * i + corner] = (uint32_t)(4 * i) + two_triangles[corner];
@@ -110,9 +93,7 @@ bool sprites_expand(const tsr_context *context, arena *memory, const view *eye, 
     quads->normals = stream_like(memory, shape->normals, count, sizeof(vec3), &enough, error);
     quads->colors = stream_like(memory, shape->colors, count, sizeof(vec4), &enough, error);
     for (int set = 0; set < MESH_UV_SETS; set++) {
-        quads->uvs[set] = stream_like(
-            memory, set == 0 && shape->billboards ? (const void *)shape->billboards : shape->uvs[set], count,
-            sizeof(vec2), &enough, error);
+        quads->uvs[set] = stream_like(memory, shape->uvs[set], count, sizeof(vec2), &enough, error);
     }
     if (!enough) {
         return false;

@@ -3,6 +3,7 @@
 #define RENDER_TILE_H
 
 #include "raster/bins.h"
+#include "render/splats.h"
 #include "render/srgb_table.h"
 #include "shade/channels.h"
 #include "shade/shader.h"
@@ -33,6 +34,7 @@ typedef struct tile_scratch {
 typedef struct frame_job {
     shader shader;
     raster_bins bins;
+    splat_rows splats;
     const sample_pattern *samples;
     int channel_count; // SHADED_CHANNELS, or just colour and alpha when no layer needs more
     float exposure;    // as a factor
@@ -48,6 +50,11 @@ static inline float *canvas_plane(const frame_job *job, const tile_scratch *scra
 
 static inline const drawable *drawable_of_id(const frame_job *job, const tile_scratch *scratch, int32_t id) {
     return &job->shader.drawables[scratch->list.entries.items[id / PATCH_TRIANGLES].patch->draw];
+}
+
+// A billboard leaves its object's id, negated, in place of a triangle's.
+static inline uint32_t object_of_id(const frame_job *job, const tile_scratch *scratch, int32_t id) {
+    return id < 0 ? (uint32_t)-id : drawable_of_id(job, scratch, id)->source->object_id;
 }
 
 // A pool task over the view's tiles, whose job is a frame_job.

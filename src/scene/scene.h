@@ -14,13 +14,13 @@
 
 // One mesh in one place. Instances share meshes and materials.
 typedef struct instance {
-    const mesh *mesh; // never empty
+    const mesh *mesh; // never empty, but for a simulation's stand-in
     const material *material;
     affine world_from_object;
     uint32_t object_id; // as in the id layer
     bool casts_shadows, receives_shadows;
     uint8_t collider;                       // a collider_kind
-    const struct simulation *simulation;    // when not NULL, `mesh` is an invisible stand-in for it
+    const struct simulation *simulation;    // when not NULL, `mesh` is a stand-in with vertices but no points
     const struct displaced_mesh *displaced; // when not NULL, `mesh` is its shape
     const struct detail_chain *levels;      // simpler stand-ins for `mesh`; may be NULL
     float level_error;                      // how many pixels a stand-in may be off by
@@ -57,9 +57,11 @@ struct tsr_scene {
     size_t model_camera_count;
     box bounds; // of all instances, in world space
 
-    const struct animation *animation; // NULL: nothing is keyed or plays a clip
-    const struct physics *physics;     // NULL: nothing is simulated
-    uint64_t pose_hash;                // differs between the moments of a scene whose shadow casters differ
+    const struct animation *animation;    // NULL: nothing is keyed or plays a clip
+    const struct physics *physics;        // NULL: nothing is simulated
+    const struct billboard_cloud *clouds; // only a posed scene has any
+    size_t cloud_count;
+    uint64_t pose_hash; // differs between the moments of a scene whose shadow casters differ
 };
 
 #endif

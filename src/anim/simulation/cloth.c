@@ -195,7 +195,10 @@ static bool draw_cloth(const moment *now, const void *state, float share, arena 
     return true;
 }
 
-const solver cloth_solver = {"cloth",       "give it fewer 'segments', or less wind or gravity",
-                             cloth_outline, cloth_needs,
-                             start_cloth,   step_cloth,
-                             draw_cloth};
+const solver cloth_solver = {.noun = "cloth",
+                             .cure = "give it fewer 'segments', or less wind or gravity",
+                             .outline = cloth_outline,
+                             .needs = cloth_needs,
+                             .start = start_cloth,
+                             .step = step_cloth,
+                             .draw = draw_cloth};

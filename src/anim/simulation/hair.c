@@ -169,7 +169,10 @@ static bool draw_hair(const moment *now, const void *state, float share, arena *
     return true;
 }
 
-const solver hair_solver = {"hair",       "give it fewer 'segments', or less wind or gravity",
-                            hair_outline, hair_needs,
-                            start_hair,   step_hair,
-                            draw_hair};
+const solver hair_solver = {.noun = "hair",
+                            .cure = "give it fewer 'segments', or less wind or gravity",
+                            .outline = hair_outline,
+                            .needs = hair_needs,
+                            .start = start_hair,
+                            .step = step_hair,
+                            .draw = draw_hair};

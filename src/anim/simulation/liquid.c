@@ -273,7 +273,10 @@ static bool draw_liquid(const moment *now, const void *state, float share, arena
     return liquid_surface(now->context, &body, memory, shape, error);
 }
 
-const solver liquid_solver = {"liquid",       "raise its 'spacing', or make it shallower or slower",
-                              liquid_outline, liquid_needs,
-                              start_liquid,   step_liquid,
-                              draw_liquid};
+const solver liquid_solver = {.noun = "liquid",
+                              .cure = "raise its 'spacing', or make it shallower or slower",
+                              .outline = liquid_outline,
+                              .needs = liquid_needs,
+                              .start = start_liquid,
+                              .step = step_liquid,
+                              .draw = draw_liquid};

@@ -156,11 +156,12 @@ static simulation_needs particle_needs(const moment *first) {
     // A particle outstays its life by at most a step, and rounding by less than another.
     const double stay = (double)emitter->life * (1 + 1e-6) + 2.0 / STEPS_PER_SECOND;
     const double flowing = stay < (double)emitter->duration ? stay : (double)emitter->duration;
-    return (simulation_needs){emitter->count + ceil(flowing * (double)emitter->rate), STEPS_PER_SECOND, stay};
+    return (simulation_needs){emitter->count + floor(flowing * (double)emitter->rate) + (emitter->rate > 0),
+                              STEPS_PER_SECOND, stay};
 }
 
 static void *start_particles(const moment *first, arena *memory, tsr_error *error) {
-    const size_t capacity = (size_t)particle_needs(first).points + 1;
+    const size_t capacity = (size_t)particle_needs(first).points;
     emitter_state *swarm = ARENA_NEW(memory, emitter_state, 1, error);
     if (!swarm) {
         return NULL;
@@ -174,42 +175,29 @@ static void *start_particles(const moment *first, arena *memory, tsr_error *erro
     return done ? swarm : NULL;
 }
 
-static void add_billboard(const moment *now, const particle *one, float age, float before_end, mesh *shape) {
+static billboard billboard_of(const moment *now, const particle *one, float age, float before_end) {
     const particle_settings *emitter = &now->settings->particles;
-    const uint32_t index = shape->vertex_count++;
     const float last_flight = min_float(now->step, (float)(now->time - one->birth));
     const float lived = age / one->life;
-    const vec3 color = curve_at(&emitter->color, lived);
     const float turn = emitter->spin == 0 ? 0 : 360 * random_share(now, one->number, RANDOM_TURN);
     const float spin = emitter->spin * (2 * random_share(now, one->number, RANDOM_TURN + 1) - 1);
-    shape->indices[index] = index;
-    shape->positions[index] =
-        vec3_lerp(one->place, one->previous, clamp_float(before_end / last_flight, 0, 1));
-    shape->colors[index] = (vec4){color.x, color.y, color.z, curve_at(&emitter->opacity, lived).x};
-    shape->billboards[index] = (billboard){
-        curve_at(&emitter->size, lived).x * varied(now, one->number, RANDOM_SIZE), turn + spin * age};
+    return (billboard){.place =
+                           vec3_lerp(one->place, one->previous, clamp_float(before_end / last_flight, 0, 1)),
+                       .width = curve_at(&emitter->size, lived).x * varied(now, one->number, RANDOM_SIZE),
+                       .turn = turn + spin * age,
+                       .color = curve_at(&emitter->color, lived),
+                       .opacity = curve_at(&emitter->opacity, lived).x};
 }
 
-static bool draw_particles(const moment *now, const void *state, float share, arena *memory, mesh *shape,
-                           tsr_error *error) {
+static void scatter_particles(const moment *now, const void *state, float share, billboard_cloud *cloud) {
     const emitter_state *swarm = state;
-    *shape = (mesh){.topology = MESH_POINTS,
-                    .indices = ARENA_NEW(memory, uint32_t, swarm->count, error),
-                    .positions = ARENA_NEW(memory, vec3, swarm->count, error),
-                    .colors = ARENA_NEW(memory, vec4, swarm->count, error),
-                    .billboards = ARENA_NEW(memory, billboard, swarm->count, error)};
-    if (!shape->indices || !shape->positions || !shape->colors || !shape->billboards) {
-        return false;
-    }
     const float before_end = (1 - share) * now->step;
     for (const particle *one = swarm->particles; one < swarm->particles + swarm->count; one++) {
         const float age = (float)(now->time - one->birth) - before_end;
         if (age >= 0 && age < one->life) {
-            add_billboard(now, one, age, before_end, shape);
+            cloud->items[cloud->count++] = billboard_of(now, one, age, before_end);
         }
     }
-    shape->primitive_count = shape->vertex_count;
-    return true;
 }
 
 // Follows the rim and the middle of the spray, while that could still be above where it began.
@@ -240,8 +228,13 @@ static box particle_outline(const simulation *settings, const physics_settings *
     return (box){vec3_subtract(bounds.low, margin), vec3_add(bounds.high, margin)};
 }
 
-const solver particle_solver = {
-    "emitter", "", particle_outline, particle_needs, start_particles, step_particles, draw_particles};
+const solver particle_solver = {.noun = "emitter",
+                                .cure = "",
+                                .outline = particle_outline,
+                                .needs = particle_needs,
+                                .start = start_particles,
+                                .step = step_particles,
+                                .scatter = scatter_particles};
 
 static simulation_needs gas_needs(const moment *first) {
     const double needed = gas_steps_per_second(&first->settings->particles);
@@ -255,10 +248,10 @@ static bool step_gas(const moment *now, void *state, tsr_error *error) {
            step_particles(now, swarm, error);
 }
 
-const solver gas_solver = {"gas",
-                           "lower its 'expansion' or raise its 'reach'",
-                           particle_outline,
-                           gas_needs,
-                           start_particles,
-                           step_gas,
-                           draw_particles};
+const solver gas_solver = {.noun = "gas",
+                           .cure = "lower its 'expansion' or raise its 'reach'",
+                           .outline = particle_outline,
+                           .needs = gas_needs,
+                           .start = start_particles,
+                           .step = step_gas,
+                           .scatter = scatter_particles};

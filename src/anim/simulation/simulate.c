@@ -227,39 +227,51 @@ static bool reach_time(run *current, kept_state *kept, double time, tsr_error *e
     return true;
 }
 
-static bool is_in_range(const mesh *shape) {
-    bool within = true;
-    for (uint32_t i = 0; i < shape->vertex_count; i++) {
-        const vec3 size = vec3_abs(shape->positions[i]);
-        within = within && size.x + size.y + size.z < FARTHEST;
-    }
-    return within;
+static bool check_place(const posing *pose, const run *current, vec3 place) {
+    const vec3 size = vec3_abs(place);
+    return size.x + size.y + size.z < FARTHEST ||
+           FAIL(pose->error,
+                "this %s has become unstable or flown out of range by %g s; lower its forces, or raise "
+                "'physics.steps_per_second'",
+                current->method->noun, pose->time);
 }
 
-static bool add_instance(posing *pose, const run *current, const void *state) {
-    const moment *now = &current->now;
-    const double before_end = (now->time - pose->time) * current->steps_per_second;
-    const float share = now->number > 0 && before_end > TIME_ROUNDING ? (float)(1 - before_end) : 1;
+static float share_of_step(const run *current, double time) {
+    const double before_end = (current->now.time - time) * current->steps_per_second;
+    return current->now.number > 0 && before_end > TIME_ROUNDING ? (float)(1 - before_end) : 1;
+}
+
+static bool add_mesh(posing *pose, const run *current, const void *state) {
     mesh *shape = ARENA_NEW(pose->memory, mesh, 1, pose->error);
-    if (!shape || !current->method->draw(now, state, share, pose->memory, shape, pose->error)) {
-        return false;
-    }
-    if (!is_in_range(shape)) {
-        return FAIL(pose->error,
-                    "this %s has become unstable or flown out of range by %g s; lower its forces, or raise "
-                    "'physics.steps_per_second'",
-                    current->method->noun, pose->time);
-    }
-    if (shape->primitive_count == 0) {
-        return true;
+    bool done = shape && current->method->draw(&current->now, state, share_of_step(current, pose->time),
+                                               pose->memory, shape, pose->error);
+    for (uint32_t i = 0; done && i < shape->vertex_count; i++) {
+        done = check_place(pose, current, shape->positions[i]);
     }
     instance placed = pose->posed->instances[current->instance];
     placed.mesh = shape;
     placed.simulation = NULL;
-    placed.world_from_object = affine_translation(now->origin);
-    return (shape->topology == MESH_TRIANGLES ? mesh_cluster : mesh_bound)(pose->context, pose->memory, shape,
-                                                                           pose->error) &&
+    placed.world_from_object = affine_translation(current->now.origin);
+    return done && mesh_cluster(pose->context, pose->memory, shape, pose->error) &&
            ARRAY_PUSH(pose->added, placed, pose->error);
+}
+
+static bool add_cloud(posing *pose, const run *current, const void *state, billboard_cloud *clouds) {
+    const instance *placed = &pose->posed->instances[current->instance];
+    billboard_cloud *cloud = &clouds[pose->posed->cloud_count++];
+    *cloud = (billboard_cloud){
+        .items = ARENA_NEW(pose->memory, billboard, (size_t)current->needs.points, pose->error),
+        .origin = current->now.origin,
+        .material = placed->material,
+        .object_id = placed->object_id};
+    bool done = cloud->items != NULL;
+    if (done) {
+        current->method->scatter(&current->now, state, share_of_step(current, pose->time), cloud);
+    }
+    for (size_t i = 0; done && i < cloud->count; i++) {
+        done = check_place(pose, current, cloud->items[i].place);
+    }
+    return done;
 }
 
 static bool check_time(const posing *pose) {
@@ -288,13 +300,18 @@ bool simulations_add(posing *pose) {
         return true;
     }
     kept_states *kept = check_time(pose) ? find_states(pose) : NULL;
-    for (size_t which = 0; kept && which < kept->count; which++) {
+    billboard_cloud *clouds =
+        kept ? ARENA_NEW(pose->memory, billboard_cloud, kept->count, pose->error) : NULL;
+    pose->posed->clouds = clouds;
+    for (size_t which = 0; clouds && which < kept->count; which++) {
         run current;
+        kept_state *own = &kept->items[which];
         if (!plan_run(pose->context, pose->scene, which, &current, pose->error) ||
-            !reach_time(&current, &kept->items[which], pose->time, pose->error) ||
-            !add_instance(pose, &current, kept->items[which].state)) {
+            !reach_time(&current, own, pose->time, pose->error) ||
+            !(current.method->draw ? add_mesh(pose, &current, own->state)
+                                   : add_cloud(pose, &current, own->state, clouds))) {
             return FAIL_WITHIN(pose->error, "%s", current.now.settings->place);
         }
     }
-    return kept != NULL;
+    return clouds != NULL;
 }

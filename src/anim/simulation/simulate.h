@@ -14,7 +14,7 @@ box simulation_outline(const simulation *settings, const physics_settings *share
 // Refuses simulations that are too large or would be unstable, without running any.
 bool simulations_check(const tsr_scene *scene, tsr_error *error);
 
-// Adds an instance for each simulation that has anything to show.
+// Adds an instance or a cloud of billboards for each simulation.
 bool simulations_add(posing *pose);
 
 #endif

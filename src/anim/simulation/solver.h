@@ -8,6 +8,7 @@
 #include "anim/simulation/collider.h"
 #include "base/context.h"
 #include "mesh/mesh.h"
+#include "scene/billboard.h"
 
 // The world around a simulation at the end of one step. Step 0 ends at time 0.
 typedef struct moment {
@@ -39,9 +40,11 @@ typedef struct solver {
     // A state in `memory`. It starts at step 0, unless the simulation has a limited memory.
     void *(*start)(const moment *first, arena *memory, tsr_error *error);
     bool (*step)(const moment *now, void *state, tsr_error *error);
-    // Fills in all but the clusters and bounds, for the time at `share` of the last step. It may be empty.
+    // It has one of these, which show the time at `share` of the last step. A mesh needs no clusters or
+    // bounds.
     bool (*draw)(const moment *now, const void *state, float share, arena *memory, mesh *shape,
                  tsr_error *error);
+    void (*scatter)(const moment *now, const void *state, float share, billboard_cloud *cloud);
 } solver;
 
 extern const solver particle_solver, gas_solver, liquid_solver, cloth_solver, hair_solver;

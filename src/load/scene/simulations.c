@@ -34,9 +34,6 @@ static const texture *find_soft_disc(loader *load, texture_options options) {
 
 static bool dress_billboards(loader *load, const node *image, material *surface) {
     const material_map whole = {.transform = {.u_axis = {1, 0}, .v_axis = {0, 1}}};
-    surface->color = vec3_splat(1);
-    surface->alpha = ALPHA_BLEND;
-    surface->unlit = true;
     surface->maps[MAP_COLOR] = surface->maps[MAP_OPACITY] = whole;
     const texture_options color = {.wrap_u = WRAP_CLAMP, .wrap_v = WRAP_CLAMP};
     texture_options opacity = color;
@@ -73,30 +70,21 @@ static bool choose_material(loader *load, const object_description *object, cons
     return !billboards || dress_billboards(load, node_find(given, "image"), surface);
 }
 
-// Billboards of no width, at the box's corners.
+// The box's corners, with nothing drawn at them.
 static const mesh *make_outline(loader *load, box bounds) {
-    typedef struct outline {
-        mesh shape;
-        vec3 corners[BOX_CORNERS];
-        uint32_t indices[BOX_CORNERS];
-        billboard boards[BOX_CORNERS];
-    } outline;
-    outline *made = ARENA_NEW(&load->scene->memory, outline, 1, load->error);
-    if (!made) {
+    arena *memory = &load->scene->memory;
+    const mesh outline = {.topology = MESH_POINTS,
+                          .vertex_count = BOX_CORNERS,
+                          .indices = ARENA_NEW(memory, uint32_t, 0, load->error),
+                          .positions = ARENA_NEW(memory, vec3, BOX_CORNERS, load->error),
+                          .bounds = bounds};
+    if (!outline.indices || !outline.positions) {
         return NULL;
     }
     for (int corner = 0; corner < BOX_CORNERS; corner++) {
-        made->corners[corner] = box_corner(bounds, corner);
-        made->indices[corner] = (uint32_t)corner;
+        outline.positions[corner] = box_corner(bounds, corner);
     }
-    made->shape = (mesh){.topology = MESH_POINTS,
-                         .vertex_count = BOX_CORNERS,
-                         .primitive_count = BOX_CORNERS,
-                         .indices = made->indices,
-                         .positions = made->corners,
-                         .billboards = made->boards,
-                         .bounds = bounds};
-    return &made->shape;
+    return arena_copy(memory, &outline, 1, sizeof outline, load->error);
 }
 
 static const char *describe_place(loader *load, const node *given) {
