@@ -13,6 +13,9 @@
 
 #define INDIRECT_SPACING 2.0F // indirect light is softer than occlusion, and dearer
 
+// With one spin for all receivers, their errors vary smoothly over a surface and from frame to frame.
+enum { SHARED_SPIN = 7 };
+
 static void destroy_solver(void *value) {
     ao_solver *solver = value;
     indirect_free(&solver->indirect);
@@ -24,10 +27,10 @@ static void destroy_solver(void *value) {
 static gather_request request_for(const ao_solver *solver, const receiver_task *task) {
     return (gather_request){
         .occluders = solver->occluders,
-        .directions = &solver->directions[task->effort],
+        .table = solver->table,
         .disc_angle = solver->settings.accuracy.disc_angle,
         .reach = reach_of(&solver->settings),
-        .frame = frame_around(&task->point, task->seed),
+        .frame = frame_around(&task->point, SHARED_SPIN),
         .face_normal = task->point.face_normal,
         .seed = (uint32_t)(task->seed >> 32),
     };
@@ -66,23 +69,13 @@ static bool gathers_discs(const ao_settings *settings) {
     return settings->method == AO_DISC || settings->bounce || settings->reflections;
 }
 
-static bool create_directions(ao_solver *solver, tsr_error *error) {
-    const int count = solver->settings.accuracy.directions;
-    const int counts[EFFORT_COUNT] = {
-        [EFFORT_PIXEL] = count / 2, [EFFORT_CELL] = count, [EFFORT_WIDE_CELL] = 4 * count};
-    for (int effort = 0; effort < EFFORT_COUNT; effort++) {
-        if (!direction_set_create(&solver->directions[effort], &solver->memory, counts[effort], true,
-                                  error)) {
+static bool set_up_method(tsr_context *context, ao_solver *solver, tsr_error *error) {
+    const ao_settings *settings = &solver->settings;
+    if (gathers_discs(settings)) {
+        solver->table = half_spaces_prepare(context, settings->accuracy.directions, error);
+        if (!solver->table) {
             return false;
         }
-    }
-    return true;
-}
-
-static bool set_up_method(const tsr_context *context, ao_solver *solver, tsr_error *error) {
-    const ao_settings *settings = &solver->settings;
-    if (gathers_discs(settings) && !create_directions(solver, error)) {
-        return false;
     }
     if (settings->method == AO_TRACED) {
         return direction_set_create(&solver->fan, &solver->memory, settings->accuracy.rays, false, error);
@@ -91,12 +84,12 @@ static bool set_up_method(const tsr_context *context, ao_solver *solver, tsr_err
     const field_method method = {.evaluate = classic ? evaluate_bunnell : evaluate_disc,
                                  .user = solver,
                                  .channel_count = settings->bent_normals ? 3 : 0,
-                                 .has_wide_cells = !classic,
+
                                  .spacing = settings->accuracy.spacing,
                                  .spread = settings->accuracy.spread};
     if ((classic &&
          !bunnell_build(context, &solver->memory, solver->occluders, settings, &solver->classic, error)) ||
-        !field_create(&solver->occlusion, solver->occluders, method, pool_threads(context->workers), error)) {
+        !field_create(context, &solver->occlusion, solver->occluders, method, error)) {
         return false;
     }
     field_load(context, &solver->occlusion, solver->hash);
@@ -157,23 +150,23 @@ unsigned ao_outputs(const ao_solver *solver) {
 }
 
 static bool create_indirect(const tsr_context *context, ao_solver *solver, uint64_t hash, tsr_error *error) {
-    indirect_light *light = &solver->indirect;
+    indirect_light *indirect = &solver->indirect;
     const int workers = pool_threads(context->workers);
-    if (!indirect_create(light, solver->settings.reflections, &solver->directions[EFFORT_WIDE_CELL], workers,
+    if (!indirect_create(indirect, solver->settings.reflections, &solver->table->directions, workers,
                          error)) {
         return false;
     }
     const field_method method = {.evaluate = evaluate_indirect,
                                  .user = solver,
-                                 .channel_count = indirect_channel_count(light),
-                                 .has_wide_cells = true,
+                                 .channel_count = indirect_channel_count(indirect),
+
                                  .spacing = solver->settings.accuracy.spacing * INDIRECT_SPACING,
                                  .spread = solver->settings.accuracy.spread};
-    if (!field_create(&light->receivers, solver->occluders, method, workers, error)) {
+    if (!field_create(context, &indirect->receivers, solver->occluders, method, error)) {
         return false;
     }
-    light->hash = hash;
-    field_load(context, &light->receivers, hash);
+    indirect->hash = hash;
+    field_load(context, &indirect->receivers, hash);
     return true;
 }
 
@@ -196,6 +189,7 @@ bool ao_set_lighting(tsr_context *context, ao_solver *solver, const ao_lighting 
 bool ao_finish(tsr_context *context, ao_solver *solver, ao_cost *cost, tsr_error *error) {
     const bvh *classic = &solver->classic.discs;
     cost->bytes = trees_bytes(context) + receiver_bytes(solver) +
+                  (solver->table ? half_spaces_bytes(solver->table) : 0) +
                   classic->node_count * (sizeof(bvh_node) + sizeof(merged_discs));
     cost->on_demand_ms =
         field_take_time_ms(&solver->occlusion) + field_take_time_ms(&solver->indirect.receivers);
@@ -212,5 +206,6 @@ bool ao_finish(tsr_context *context, ao_solver *solver, ao_cost *cost, tsr_error
 
 void ao_forget(tsr_context *context) {
     shelf_remove(&context->kept, SHELF_KEY);
+    half_spaces_forget(context);
     trees_forget(context);
 }

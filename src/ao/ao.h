@@ -16,6 +16,7 @@ typedef struct ao_query {
     int32_t back[MAX_LANES];      // 1 where the back of the triangle, as its mesh winds it, is seen
     float position[3][MAX_LANES]; //
     float normal[3][MAX_LANES];   // unit, before normal mapping, on the side that is seen
+    float to_eye[3][MAX_LANES];   // unit
     float footprint[MAX_LANES];   // the width of a pixel at that distance, without foreshortening
     int32_t seed[MAX_LANES];      // differs from pixel to pixel
     float mirror[3][MAX_LANES];   // the direction of the view's reflection

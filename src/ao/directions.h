@@ -6,8 +6,8 @@
 #include "base/kernel.h"
 
 enum {
-    MASK_MAX_WORDS = 4 * AO_MAX_DIRECTIONS / 32, // room for the receivers that take four times as many
-    DIRECTION_STEPS = 128,                       // of a coordinate, from -1 to 1
+    MASK_MAX_WORDS = AO_MAX_DIRECTIONS / 32,
+    DIRECTION_STEPS = 128, // of a coordinate, from -1 to 1
 };
 
 #define GOLDEN_ANGLE_DEGREES 137.50776405003785
@@ -24,6 +24,10 @@ typedef struct direction_set {
 } direction_set;
 
 bool direction_set_create(direction_set *set, arena *memory, int count, bool with_masks, tsr_error *error);
+
+static inline vec3 direction_at(const direction_set *set, size_t index) {
+    return (vec3){set->coordinate[0][index], set->coordinate[1][index], set->coordinate[2][index]};
+}
 
 // Axes with Z along the point's normal, spun about it by an angle that `seed` chooses.
 affine frame_around(const surface_point *point, uint64_t seed);

@@ -1,16 +1,18 @@
 #include "ao/field.h"
 
 #define BORDER_INSET (1.0F / 32) // of a cell: lines on the bounds move in by this, to meet a box's faces
-#define WIDE_CELL_ROOM 0.8F      // of the clearance that would let a cell be taken whole
+#define OVERLOOK 0.3F            // of a cell: from this height its receivers are in sight, however it curves
 #define SEARCH_CELLS 2.5F        // how far along its line a receiver may be from the middle of its cell
 
 typedef struct field_worker {
     _Alignas(ARENA_ALIGNMENT) double computing_ms;
 } field_worker;
 
-bool field_create(field *receivers, const instance_tree *scene_tree, field_method method, int workers,
-                  tsr_error *error) {
-    *receivers = (field){.scene_tree = scene_tree, .method = method, .worker_count = workers};
+bool field_create(const tsr_context *context, field *receivers, const instance_tree *scene_tree,
+                  field_method method, tsr_error *error) {
+    const int workers = pool_threads(context->workers);
+    *receivers =
+        (field){.scene_tree = scene_tree, .method = method, .isa = context->isa, .worker_count = workers};
     if (store_create(&receivers->known, workers, error)) {
         receivers->workers = ARENA_NEW(&receivers->known.memory, field_worker, (size_t)workers, error);
     }
@@ -139,22 +141,20 @@ static bool locate_corner(const field *receivers, const lattice *grid, const cel
     return search.found;
 }
 
-static store_key receiver_key(surface_site site, receiver_effort effort) {
-    store_key key = {{site.instance, site.triangle, 0, 0, (uint32_t)effort << 2 | (uint32_t)site.back << 1}};
+static store_key receiver_key(surface_site site) {
+    store_key key = {{site.instance, site.triangle, 0, 0, (uint32_t)site.back << 1}};
     memcpy(&key.words[2], site.weight, sizeof site.weight);
     return key;
 }
 
-static const receiver *find_receiver(field *receivers, int worker, surface_site site,
-                                     receiver_effort effort) {
-    const store_key key = receiver_key(site, effort);
+static const receiver *find_receiver(field *receivers, int worker, surface_site site) {
+    const store_key key = receiver_key(site);
     const receiver *known = store_find(&receivers->known, &key);
     receiver *made = known ? NULL : store_allocate(&receivers->known, worker, receiver_size(receivers));
     if (!made) {
         return known;
     }
-    const receiver_task task = {surface_at(receivers->scene_tree->scene, site), store_hash(&key), effort,
-                                worker};
+    const receiver_task task = {surface_at(receivers->scene_tree->scene, site), store_hash(&key), worker};
     made->entry.key = key;
     made->position = task.point.position;
     made->normal = task.point.normal;
@@ -163,41 +163,39 @@ static const receiver *find_receiver(field *receivers, int worker, surface_site 
 }
 
 const receiver *field_pixel_receiver(field *receivers, int worker, surface_site site) {
-    const store_key key = receiver_key(site, EFFORT_PIXEL);
+    const store_key key = receiver_key(site);
     const receiver *found = store_find(&receivers->known, &key);
     if (!found) {
         const double start = clock_ms();
-        found = find_receiver(receivers, worker, site, EFFORT_PIXEL);
+        found = find_receiver(receivers, worker, site);
         receivers->workers[worker].computing_ms += clock_ms() - start;
     }
     return found;
 }
 
-// Noise shows as blotches in cells that are wide because they are clear, so their receivers are made again
-// with more effort.
-static const receiver *find_corner(field *receivers, int worker, surface_site site, float width) {
-    const receiver *first = find_receiver(receivers, worker, site, EFFORT_CELL);
-    const bool clear = first && first->clearance * receivers->method.spread > WIDE_CELL_ROOM * width;
-    return clear && receivers->method.has_wide_cells
-               ? find_receiver(receivers, worker, site, EFFORT_WIDE_CELL)
-               : first;
-}
-
-// Receivers on two sides of a wall, or one under an object and one beside it, differ far more than those on
-// one side. Blending them would leak light or darkness.
-static bool straddles_occluder(const cell *square, float width) {
+// Blending receivers on two sides of a wall, or one under an object with one beside it, would leak light or
+// darkness. A line of sight passes over what is low, such as a rug, but under that it is far darker.
+static bool is_divided(const field *receivers, const cell *square, float width) {
     float darkest = 1;
     float lightest = 0;
     float clearance = FLT_MAX;
+    vec3 above = {0};
+    float count = 0;
     for (int corner = 0; corner < 4; corner++) {
         const receiver *at = square->corners[corner];
         if (at) {
             darkest = min_float(darkest, at->open);
             lightest = max_float(lightest, at->open);
             clearance = min_float(clearance, at->clearance);
+            above =
+                vec3_lerp(above, vec3_add_scaled(at->position, at->normal, OVERLOOK * width), 1 / ++count);
         }
     }
-    return clearance < width && lightest - darkest > 0.01F + 0.3F * lightest;
+    // Where a field has channels, they may differ although the open shares do not.
+    const bool differs = lightest - darkest > 0.015F || receivers->method.channel_count > 0;
+    return clearance < width &&
+           (lightest - darkest > 0.01F + 0.4F * lightest ||
+            (differs && !KERNEL_FOR(receivers->isa, field_sees_corners)(receivers, square, above, width)));
 }
 
 static const cell *make_cell(field *receivers, int worker, const lattice *grid, const cell_address *address,
@@ -211,12 +209,10 @@ static const cell *make_cell(field *receivers, int worker, const lattice *grid, 
     for (int corner = 0; corner < 4; corner++) {
         surface_site site;
         if (locate_corner(receivers, grid, address, corner, &site)) {
-            made->corners[corner] = find_corner(receivers, worker, site, width);
+            made->corners[corner] = find_receiver(receivers, worker, site);
         }
     }
-    if (straddles_occluder(made, width)) {
-        memset((void *)made->corners, 0, sizeof made->corners);
-    }
+    made->is_divided = is_divided(receivers, made, width);
     return store_add(&receivers->known, &made->entry);
 }
 

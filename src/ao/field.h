@@ -6,8 +6,8 @@
 // and a scan of millions get what their occluders call for, and a triangle's edge is no seam.
 //
 // A point starts at cells of many pixels, and goes down until the cells are small beside the distance to the
-// nearest occluder. Where even the finest will not do (a wall stands between the receivers, one is buried, or
-// the surface is too narrow to hold any) it gets a receiver of its own.
+// nearest occluder. Where a wall divides a cell or buries a receiver, the point takes only those that it can
+// see. Where even the finest cells give it none, it gets a receiver of its own.
 #ifndef AO_FIELD_H
 #define AO_FIELD_H
 
@@ -16,9 +16,6 @@
 #include "ao/trees.h"
 
 enum { FIELD_MAX_CHANNELS = 256, LATTICE_MAX_LEVEL = 22 };
-
-// How many directions a receiver is worth: its noise shows over the whole area that it stands for.
-typedef enum receiver_effort { EFFORT_PIXEL, EFFORT_CELL, EFFORT_WIDE_CELL, EFFORT_COUNT } receiver_effort;
 
 // In world space.
 typedef struct receiver {
@@ -32,13 +29,14 @@ typedef struct receiver {
 
 typedef struct cell {
     store_entry entry;
-    const receiver *corners[4]; // NULL where the line misses the surface; all NULL if they cannot be blended
+    const receiver *corners[4]; // NULL where the line misses the surface
+    bool is_divided;            // an occluder may stand between them
 } cell;
 
 typedef struct receiver_task {
     surface_point point;
     uint64_t seed; // the receiver's own
-    receiver_effort effort;
+
     int worker;
 } receiver_task;
 
@@ -47,13 +45,14 @@ typedef struct field_method {
     void (*evaluate)(void *user, const receiver_task *task, receiver *result);
     void *user;
     int channel_count;
-    bool has_wide_cells;   // EFFORT_WIDE_CELL gives a better answer
+
     float spacing, spread; // as in ao_accuracy
 } field_method;
 
 typedef struct field {
     const instance_tree *scene_tree;
     field_method method;
+    isa isa;
     store known;
     struct field_worker *workers;
     int worker_count;
@@ -75,8 +74,8 @@ typedef struct cell_address {
     int32_t index[3]; // along the next axis, the one after it, and `axis` itself
 } cell_address;
 
-bool field_create(field *receivers, const instance_tree *scene_tree, field_method method, int workers,
-                  tsr_error *error);
+bool field_create(const tsr_context *context, field *receivers, const instance_tree *scene_tree,
+                  field_method method, tsr_error *error);
 void field_free(field *receivers);
 
 // For an instance whose placement has a tree.
@@ -86,7 +85,10 @@ lattice lattice_of(const instance_tree *scene_tree, uint32_t instance_index);
 const cell *field_cell(field *receivers, int worker, const lattice *grid, const cell_address *address);
 const receiver *field_pixel_receiver(field *receivers, int worker, surface_site site);
 
-// The time that those two have spent computing since the last call, summed over the workers.
+// Whether nothing stands between a point and any of a cell's receivers.
+KERNEL_DECLARE(bool, field_sees_corners, const field *receivers, const cell *square, vec3 point, float width);
+
+// The time spent computing cells and receivers since the last call, summed over the workers.
 double field_take_time_ms(field *receivers);
 
 static inline size_t receiver_size(const field *receivers) {

@@ -1,9 +1,15 @@
 #include "ao/field.simd.h"
 
+#include "ao/trace.simd.h"
+
 #define COARSEST 10.0F // the widest cells and
-#define FINEST 0.3F    // the narrowest, in spacings
+#define FINEST 0.2F    // the narrowest, in spacings
 #define BEND 0.02F     // one minus the cosine by which normals may differ within a cell above the spacing
 
+#define DIVIDED 0.6F     // the widest cells that an occluder may stand in, in spacings
+#define SIGHT_LIFT 0.15F // of a cell: how far above a point its lines of sight start
+
+#define LEAST_WEIGHT 0x1p-20F
 #define LEVEL_BLEND 0.25F // a level fades out as its cells outgrow what is allowed by this share
 #define AXIS_BLEND 0.08F  // two axes are blended while the normal's components on them are this close
 
@@ -54,12 +60,55 @@ WIDE_INLINE wide_float likeness(const descent *state, const receiver *corner, wi
     return ramp(step / wide_min(width, finest), 0.6F, 0.3F) * ramp(cosine, 0.7F, 0.85F);
 }
 
+// Lines of sight end a little above a receiver, so that rounding cannot put them through its surface.
+WIDE_INLINE vec3 sight_target(const receiver *corner, float width) {
+    return vec3_add_scaled(corner->position, corner->normal, width * 0.002F);
+}
+
+static uint32_t lines_in_sight(const field *receivers, const wide_vec3 *from, const wide_vec3 *to,
+                               uint32_t lanes) {
+    const wide_ray rays = {*from, wide3_subtract(*to, *from), wide_splat(1), wide_int_splat(0)};
+    return lanes & ~KERNEL(trace_blocked)(receivers->scene_tree, &rays, lanes);
+}
+
+bool KERNEL(field_sees_corners)(const field *receivers, const cell *square, vec3 point, float width) {
+    const wide_vec3 from = wide3_splat(point);
+    wide_vec3 to = from;
+    uint32_t lanes = 0;
+    for (int i = 0; i < 4; i++) {
+        if (square->corners[i]) {
+            to = wide3_select(wide_mask_from_bits(1U << i),
+                              wide3_splat(sight_target(square->corners[i], width)), to);
+            lanes |= 1U << i;
+        }
+    }
+    return lines_in_sight(receivers, &from, &to, lanes) == lanes;
+}
+
+// For lanes in one cell. A pixel on a crease may be rounded into the wall, but the eye is outside it.
+WIDE_INLINE wide_mask sees_receiver(const descent *state, const receiver *corner, const rung *at,
+                                    uint32_t lanes) {
+    const float width = at->width[__builtin_ctz(lanes)];
+    const wide_vec3 nearer =
+        wide3_add_scaled(state->position, wide3_load(state->query->to_eye), state->footprint * 0.5F);
+    const wide_vec3 from = wide3_add_scaled(nearer, state->normal, wide_splat(width * SIGHT_LIFT));
+    const wide_vec3 to = wide3_splat(sight_target(corner, width));
+    return wide_mask_from_bits(lines_in_sight(state->receivers, &from, &to, lanes));
+}
+
 WIDE_INLINE void add_cell(descent *state, const cell *square, wide_mask lanes, rung *at) {
     const wide_float finest = state->footprint * state->receivers->method.spacing;
+    if (square->is_divided) {
+        lanes &= wide_less(at->width, finest * (DIVIDED * (1 + LEVEL_BLEND)));
+        if (!wide_any(lanes)) {
+            return;
+        }
+    }
     const wide_float across[2] = {1.0F - at->fraction[0], at->fraction[0]};
     const wide_float along[2] = {1.0F - at->fraction[1], at->fraction[1]};
     wide_float weights[4];
     wide_float total = wide_splat(0);
+    wide_float present = total; // whether in sight or not
     wide_float open = total;
     wide_float clearance = total;
     wide_float alignment = total;
@@ -68,6 +117,10 @@ WIDE_INLINE void add_cell(descent *state, const cell *square, wide_mask lanes, r
         if (corner) {
             const wide_float cosine = wide3_dot(state->normal, wide3_splat(corner->normal));
             weights[i] = across[i & 1] * along[i >> 1] * likeness(state, corner, cosine, at->width, finest);
+            present += weights[i];
+            if (square->is_divided) {
+                weights[i] = wide_keep(sees_receiver(state, corner, at, wide_bits(lanes)), weights[i]);
+            }
             total += weights[i];
             open += weights[i] * (corner->open + wide3_dot(state->normal, wide3_splat(corner->gradient)));
             clearance += weights[i] * wide_min(wide_splat(corner->clearance), at->width * 8.0F);
@@ -77,10 +130,12 @@ WIDE_INLINE void add_cell(descent *state, const cell *square, wide_mask lanes, r
     // Cells above the finest must be clear of occluders, complete, and nearly flat.
     const wide_float roomy =
         clearance * state->receivers->method.spread * ramp(alignment, 1 - 2 * BEND, 1 - BEND);
-    const wide_float allowed = wide_max(finest, wide_min(roomy, finest * COARSEST));
-    const wide_float trust = ramp(at->width / allowed, 1 + LEVEL_BLEND, 1) * ramp(total, 0.1F, 0.25F);
-    const wide_float share = wide_keep(lanes, at->wanted * trust);
-    const wide_float scale = share / wide_at_least(total, 0.1F);
+    const wide_float allowed =
+        square->is_divided ? finest * DIVIDED : wide_max(finest, wide_min(roomy, finest * COARSEST));
+    const wide_float trust = ramp(at->width / allowed, 1 + LEVEL_BLEND, 1) * ramp(present, 0.1F, 0.25F);
+    const wide_float share =
+        wide_keep(lanes & wide_less(wide_splat(LEAST_WEIGHT), total), at->wanted * trust);
+    const wide_float scale = share / wide_at_least(total, LEAST_WEIGHT);
     at->wanted -= share;
     state->open += open * scale;
     if (state->receivers->method.channel_count > 0 && wide_any(wide_is_positive(share))) {
@@ -191,8 +246,8 @@ wide_float KERNEL(field_sample)(field *receivers, int worker, const ao_query *qu
     state.receivers = receivers;
     state.worker = worker;
     state.query = query;
-    state.position = load_lanes(query->position);
-    state.normal = load_lanes(query->normal);
+    state.position = wide3_load(query->position);
+    state.normal = wide3_load(query->normal);
     state.footprint = wide_load(query->footprint);
     state.open = wide_splat(0);
     state.channels = channels;

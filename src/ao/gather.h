@@ -6,7 +6,7 @@
 #ifndef AO_GATHER_H
 #define AO_GATHER_H
 
-#include "ao/directions.h"
+#include "ao/half_spaces.h"
 #include "ao/presets.h"
 #include "ao/trees.h"
 
@@ -18,7 +18,7 @@ typedef struct sightings {
 
 typedef struct gather_request {
     const instance_tree *occluders;
-    const direction_set *directions;
+    const half_spaces *table;
     float disc_angle;
     float reach;        // FLT_MAX when unlimited
     affine frame;       // from frame_around

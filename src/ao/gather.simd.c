@@ -1,26 +1,21 @@
 #include "ao/gather.simd.h"
 
-// A sheet's disc has the sheet's area, but neighbouring discs overlap and leave gaps. So a sheet that is
-// taken whole is enlarged, and a nearer one first blocks only its middle and is opened if directions remain.
-#define SHEET_SIZE 1.1F
-#define CORE_SIZE 0.8F
-#define CORE_ANGLE 0.35F
+// Rectangles on a curved surface stand out of its outline, so a cluster that is not flat gives up some area.
+#define ROUNDED_SIZE 0.96F
+#define SQUARE_OF_EQUAL_AREA 0.8862F // half its side, for the unit circle
 
 #define SMALL_ANGLE 0.3F // a cluster under this is near enough to a point to set the clearance
 #define FIXED_POINT 4096.0F
 
-enum { ROOM = BVH_WIDTH > LANES ? BVH_WIDTH : LANES };
-
 // A node's children as the eye sees them, in local space.
 typedef struct seen_children {
-    float distance[ROOM], radius[ROOM];
-    float nearest[ROOM];       // no part is nearer
-    int32_t steps[3][2][ROOM]; // on each axis, the two masks that bracket its directions, as offsets in words
-    float ellipse[2][3]
-                 [ROOM]; // a direction meets the disc if its products with these are within the unit circle
-    uint32_t visible;    // a bit for each child that rises above the horizon within reach,
-    uint32_t whole;      // for each that is taken as a disc,
-    uint32_t cored;      // and for each whose middle is, before it is opened
+    float distance[SLOT_ROOM], radius[SLOT_ROOM];
+    float nearest[SLOT_ROOM]; // no part is nearer
+    int32_t steps[3][2]
+                 [SLOT_ROOM]; // on each axis, the two masks that bracket its directions, as offsets in words
+    plane_masks sides[4];     // of a rectangle with the area of the disc's outline
+    uint32_t visible;         // a bit for each child that rises above the horizon within reach,
+    uint32_t whole;           // and for each that is taken as a disc
 } seen_children;
 
 WIDE_INLINE wide_vec3 load_vectors(const float rows[3][BVH_WIDTH], int first) {
@@ -51,7 +46,7 @@ WIDE_INLINE wide_float distance_to_box(wide_vec3 low, wide_vec3 high) {
 
 // Brackets one coordinate of the directions within an angle of an axis. A sine of 1 stands for all of them.
 WIDE_INLINE void bracket(const gather *state, wide_float axis, wide_float sine, wide_float cosine,
-                         wide_float ceiling, int32_t steps[2][ROOM], int first) {
+                         wide_float ceiling, int32_t steps[2][SLOT_ROOM], int first) {
     const wide_float spread = sine_from_cosine(axis) * sine;
     const wide_mask partial = wide_less(sine, wide_splat(1));
     const wide_float low =
@@ -82,25 +77,33 @@ WIDE_INLINE wide_vec3 times_shape(const node_discs *discs, int first, wide_vec3 
                        xz * v.x + yz * v.y + wide_load(discs->shape[ZZ] + first) * v.z};
 }
 
-// Projects each disc along `axis`, and finds the map that makes its outline the unit circle (Cholesky).
-// `scale` is the disc's radius in the tree's units, over its local distance.
-WIDE_INLINE void project_discs(const tree_view *view, const node_discs *discs, int first, wide_vec3 axis,
-                               wide_float scale, seen_children *seen) {
+// Projects each disc along `axis`, and finds the outline's own axes: the eigenvectors of a 2 by 2
+// matrix. `scale` is the disc's radius in the tree's units, over its local distance.
+WIDE_INLINE void project_discs(const gather *state, const tree_view *view, const node_discs *discs, int first,
+                               wide_vec3 axis, wide_float scale, seen_children *seen) {
     const wide_vec3 level = wide3_normalize((wide_vec3){-axis.y, axis.x + 0x1p-30F, wide_splat(0)});
     const wide_vec3 rising = wide3_cross(axis, level);
     const wide_vec3 u = wide3_scale(to_tree_axes(&view->local_from_tree, level), scale);
     const wide_vec3 v = wide3_scale(to_tree_axes(&view->local_from_tree, rising), scale);
     const wide_vec3 shaped_u = times_shape(discs, first, u);
-    const wide_float uu = wide_at_least(wide3_dot(shaped_u, u), 0x1p-40F);
+    const wide_float uu = wide3_dot(shaped_u, u);
     const wide_float uv = wide3_dot(shaped_u, v);
-    const wide_float shear = uv / uu;
-    const wide_float vv = wide_at_least(wide3_dot(times_shape(discs, first, v), v) - shear * uv, 0x1p-40F);
-    const wide_vec3 rows[2] = {wide3_scale(level, 1.0F / wide_sqrt(uu)),
-                               wide3_scale(wide3_add_scaled(rising, level, -shear), 1.0F / wide_sqrt(vv))};
-    for (int row = 0; row < 2; row++) {
-        wide_store(seen->ellipse[row][0] + first, rows[row].x);
-        wide_store(seen->ellipse[row][1] + first, rows[row].y);
-        wide_store(seen->ellipse[row][2] + first, rows[row].z);
+    const wide_float vv = wide3_dot(times_shape(discs, first, v), v);
+    const wide_float half_difference = (uu - vv) * 0.5F;
+    const wide_float root = wide_sqrt(half_difference * half_difference + uv * uv);
+    const wide_mask level_is_longer = wide_is_positive(half_difference);
+    const wide_float major = wide_abs(half_difference) + root + 0x1p-40F;
+    const wide_float along_level = wide_select(level_is_longer, major, uv);
+    const wide_float along_rising = wide_select(level_is_longer, uv, major);
+    const wide_vec3 across[2] = {wide3_add_scaled(wide3_scale(level, along_level), rising, along_rising),
+                                 wide3_add_scaled(wide3_scale(rising, along_level), level, -along_rising)};
+    const wide_float squared_length = major * major + uv * uv;
+    const wide_float squared_semi_axes[2] = {(uu + vv) * 0.5F + root,
+                                             wide_at_least((uu + vv) * 0.5F - root, 0)};
+    for (size_t i = 0; i < 2; i++) {
+        const wide_vec3 inward = wide3_scale(axis, wide_sqrt(squared_semi_axes[i] * squared_length));
+        find_planes(state->table, wide3_add(inward, across[i]), first, &seen->sides[2 * i]);
+        find_planes(state->table, wide3_subtract(inward, across[i]), first, &seen->sides[2 * i + 1]);
     }
 }
 
@@ -111,22 +114,16 @@ WIDE_INLINE void choose_discs(const gather *state, const tree_view *view, const 
     const wide_mask is_sheet = wide_int_less(wide_int_splat(0), wide_int_load(discs->is_sheet + first));
     lanes &= wide_bits(wide_less(distance + radius, wide_splat(state->reach)));
     uint32_t whole = lanes & wide_bits(wide_less(radius, distance * state->request->disc_angle));
-    uint32_t cored = lanes & ~whole & wide_bits(is_sheet & wide_less(radius, distance * CORE_ANGLE));
     if (state->request->nearest) {
         whole &= wide_bits(is_sheet); // any other cluster has no one side to take the light from
     }
-    if (state->request->nearest || view->opacity < 1) {
-        cored = 0;
-    }
-    if ((whole | cored) != 0) {
-        const wide_float sheet_size =
-            wide_select(wide_mask_from_bits(whole), wide_splat(view->opacity < 1 ? 1 : SHEET_SIZE),
-                        wide_splat(CORE_SIZE));
-        const wide_float size = wide_select(is_sheet, sheet_size, wide_splat(1)) * sqrtf(view->opacity);
-        project_discs(view, discs, first, axis, size * wide_load(discs->radius + first) / distance, seen);
+    if (whole != 0) {
+        const wide_float size = wide_select(is_sheet, wide_splat(1), wide_splat(ROUNDED_SIZE)) *
+                                (SQUARE_OF_EQUAL_AREA * sqrtf(view->opacity));
+        project_discs(state, view, discs, first, axis, size * wide_load(discs->radius + first) / distance,
+                      seen);
     }
     seen->whole |= whole << first;
-    seen->cored |= cored << first;
 }
 
 WIDE_INLINE void see_children(gather *state, const tree_view *view, uint32_t index, int first,
@@ -158,74 +155,63 @@ WIDE_INLINE void see_children(gather *state, const tree_view *view, uint32_t ind
 
     const wide_float per_distance = 1.0F / distance;
     const wide_vec3 axis = wide3_scale(center, per_distance);
-    const wide_float sine = wide_min(radius * per_distance, wide_splat(1));
-    const wide_float cosine = sine_from_cosine(sine);
-    bracket(state, axis.x, sine, cosine, wide_splat(1), seen->steps[0], first);
-    bracket(state, axis.y, sine, cosine, wide_splat(1), seen->steps[1], first);
-    bracket(state, axis.z, sine, cosine, height / wide_at_least(nearest, FLT_MIN), seen->steps[2], first);
     wide_store(seen->distance + first, distance);
     wide_store(seen->radius + first, radius);
     wide_store(seen->nearest + first, nearest);
     seen->visible |= lanes << first;
     choose_discs(state, view, discs, first, axis, lanes, seen);
-}
-
-WIDE_INLINE wide_int open_within(const gather *state, const seen_children *seen, uint32_t slot, int word) {
-    wide_int bits = wide_int_load((const int32_t *)state->open + word);
-    for (int axis = 0; axis < 3; axis++) {
-        const int32_t *masks = (const int32_t *)state->directions->below[axis] + word;
-        bits &= wide_int_load(masks + seen->steps[axis][1][slot]) &
-                ~wide_int_load(masks + seen->steps[axis][0][slot]);
+    if ((lanes << first & ~seen->whole) != 0) {
+        const wide_float sine = wide_min(radius * per_distance, wide_splat(1));
+        const wide_float cosine = sine_from_cosine(sine);
+        bracket(state, axis.x, sine, cosine, wide_splat(1), seen->steps[0], first);
+        bracket(state, axis.y, sine, cosine, wide_splat(1), seen->steps[1], first);
+        bracket(state, axis.z, sine, cosine, height / wide_at_least(nearest, FLT_MIN), seen->steps[2], first);
     }
-    return bits;
 }
 
-WIDE_INLINE uint32_t nonzero_lanes(wide_int words) {
-    return wide_bits(wide_int_equal(words, wide_int_splat(0))) ^ ALL_LANE_BITS;
-}
-
-WIDE_INLINE bool covers_any_open(const gather *state, const seen_children *seen, uint32_t slot) {
+// Takes in hand the open directions that a child may cover, and tells whether there are any.
+WIDE_INLINE bool take_in_hand(gather *state, const seen_children *seen, uint32_t slot) {
     wide_int any = wide_int_splat(0);
-    for (int word = 0; word < state->directions->word_count; word += LANES) {
-        any |= open_within(state, seen, slot, word);
+    for (int word = 0; word < state->word_count; word += LANES) {
+        wide_int bits = load_words(state->open, word);
+        for (int axis = 0; axis < 3; axis++) {
+            const uint32_t *masks = state->directions->below[axis] + word;
+            bits &= load_words(masks, seen->steps[axis][1][slot]) &
+                    ~load_words(masks, seen->steps[axis][0][slot]);
+        }
+        wide_int_store((int32_t *)state->in_hand + word, bits);
+        any |= bits;
     }
     return nonzero_lanes(any) != 0;
 }
 
-// Takes in hand the open directions that a child may cover.
-WIDE_INLINE void select_blocks(gather *state, const seen_children *seen, uint32_t slot) {
-    int count = 0;
-    for (int word = 0; word < state->directions->word_count; word += LANES) {
-        const wide_int words = open_within(state, seen, slot, word);
-        FOR_EACH_BIT (lane, nonzero_lanes(words)) {
-            for (int part = 0; part < BLOCKS_PER_WORD; part++) {
-                const uint32_t bits = (uint32_t)words[lane] >> (part * LANES) & ALL_LANE_BITS;
-                state->block_first[count] = (uint16_t)(32 * (word + (int)lane) + part * LANES);
-                state->block_bits[count] = (uint16_t)bits;
-                count += bits != 0;
-            }
-        }
-    }
-    state->block_count = count;
+WIDE_INLINE wide_int under_disc(const gather *state, const seen_children *seen, uint32_t slot, int word) {
+    return in_front_of(state->table, &seen->sides[0], slot, word) &
+           in_front_of(state->table, &seen->sides[1], slot, word) &
+           in_front_of(state->table, &seen->sides[2], slot, word) &
+           in_front_of(state->table, &seen->sides[3], slot, word);
 }
 
-WIDE_INLINE void draw_disc(gather *state, const tree_view *view, const bvh_node *node,
-                           const seen_children *seen, uint32_t slot) {
-    select_blocks(state, seen, slot);
-    for (int block = 0; block < state->block_count; block++) {
-        const int first = state->block_first[block];
-        const wide_vec3 d = block_directions(state, first);
-        const wide_float u = d.x * seen->ellipse[0][0][slot] + d.y * seen->ellipse[0][1][slot];
-        const wide_float v = d.x * seen->ellipse[1][0][slot] + d.y * seen->ellipse[1][1][slot] +
-                             d.z * seen->ellipse[1][2][slot];
-        const uint32_t hits = state->block_bits[block] & wide_bits(wide_less(u * u + v * v, wide_splat(1)));
-        if (!state->request->nearest) {
-            close_directions(state, first, hits);
-            continue;
+WIDE_INLINE void draw_discs(gather *state, const seen_children *seen) {
+    FOR_EACH_BIT (slot, seen->whole) {
+        for (int word = 0; word < state->word_count; word += LANES) {
+            close_words(state, word, under_disc(state, seen, slot, word));
         }
-        FOR_EACH_BIT (lane, hits) {
-            note_sighting(state, first + (int)lane, seen->distance[slot], view->instance,
-                          view->tree->order[node->first[slot] + node->count[slot] / 2]);
+    }
+}
+
+static void sight_discs(gather *state, const tree_view *view, const bvh_node *node,
+                        const seen_children *seen) {
+    FOR_EACH_BIT (slot, seen->whole) {
+        const uint32_t triangle = view->tree->order[node->first[slot] + node->count[slot] / 2];
+        for (int word = 0; word < state->word_count; word += LANES) {
+            const wide_int hits = under_disc(state, seen, slot, word) & load_words(state->open, word);
+            FOR_EACH_BIT (lane, nonzero_lanes(hits)) {
+                FOR_EACH_BIT (bit, (uint32_t)hits[lane]) {
+                    note_sighting(state, 32 * (word + (int)lane) + (int)bit, seen->distance[slot],
+                                  view->instance, triangle);
+                }
+            }
         }
     }
 }
@@ -233,7 +219,7 @@ WIDE_INLINE void draw_disc(gather *state, const tree_view *view, const bvh_node 
 // With sightings no direction is ever closed, so what is hidden is told by distance.
 static bool could_be_nearest(gather *state, const seen_children *seen, uint32_t slot) {
     const wide_float nearest = wide_splat(seen->nearest[slot] / state->per_world_unit);
-    select_blocks(state, seen, slot);
+    list_blocks(state);
     for (int block = 0; block < state->block_count; block++) {
         const wide_float known = wide_load(state->request->nearest->distance + state->block_first[block]);
         if (state->block_bits[block] & wide_bits(wide_less(nearest, known))) {
@@ -280,15 +266,15 @@ static void visit_instance(gather *state, const tree_view *world, uint32_t index
 
 static void open_child(gather *state, const tree_view *view, const bvh_node *node, const seen_children *seen,
                        uint32_t slot) {
-    if (state->request->nearest ? !could_be_nearest(state, seen, slot)
-                                : !covers_any_open(state, seen, slot)) {
+    if (!take_in_hand(state, seen, slot) ||
+        (state->request->nearest && !could_be_nearest(state, seen, slot))) {
         return;
     }
     const uint32_t *items = view->tree->order + node->first[slot];
     if (node->child[slot] != 0) {
         visit_node(state, view, node->child[slot]);
     } else if (view->placed) {
-        select_blocks(state, seen, slot);
+
         KERNEL(gather_triangles)(state, view, items, (int)node->count[slot]);
     } else {
         visit_instance(state, view, items[0]);
@@ -299,19 +285,18 @@ static void open_child(gather *state, const tree_view *view, const bvh_node *nod
 static void visit_node(gather *state, const tree_view *view, uint32_t index) {
     const bvh_node *node = &view->tree->nodes[index];
     seen_children seen;
-    seen.visible = seen.whole = seen.cored = 0;
+    seen.visible = seen.whole = 0;
     for (int first = 0; first < node->child_count; first += LANES) {
         see_children(state, view, index, first, &seen);
     }
-    uint32_t relevant = 0;
-    FOR_EACH_BIT (slot, seen.visible) {
-        relevant |= (uint32_t)covers_any_open(state, &seen, slot) << slot;
-    }
-    FOR_EACH_BIT (slot, relevant & (seen.whole | seen.cored)) {
-        draw_disc(state, view, node, &seen, slot);
+
+    if (state->request->nearest) {
+        sight_discs(state, view, node, &seen);
+    } else {
+        draw_discs(state, &seen);
     }
     uint32_t slots[BVH_WIDTH];
-    const int count = sort_by_distance(&seen, relevant & ~seen.whole, slots);
+    const int count = sort_by_distance(&seen, seen.visible & ~seen.whole, slots);
     for (int i = 0; i < count; i++) {
         open_child(state, view, node, &seen, slots[i]);
     }
@@ -322,16 +307,7 @@ WIDE_INLINE uint32_t above_face(const gather *state, wide_vec3 directions) {
     return wide_bits(wide_is_positive(wide3_dot(directions, wide3_splat(state->face_normal))));
 }
 
-static float sum_lanes(wide_int values, float scale) {
-    int32_t sum = 0;
-    for (int lane = 0; lane < LANES; lane++) {
-        sum += values[lane];
-    }
-    return (float)sum * scale;
-}
-
-// Sums are of integers, which no order of lanes can change, and over the blocked directions, so that an open
-// point has no noise at all.
+// Sums are over the blocked directions, so that an open point has no noise at all.
 static gather_result summarize(const gather *state, const uint32_t *counted) {
     const sightings *nearest = state->request->nearest;
     wide_int sums[5] = {0};
@@ -344,7 +320,7 @@ static gather_result summarize(const gather *state, const uint32_t *counted) {
                              : ~(state->open[first / 32] >> (first % 32)));
         counted_total += __builtin_popcount(lanes);
         if (blocked != 0) {
-            const wide_vec3 d = block_directions(state, first);
+            const wide_vec3 d = directions_at(state->directions, first);
             const wide_float weight = wide_keep(wide_mask_from_bits(blocked), wide_splat(FIXED_POINT));
             const wide_float per_cosine = weight / wide_at_least(d.z, 0.125F);
             sums[0] += wide_nearest_int(d.x * weight);
@@ -356,8 +332,9 @@ static gather_result summarize(const gather *state, const uint32_t *counted) {
         }
     }
     const float scale = -1 / (FIXED_POINT * (float)state->directions->count);
-    const vec3 bent = {sum_lanes(sums[0], scale), sum_lanes(sums[1], scale), sum_lanes(sums[2], scale)};
-    const vec3 gradient = {sum_lanes(sums[3], scale), sum_lanes(sums[4], scale), 0};
+    const vec3 bent = {(float)sum_lanes(sums[0]) * scale, (float)sum_lanes(sums[1]) * scale,
+                       (float)sum_lanes(sums[2]) * scale};
+    const vec3 gradient = {(float)sum_lanes(sums[3]) * scale, (float)sum_lanes(sums[4]) * scale, 0};
     return (gather_result){
         .open = 1 - (float)blocked_total / (float)max_int(counted_total, 1),
         .clearance = state->clearance / state->per_world_unit,
@@ -377,17 +354,19 @@ gather_result KERNEL(gather_occlusion)(const gather_request *request) {
                              vec3_splat(0)};
     gather state;
     state.request = request;
-    state.directions = request->directions;
+    state.table = request->table;
+    state.directions = &request->table->directions;
+    state.word_count = (state.directions->count + 31) / 32;
     state.per_world_unit = scale;
     state.face_normal = affine_direction(rotation, request->face_normal);
     state.reach = min_float(request->reach * scale, FAR);
     state.clearance = FAR;
 
     uint32_t counted[MASK_MAX_WORDS];
-    const size_t mask_size = (size_t)request->directions->word_count * sizeof *counted;
+    const size_t mask_size = (size_t)state.directions->word_count * sizeof *counted;
     memset(counted, 0, mask_size);
-    for (int first = 0; first < request->directions->count; first += LANES) {
-        counted[first / 32] |= above_face(&state, block_directions(&state, first)) << (first % 32);
+    for (int first = 0; first < state.directions->count; first += LANES) {
+        counted[first / 32] |= above_face(&state, directions_at(state.directions, first)) << (first % 32);
         if (request->nearest) {
             wide_store(request->nearest->distance + first, wide_splat(FLT_MAX));
         }

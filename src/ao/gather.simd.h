@@ -3,7 +3,7 @@
 #define AO_GATHER_SIMD_H
 
 #include "ao/gather.h"
-#include "base/wide_vector.h"
+#include "ao/half_spaces.simd.h"
 
 enum { BLOCKS_PER_WORD = 32 / LANES, MAX_BLOCKS = MASK_MAX_WORDS * BLOCKS_PER_WORD };
 
@@ -13,14 +13,18 @@ enum { BLOCKS_PER_WORD = 32 / LANES, MAX_BLOCKS = MASK_MAX_WORDS * BLOCKS_PER_WO
 // Local space has the eye at its origin and the normal along Z. Its unit is scene_unit().
 typedef struct gather {
     const gather_request *request;
-    const direction_set *directions;
+    const half_spaces *table;
+    const direction_set *directions; // the table's
+    int word_count;                  // that hold any direction
     float per_world_unit;
     vec3 face_normal; // local
     float reach;      // local
     float clearance;  // local
     uint32_t open[MASK_MAX_WORDS];
 
-    // The open directions that the cluster in hand may cover, as runs of LANES that hold any.
+    uint32_t in_hand[MASK_MAX_WORDS]; // the open directions that the cluster in hand may cover
+
+    // The same as runs of LANES that hold any, once list_blocks has been called.
     int block_count;
     uint16_t block_first[MAX_BLOCKS + 1], block_bits[MAX_BLOCKS + 1];
 } gather;
@@ -37,10 +41,31 @@ typedef struct tree_view {
     float opacity;
 } tree_view;
 
-WIDE_INLINE wide_vec3 block_directions(const gather *state, int first) {
-    const direction_set *set = state->directions;
-    return (wide_vec3){wide_load(set->coordinate[0] + first), wide_load(set->coordinate[1] + first),
-                       wide_load(set->coordinate[2] + first)};
+WIDE_INLINE wide_int load_words(const uint32_t *mask, int word) {
+    return wide_int_load((const int32_t *)mask + word);
+}
+
+WIDE_INLINE uint32_t nonzero_lanes(wide_int words) {
+    return wide_bits(wide_int_equal(words, wide_int_splat(0))) ^ ALL_LANE_BITS;
+}
+
+WIDE_INLINE void list_blocks(gather *state) {
+    int count = 0;
+    for (int word = 0; word < state->word_count; word += LANES) {
+        FOR_EACH_BIT (lane, nonzero_lanes(load_words(state->in_hand, word))) {
+            for (int part = 0; part < BLOCKS_PER_WORD; part++) {
+                const uint32_t bits = state->in_hand[word + (int)lane] >> (part * LANES) & ALL_LANE_BITS;
+                state->block_first[count] = (uint16_t)(32 * (word + (int)lane) + part * LANES);
+                state->block_bits[count] = (uint16_t)bits;
+                count += bits != 0;
+            }
+        }
+    }
+    state->block_count = count;
+}
+
+WIDE_INLINE void close_words(gather *state, int word, wide_int bits) {
+    wide_int_store((int32_t *)state->open + word, load_words(state->open, word) & ~bits);
 }
 
 WIDE_INLINE void close_directions(gather *state, int first, uint32_t bits) {
@@ -58,7 +83,7 @@ WIDE_INLINE void note_sighting(gather *state, int direction, float distance, uin
     }
 }
 
-// Draws up to BVH_WIDTH triangles into the blocks in hand, and lowers the clearance to them.
+// Draws up to BVH_WIDTH triangles into the directions in hand, and lowers the clearance to them.
 void KERNEL(gather_triangles)(gather *state, const tree_view *view, const uint32_t *triangles, int count);
 
 #endif

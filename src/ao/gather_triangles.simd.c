@@ -1,24 +1,24 @@
 #include "ao/gather.simd.h"
 
-enum { ROOM = BVH_WIDTH > LANES ? BVH_WIDTH : LANES };
-
 // A leaf's triangles side by side, in local space. A direction meets one if it is on the positive side of the
 // three planes through the eye and its edges.
 typedef struct leaf_planes {
-    float edge[3][3][ROOM]; // opposite each corner
-    float normal[3][ROOM];  // away from the eye
-    float offset[ROOM];     // of the triangle's plane along that normal
-    uint32_t visible;       // a bit for each that rises above the horizon
-    bool beyond_reach;      // some corner is
+    float edge[3][3][SLOT_ROOM]; // opposite each corner
+    plane_masks masks[3];        // of the same
+
+    float normal[3][SLOT_ROOM]; // away from the eye
+    float offset[SLOT_ROOM];    // of the triangle's plane along that normal
+    uint32_t visible;           // a bit for each that rises above the horizon
+    bool beyond_reach;          // some corner is
 } leaf_planes;
 
-WIDE_INLINE void store_vectors(float rows[3][ROOM], int first, wide_vec3 v, wide_float sign) {
+WIDE_INLINE void store_vectors(float rows[3][SLOT_ROOM], int first, wide_vec3 v, wide_float sign) {
     wide_store(rows[0] + first, v.x * sign);
     wide_store(rows[1] + first, v.y * sign);
     wide_store(rows[2] + first, v.z * sign);
 }
 
-WIDE_INLINE wide_float dot_with_row(wide_vec3 v, const float rows[3][ROOM], uint32_t slot) {
+WIDE_INLINE wide_float dot_with_row(wide_vec3 v, const float rows[3][SLOT_ROOM], uint32_t slot) {
     return v.x * rows[0][slot] + v.y * rows[1][slot] + v.z * rows[2][slot];
 }
 
@@ -88,6 +88,7 @@ WIDE_INLINE void set_up_planes(gather *state, const wide_vec3 corners[3], uint32
     for (int corner = 0; corner < 3; corner++) {
         const wide_vec3 edge = edge_plane(corners[(corner + 1) % 3], corners[(corner + 2) % 3]);
         store_vectors(planes->edge[corner], first, edge, sign);
+        find_planes(state->table, wide3_scale(edge, sign), first, &planes->masks[corner]);
         foot = wide_min(foot, wide3_dot(edge, normal));
         farthest = wide_max(farthest, wide3_dot(corners[corner], corners[corner]));
     }
@@ -113,20 +114,20 @@ WIDE_INLINE wide_float least_side(const leaf_planes *planes, uint32_t slot, wide
 
 // The usual case: opaque, all within reach, and no matter which is nearest.
 static void draw_plainly(gather *state, const leaf_planes *planes) {
-    for (int block = 0; block < state->block_count; block++) {
-        const wide_vec3 directions = block_directions(state, state->block_first[block]);
-        wide_float inside = wide_splat(-1);
+    for (int word = 0; word < state->word_count; word += LANES) {
+        wide_int covered = wide_int_splat(0);
         FOR_EACH_BIT (slot, planes->visible) {
-            inside = wide_max(least_side(planes, slot, directions), inside);
+            covered |= in_front_of(state->table, &planes->masks[0], slot, word) &
+                       in_front_of(state->table, &planes->masks[1], slot, word) &
+                       in_front_of(state->table, &planes->masks[2], slot, word);
         }
-        close_directions(state, state->block_first[block],
-                         state->block_bits[block] & wide_bits(wide_less_equal(wide_splat(0), inside)));
+        close_words(state, word, covered & load_words(state->in_hand, word));
     }
 }
 
 static uint32_t stopped_directions(const gather *state, const tree_view *view, const leaf_planes *planes,
                                    uint32_t slot, uint32_t triangle, int first, uint32_t hits) {
-    const wide_vec3 directions = block_directions(state, first);
+    const wide_vec3 directions = directions_at(state->directions, first);
     const wide_float second = dot_with_row(directions, planes->edge[1], slot);
     const wide_float third = dot_with_row(directions, planes->edge[2], slot);
     const wide_float sum = dot_with_row(directions, planes->edge[0], slot) + second + third;
@@ -145,7 +146,7 @@ static void draw_carefully(gather *state, const tree_view *view, const leaf_plan
                            uint32_t triangle) {
     for (int block = 0; block < state->block_count; block++) {
         const int first = state->block_first[block];
-        const wide_vec3 directions = block_directions(state, first);
+        const wide_vec3 directions = directions_at(state->directions, first);
         const wide_float facing = dot_with_row(directions, planes->normal, slot);
         uint32_t hits = state->block_bits[block] &
                         wide_bits(wide_less_equal(wide_splat(0), least_side(planes, slot, directions)) &
@@ -175,6 +176,7 @@ void KERNEL(gather_triangles)(gather *state, const tree_view *view, const uint32
         set_up_planes(state, corners, wide_bits(wide_first_lanes(count - first)), clearance, first, &planes);
     }
     if (planes.beyond_reach || state->request->nearest || view->placed->material->alpha != ALPHA_OPAQUE) {
+        list_blocks(state);
         FOR_EACH_BIT (slot, planes.visible) {
             draw_carefully(state, view, &planes, slot, triangles[slot]);
         }

@@ -11,34 +11,34 @@ typedef struct patch {
     vec3 radiance;
 } patch;
 
-bool indirect_create(indirect_light *light, bool with_reflections, const direction_set *most_directions,
+bool indirect_create(indirect_light *indirect, bool with_reflections, const direction_set *most_directions,
                      int workers, tsr_error *error) {
-    light->has_reflections = with_reflections;
+    indirect->has_reflections = with_reflections;
     for (int i = 0; i < REFLECTION_BINS; i++) {
         const double y = 1 - (2 * i + 1.0) / REFLECTION_BINS;
         const double radius = sqrt(1 - y * y);
-        light->bin_axes[i] = (vec3){(float)(radius * cos_degrees(i * GOLDEN_ANGLE_DEGREES)), (float)y,
-                                    (float)(radius * sin_degrees(i * GOLDEN_ANGLE_DEGREES))};
+        indirect->bin_axes[i] = (vec3){(float)(radius * cos_degrees(i * GOLDEN_ANGLE_DEGREES)), (float)y,
+                                       (float)(radius * sin_degrees(i * GOLDEN_ANGLE_DEGREES))};
     }
     const size_t room = (size_t)most_directions->word_count * 32;
-    light->scratch = ARENA_NEW(&light->memory, sightings, (size_t)workers, error);
-    float *distances = ARENA_NEW(&light->memory, float, room *(size_t)workers, error);
-    uint32_t *numbers = ARENA_NEW(&light->memory, uint32_t, 2 * room * (size_t)workers, error);
-    if (!light->scratch || !distances || !numbers) {
+    indirect->scratch = ARENA_NEW(&indirect->memory, sightings, (size_t)workers, error);
+    float *distances = ARENA_NEW(&indirect->memory, float, room *(size_t)workers, error);
+    uint32_t *numbers = ARENA_NEW(&indirect->memory, uint32_t, 2 * room * (size_t)workers, error);
+    if (!indirect->scratch || !distances || !numbers) {
         return false;
     }
     for (size_t i = 0; i < (size_t)workers; i++) {
-        light->scratch[i] =
+        indirect->scratch[i] =
             (sightings){distances + i * room, numbers + 2 * i * room, numbers + (2 * i + 1) * room};
     }
-    return store_create(&light->patches, workers, error);
+    return store_create(&indirect->patches, workers, error);
 }
 
-void indirect_free(indirect_light *light) {
-    field_free(&light->receivers);
-    store_free(&light->patches);
-    arena_free(&light->memory);
-    *light = (indirect_light){0};
+void indirect_free(indirect_light *indirect) {
+    field_free(&indirect->receivers);
+    store_free(&indirect->patches);
+    arena_free(&indirect->memory);
+    *indirect = (indirect_light){0};
 }
 
 static vec3 ask_radiance(const ao_lighting *lighting, int worker, const tsr_scene *scene, surface_site site,
@@ -92,7 +92,7 @@ static seen_triangle see_triangle(const tsr_scene *scene, vec3 eye, uint32_t ins
 
 // A triangle's patches are the similar triangles that dividing each edge evenly makes. A direction that met a
 // disc passes beside the triangle that stands for it, and takes the nearest patch.
-static vec3 patch_radiance(indirect_light *light, int worker, const tsr_scene *scene,
+static vec3 patch_radiance(indirect_light *indirect, int worker, const tsr_scene *scene,
                            const seen_triangle *seen, vec3 direction, float distance) {
     int divisions = 1;
     while (divisions < MAX_PATCH_DIVISIONS && seen->size > (float)divisions * PATCH_ANGLE * distance) {
@@ -106,7 +106,7 @@ static vec3 patch_radiance(indirect_light *light, int worker, const tsr_scene *s
     const bool upper = column + row < divisions - 1 && (u - (float)column) + (v - (float)row) > 1;
     const store_key key = {{seen->instance, seen->triangle, (uint32_t)column, (uint32_t)row,
                             (uint32_t)divisions << 2 | (uint32_t)upper << 1 | seen->back}};
-    const patch *known = store_find(&light->patches, &key);
+    const patch *known = store_find(&indirect->patches, &key);
     if (known) {
         return known->radiance;
     }
@@ -116,21 +116,23 @@ static vec3 patch_radiance(indirect_light *light, int worker, const tsr_scene *s
         seen->triangle,
         {((float)column + middle) / (float)divisions, ((float)row + middle) / (float)divisions},
         seen->back};
-    const vec3 radiance = ask_radiance(&light->lighting, worker, scene, site, seen->size / (float)divisions);
-    patch *made = store_allocate(&light->patches, worker, sizeof *made);
+    const vec3 radiance =
+        ask_radiance(&indirect->lighting, worker, scene, site, seen->size / (float)divisions);
+    patch *made = store_allocate(&indirect->patches, worker, sizeof *made);
     if (made) {
         made->entry.key = key;
         made->radiance = radiance;
-        store_add(&light->patches, &made->entry);
+        store_add(&indirect->patches, &made->entry);
     }
     return radiance;
 }
 
-static void add_to_bin(const indirect_light *light, vec3 direction, vec3 radiance, bool open, float *bins) {
+static void add_to_bin(const indirect_light *indirect, vec3 direction, vec3 radiance, bool open,
+                       float *bins) {
     int nearest = 0;
     float best = -1;
     for (int i = 0; i < REFLECTION_BINS; i++) {
-        const float cosine = vec3_dot(direction, light->bin_axes[i]);
+        const float cosine = vec3_dot(direction, indirect->bin_axes[i]);
         nearest = cosine > best ? i : nearest;
         best = max_float(cosine, best);
     }
@@ -142,8 +144,8 @@ static void add_to_bin(const indirect_light *light, vec3 direction, vec3 radianc
     bin[BIN_TOTAL] += 1;
 }
 
-void indirect_evaluate(indirect_light *light, int worker, const gather_request *request, float *channels) {
-    const direction_set *set = request->directions;
+void indirect_evaluate(indirect_light *indirect, int worker, const gather_request *request, float *channels) {
+    const direction_set *set = &request->table->directions;
     const tsr_scene *scene = request->occluders->scene;
     const sightings *nearest = request->nearest;
     seen_triangle seen = {.instance = UINT32_MAX};
@@ -160,16 +162,16 @@ void indirect_evaluate(indirect_light *light, int worker, const gather_request *
         }
         const vec3 radiance =
             open ? vec3_splat(0)
-                 : patch_radiance(light, worker, scene, &seen, direction, nearest->distance[i]);
+                 : patch_radiance(indirect, worker, scene, &seen, direction, nearest->distance[i]);
         channels[0] += radiance.x;
         channels[1] += radiance.y;
         channels[2] += radiance.z;
-        if (light->has_reflections) {
-            add_to_bin(light, direction, radiance, open, channels + BOUNCE_CHANNELS);
+        if (indirect->has_reflections) {
+            add_to_bin(indirect, direction, radiance, open, channels + BOUNCE_CHANNELS);
         }
         counted++;
     }
-    for (int i = 0; i < indirect_channel_count(light); i++) {
+    for (int i = 0; i < indirect_channel_count(indirect); i++) {
         channels[i] /= (float)max_int(counted, 1);
     }
 }

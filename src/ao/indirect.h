@@ -24,15 +24,15 @@ typedef struct indirect_light {
 } indirect_light;
 
 // All but the field, whose method calls indirect_evaluate. Gathers may have up to `most_directions`.
-bool indirect_create(indirect_light *light, bool with_reflections, const direction_set *most_directions,
+bool indirect_create(indirect_light *indirect, bool with_reflections, const direction_set *most_directions,
                      int workers, tsr_error *error);
-void indirect_free(indirect_light *light);
+void indirect_free(indirect_light *indirect);
 
-static inline int indirect_channel_count(const indirect_light *light) {
-    return BOUNCE_CHANNELS + (light->has_reflections ? REFLECTION_BINS * BIN_CHANNELS : 0);
+static inline int indirect_channel_count(const indirect_light *indirect) {
+    return BOUNCE_CHANNELS + (indirect->has_reflections ? REFLECTION_BINS * BIN_CHANNELS : 0);
 }
 
 // After a gather into the worker's scratch. The channels start at zero.
-void indirect_evaluate(indirect_light *light, int worker, const gather_request *request, float *channels);
+void indirect_evaluate(indirect_light *indirect, int worker, const gather_request *request, float *channels);
 
 #endif

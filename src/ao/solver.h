@@ -16,11 +16,11 @@ struct ao_solver {
     isa isa;
     const instance_tree *occluders;
     solver_worker *workers;
-    direction_set fan;                      // traced
-    direction_set directions[EFFORT_COUNT]; // for gathering discs
-    field occlusion;                        // disc and bunnell; its channels are the bent normal, if wanted
-    bunnell_tree classic;                   // bunnell
-    indirect_light indirect;                // bounce and reflections, whatever the method
+    direction_set fan;        // traced
+    const half_spaces *table; // for gathering discs
+    field occlusion;          // disc and bunnell; its channels are the bent normal, if wanted
+    bunnell_tree classic;     // bunnell
+    indirect_light indirect;  // bounce and reflections, whatever the method
 };
 
 #endif

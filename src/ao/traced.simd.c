@@ -1,20 +1,13 @@
 #include "ao/traced.h"
 
+#include "ao/directions.simd.h"
 #include "ao/trace.simd.h"
 #include "base/hash.h"
 
-#define FIXED_POINT 16384.0F // directions are summed as integers, which no order of lanes can change
+#define FIXED_POINT 16384.0F
 
-static int32_t sum_lanes(wide_int values) {
-    int32_t sum = 0;
-    for (int lane = 0; lane < LANES; lane++) {
-        sum += values[lane];
-    }
-    return sum;
-}
-
-static float trace_fan(const instance_tree *occluders, const direction_set *fan, float reach,
-                       const surface_point *point, uint32_t seed, vec3 *bent_normal) {
+float KERNEL(traced_open)(const instance_tree *occluders, const direction_set *fan, float reach,
+                          const surface_point *point, uint32_t seed, vec3 *bent_normal) {
     const affine frame = frame_around(point, seed);
     const uint32_t first_seed = (uint32_t)hash_mix(seed) >> 2;
     wide_ray rays = {.origin = wide3_splat(point->position), .length = wide_splat(reach)};
@@ -22,9 +15,7 @@ static float trace_fan(const instance_tree *occluders, const direction_set *fan,
     int counted = 0;
     int blocked = 0;
     for (int first = 0; first < fan->count; first += LANES) {
-        const wide_vec3 local = {wide_load(fan->coordinate[0] + first), wide_load(fan->coordinate[1] + first),
-                                 wide_load(fan->coordinate[2] + first)};
-        rays.direction = wide3_transform_direction(&frame, local);
+        rays.direction = wide3_transform_direction(&frame, directions_at(fan, first));
         rays.seed = wide_lane_numbers() + (int32_t)(first_seed + (uint32_t)first + 1);
         // The room past the last direction holds zeros, which this leaves out too.
         const uint32_t lanes =
@@ -51,7 +42,8 @@ void KERNEL(traced_look_up)(const instance_tree *occluders, const direction_set 
     for (int lane = 0; lane < LANES; lane++) {
         if (lane < query->count) {
             const surface_point point = surface_at(occluders->scene, query_site(query, lane));
-            open = trace_fan(occluders, fan, reach, &point, (uint32_t)query->seed[lane], &bent_normal);
+            open =
+                KERNEL(traced_open)(occluders, fan, reach, &point, (uint32_t)query->seed[lane], &bent_normal);
         }
         answer->open[lane] = open;
         for (int axis = 0; axis < 3; axis++) {

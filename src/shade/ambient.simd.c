@@ -18,6 +18,7 @@ void KERNEL(ambient_occlusion)(const shader *frame, int worker, const surface *p
     wide_int_store(query.back, wide_int_select(point->back, wide_int_splat(1), wide_int_splat(0)));
     wide3_store(query.position, point->position);
     wide3_store(query.normal, point->normal);
+    wide3_store(query.to_eye, model->to_eye);
     wide_store(query.footprint, point->pixel_size);
     wide_int_store(query.seed, point->seed);
     wide3_store(query.mirror, mirror_direction(model));

@@ -93,7 +93,8 @@ static inline void stage_try_triangle(const instance *placed, uint32_t triangle,
         query->back[lane] = (facing < 0) != (affine_determinant(placed->world_from_object) < 0);
         for (int axis = 0; axis < 3; axis++) {
             query->position[axis][lane] = vec3_component(vec3_add_scaled(point, side, -height), axis);
-            query->normal[axis][lane] = query->mirror[axis][lane] = vec3_component(side, axis);
+            query->normal[axis][lane] = query->to_eye[axis][lane] = query->mirror[axis][lane] =
+                vec3_component(side, axis);
         }
     }
 }
