@@ -109,7 +109,7 @@ static bool run_passes(const tsr_context *context, arena *scratch, pass_job *job
 
 bool bunnell_build(const tsr_context *context, arena *memory, const instance_tree *occluders,
                    const ao_settings *settings, bunnell_tree *tree, tsr_error *error) {
-    *tree = (bunnell_tree){.disc_angle = 2 * settings->accuracy.disc_angle, // radii here are of boxes
+    *tree = (bunnell_tree){.disc_angle = 0.5F * settings->accuracy.disc_angle, // a merged disc has no outline
                            .reach = reach_of(settings),
                            .unit = scene_unit(occluders->scene)};
     arena scratch = {0};

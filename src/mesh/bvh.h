@@ -38,9 +38,9 @@ bool bvh_build(pool *workers, arena *memory, bvh_item *items, uint32_t count, ui
 // Over the mesh's triangles, with up to BVH_WIDTH in a leaf.
 bool bvh_build_for_mesh(pool *workers, arena *memory, const mesh *shape, bvh *tree, tsr_error *error);
 
-static inline box bvh_child_bounds(const bvh_node *node, int slot) {
-    return (box){{node->low[0][slot], node->low[1][slot], node->low[2][slot]},
-                 {node->high[0][slot], node->high[1][slot], node->high[2][slot]}};
+static inline box bvh_child_bounds(const bvh_node *parent, int slot) {
+    return (box){{parent->low[0][slot], parent->low[1][slot], parent->low[2][slot]},
+                 {parent->high[0][slot], parent->high[1][slot], parent->high[2][slot]}};
 }
 
 #endif

@@ -26,7 +26,7 @@ static inline stage *stage_create(fixture *test, ao_method method) {
     set->scene.instances = set->instances;
     set->scene.bounds = box_empty();
     set->scene.ao = (ao_settings){.method = method, .quality = method == AO_TRACED ? AO_ULTRA : AO_HIGH};
-    set->scene.ao.accuracy = (ao_accuracy){.disc_count = 6000, .passes = 1};
+    set->scene.ao.accuracy = (ao_accuracy){.disc_count = 12000, .passes = 1};
     set->footprint = 0.005F;
     return set;
 }
