@@ -81,7 +81,11 @@ WIDE_INLINE uint32_t rays_hitting_triangle(const walk *state, uint32_t triangle,
         return 0;
     }
     const wide_vec3 normal = wide3_splat(vec3_cross(vec3_subtract(b, a), vec3_subtract(c, a)));
-    const wide_float distance = wide3_dot(to_a, normal) / wide3_dot(state->direction, normal);
+    const wide_float outward = wide3_dot(state->direction, normal);
+    const wide_float distance = wide3_dot(to_a, normal) / outward;
+    if (state->top->rays_seek_lights && !state->placed->material->double_sided) {
+        lanes &= wide_bits(wide_is_positive(outward));
+    }
     lanes &= wide_bits(wide_is_positive(distance) & wide_less_equal(distance, state->rays->length) &
                        wide_is_positive(slack));
     return state->placed->material->alpha == ALPHA_OPAQUE

@@ -13,8 +13,8 @@ typedef struct wide_ray {
     wide_int seed;     // for blended surfaces, as in surface_stops_ray
 } wide_ray;
 
-// Of the rays whose bits are set in `lanes`, those that are blocked. Both sides of a triangle block, and no
-// ray passes between two triangles of a mesh that share an edge.
+// Of the rays whose bits are set in `lanes`, those that are blocked. Both sides of a triangle block, unless
+// the rays seek lights, and no ray passes between two triangles of a mesh that share an edge.
 uint32_t KERNEL(trace_blocked)(const instance_tree *tree, const wide_ray *rays, uint32_t lanes);
 
 #endif

@@ -148,6 +148,7 @@ static scene_trees *create_trees(pool *workers, const tsr_scene *scene, uint64_t
     pool_run_ranges(workers, scene->instance_count, INSTANCES_PER_TASK, place_instances, trees);
     trees->occluders = trees->casters =
         (instance_tree){.placements = trees->placements, .geometry_hash = hash};
+    trees->casters.rays_seek_lights = true;
     return trees;
 }
 

@@ -31,6 +31,7 @@ typedef struct instance_tree {
     bvh instances;               // one in each leaf
     const node_discs *discs;     // NULL until they are wanted
     uint64_t geometry_hash;
+    bool rays_seek_lights; // so a one-sided face blocks them only if the light sees its front
 } instance_tree;
 
 // These are good until the context prepares a tree for another scene.

@@ -55,6 +55,14 @@ static void objects_can_opt_out_of_casting_and_receiving(void **state) {
     }
 }
 
+static void a_one_sided_face_casts_only_where_the_light_sees_its_front(void **state) {
+    static const char *const TURNS[] = {"scale=1", "scale=[-1, 1, 1]", "scale=[1, -1, 1]", "rotate=[180, 0, 0]"};
+    for (size_t i = 0; i < COUNT_OF(METHODS) * COUNT_OF(TURNS); i++) {
+        const char *overrides = fixture_format(*state, "objects.1.material={double_sided: false}; objects.1.%s", TURNS[i / 2]);
+        assert_square_shadow(render_shadows(*state, AWNING, overrides, METHODS[i % 2]), i / 2 < 2 ? 10 : 0);
+    }
+}
+
 static vec3 paint_left_half(float u, float v) {
     (void)v;
     return vec3_splat(u < 0.5F ? 1 : 0);
@@ -143,6 +151,7 @@ int main(void) {
         FIXTURE_TEST(each_kind_of_light_casts_the_shadow_that_geometry_gives),
         FIXTURE_TEST(a_shadow_crosses_the_edges_of_a_point_lights_cube_unbroken),
         FIXTURE_TEST(objects_can_opt_out_of_casting_and_receiving),
+        FIXTURE_TEST(a_one_sided_face_casts_only_where_the_light_sees_its_front),
         FIXTURE_TEST(light_passes_through_the_holes_of_an_alpha_mask),
         FIXTURE_TEST(a_lights_size_gives_a_penumbra_of_the_right_width),
         FIXTURE_TEST(maps_agree_with_rays_at_any_scale_and_on_any_floor),
