@@ -1,6 +1,7 @@
 // Sort-tile-recursive packing (Leutenegger, Lopez and Edgington 1997): sort the triangles along their longest
-// axis, cut them into a few slabs of whole patches or clusters, and repeat in each. The sort is one counting
-// pass, as only the cuts matter. It is stable, so dividing it among threads cannot change the result.
+// axis, cut them into a few slabs of whole patches or clusters, and repeat in each. Only the cuts matter, so
+// the sort is one counting pass that keeps apart just the slabs and the bins under the cuts. It is stable, so
+// dividing it among threads cannot change the result.
 #include "mesh/cluster.h"
 
 #include <string.h>
@@ -8,6 +9,7 @@
 enum {
     MAX_SLABS = 8,
     MAX_BINS = 256,
+    MAX_PILES = 2 * MAX_SLABS,
     MAX_CHUNKS = 128,
     CHUNK_ITEMS = 8 * PATCH_TRIANGLES,
     TASK_ITEMS = 32 * PATCH_TRIANGLES, // a span up to this size is finished by one thread
@@ -32,13 +34,14 @@ typedef struct span {
 
 typedef struct chunk {
     uint32_t bins[MAX_BINS];
+    uint32_t cursors[MAX_PILES];
 } chunk;
 
 typedef struct clustering {
     pool *workers;
     mesh *shape;
     item *buffers[2];
-    uint16_t *item_bins;
+    uint8_t *item_bins;
     chunk *chunks; // MAX_CHUNKS, for the one span that all threads share
     span *tasks;
     size_t task_count;
@@ -47,13 +50,16 @@ typedef struct clustering {
 typedef struct sorting {
     const item *from;
     item *to;
-    uint16_t *item_bins;
+    uint8_t *item_bins;
     uint32_t count;
     chunk *chunks;
     uint32_t chunk_count;
     int axis;
     uint32_t bin_count;
     float low, bins_per_unit;
+    float aspect;            // the longest side over the next longest
+    uint8_t piles[MAX_BINS]; // by bin
+    uint32_t pile_ends[MAX_PILES];
 } sorting;
 
 static uint32_t chunk_start(const sorting *sort, size_t index) {
@@ -73,24 +79,32 @@ static box rough_bounds(const item *items, uint32_t count) {
 
 static void count_chunk(void *job, size_t index, int worker) {
     (void)worker;
-    const sorting sort = *(const sorting *)job;
-    const float last_bin = (float)(sort.bin_count - 1);
-    uint32_t *bins = sort.chunks[index].bins;
-    memset(bins, 0, sort.bin_count * sizeof *bins);
-    for (size_t i = chunk_start(&sort, index), end = chunk_start(&sort, index + 1); i < end; i++) {
-        const float place = (sort.from[i].center[sort.axis] - sort.low) * sort.bins_per_unit;
-        const int bin = (int)clamp_float(place, 0, last_bin);
-        sort.item_bins[i] = (uint16_t)bin;
+    const sorting *sort = job;
+    const float low = sort->low;
+    const float bins_per_unit = sort->bins_per_unit;
+    const float last_bin = (float)(sort->bin_count - 1);
+    uint8_t *item_bins = sort->item_bins;
+    uint32_t *bins = sort->chunks[index].bins;
+    memset(bins, 0, sort->bin_count * sizeof *bins);
+    const item *from = sort->from;
+    const int axis = sort->axis;
+    for (size_t i = chunk_start(sort, index), end = chunk_start(sort, index + 1); i < end; i++) {
+        const int bin = (int)clamp_float((from[i].center[axis] - low) * bins_per_unit, 0, last_bin);
+        item_bins[i] = (uint8_t)bin;
         bins[bin]++;
     }
 }
 
 static void scatter_chunk(void *job, size_t index, int worker) {
     (void)worker;
-    const sorting sort = *(const sorting *)job;
-    uint32_t *bins = sort.chunks[index].bins;
-    for (size_t i = chunk_start(&sort, index), end = chunk_start(&sort, index + 1); i < end; i++) {
-        sort.to[bins[sort.item_bins[i]]++] = sort.from[i];
+    const sorting *sort = job;
+    const item *from = sort->from;
+    const uint8_t *item_bins = sort->item_bins;
+    item *to = sort->to;
+    uint32_t cursors[MAX_PILES];
+    memcpy(cursors, sort->chunks[index].cursors, sizeof cursors);
+    for (size_t i = chunk_start(sort, index), end = chunk_start(sort, index + 1); i < end; i++) {
+        to[cursors[sort->piles[item_bins[i]]]++] = from[i];
     }
 }
 
@@ -102,83 +116,116 @@ static void run_chunks(const clustering *work, sorting *sort, pool_task *task) {
     }
 }
 
-static void counts_to_offsets(const sorting *sort) {
-    uint32_t total = 0;
-    for (uint32_t bin = 0; bin < sort->bin_count; bin++) {
+// Bins between two cuts make one pile, and a bin under a cut makes its own. The cuts end with the span's
+// count.
+static void choose_piles(sorting *sort, const uint32_t *cuts) {
+    int pile = 0;
+    bool closed = false;
+    for (uint32_t bin = 0, end = 0; bin < sort->bin_count; bin++) {
+        const uint32_t start = end;
         for (uint32_t index = 0; index < sort->chunk_count; index++) {
-            const uint32_t count = sort->chunks[index].bins[bin];
-            sort->chunks[index].bins[bin] = total;
-            total += count;
+            end += sort->chunks[index].bins[bin];
         }
+        if (end > start) {
+            pile += closed || (*cuts < end && start > 0);
+            closed = *cuts <= end;
+            while (*cuts <= end && *cuts < sort->count) {
+                cuts++;
+            }
+        }
+        sort->piles[bin] = (uint8_t)pile;
     }
 }
 
-// Sorts into the other buffer, gives the end of each bin, and returns the longest side over the next longest.
-static float sort_span(const clustering *work, span run, uint32_t bin_ends[MAX_BINS]) {
-    chunk own;
+static void place_piles(sorting *sort) {
+    for (uint32_t index = 0; index < sort->chunk_count; index++) {
+        chunk *own = &sort->chunks[index];
+        memset(own->cursors, 0, sizeof own->cursors);
+        for (uint32_t bin = 0; bin < sort->bin_count; bin++) {
+            own->cursors[sort->piles[bin]] += own->bins[bin];
+        }
+    }
+    for (uint32_t pile = 0, total = 0; pile < MAX_PILES; pile++) {
+        for (uint32_t index = 0; index < sort->chunk_count; index++) {
+            const uint32_t count = sort->chunks[index].cursors[pile];
+            sort->chunks[index].cursors[pile] = total;
+            total += count;
+        }
+        sort->pile_ends[pile] = total;
+    }
+}
+
+// Chooses the axis. A span that one thread finishes keeps its counts in `own`.
+static void begin_sort(const clustering *work, span run, chunk *own, sorting *sort) {
     const bool shared = run.count > TASK_ITEMS;
-    sorting sort = {
+    *sort = (sorting){
         .from = work->buffers[run.buffer] + run.first,
         .to = work->buffers[!run.buffer] + run.first,
         .item_bins = work->item_bins + run.first,
         .count = run.count,
-        .chunks = shared ? work->chunks : &own,
+        .chunks = shared ? work->chunks : own,
         .chunk_count = shared ? (uint32_t)min_int((int)run.count / CHUNK_ITEMS, MAX_CHUNKS) : 1,
         .bin_count = (uint32_t)clamp_int((int)run.count / 8, 32, MAX_BINS),
     };
-    const box bounds = rough_bounds(sort.from, run.count);
+    const box bounds = rough_bounds(sort->from, run.count);
     const vec3 size = box_size(bounds);
     const float longest = vec3_largest(size);
-    sort.axis = size.x == longest ? 0 : size.y == longest ? 1 : 2;
-    sort.low = vec3_component(bounds.low, sort.axis);
-    sort.bins_per_unit = (float)sort.bin_count / longest;
+    sort->axis = size.x == longest ? 0 : size.y == longest ? 1 : 2;
+    sort->low = vec3_component(bounds.low, sort->axis);
+    sort->bins_per_unit = (float)sort->bin_count / longest;
+    sort->aspect = longest / max_float(vec3_component(size, (sort->axis + 1) % 3),
+                                       vec3_component(size, (sort->axis + 2) % 3));
+}
 
-    run_chunks(work, &sort, count_chunk);
-    counts_to_offsets(&sort);
-    run_chunks(work, &sort, scatter_chunk);
-    memcpy(bin_ends, sort.chunks[sort.chunk_count - 1].bins, sort.bin_count * sizeof *bin_ends);
-    return longest /
-           max_float(vec3_component(size, (sort.axis + 1) % 3), vec3_component(size, (sort.axis + 2) % 3));
+// Moves the span to the other buffer.
+static void finish_sort(const clustering *work, sorting *sort, const uint32_t *cuts) {
+    run_chunks(work, sort, count_chunk);
+    choose_piles(sort, cuts);
+    place_piles(sort);
+    run_chunks(work, sort, scatter_chunk);
 }
 
 // A detailed object in a wide scene falls into one bin, which a cut would divide at random. This sorts the
 // bin under the cut until it holds at most `crowd` items.
-static void sharpen_cut(const clustering *work, span sorted, const uint32_t *bin_ends, uint32_t cut,
+static void sharpen_cut(const clustering *work, span sorted, const uint32_t *pile_ends, uint32_t cut,
                         uint32_t crowd) {
     uint32_t start = 0;
-    for (; *bin_ends <= cut; bin_ends++) {
-        start = *bin_ends;
+    for (; *pile_ends <= cut; pile_ends++) {
+        start = *pile_ends;
     }
-    const span bin = {sorted.first + start, *bin_ends - start, sorted.buffer};
+    const span bin = {sorted.first + start, *pile_ends - start, sorted.buffer};
     if (start == cut || bin.count <= crowd || bin.count == sorted.count) {
         return;
     }
-    uint32_t inner_ends[MAX_BINS];
-    sort_span(work, bin, inner_ends);
-    memcpy(work->buffers[bin.buffer] + bin.first, work->buffers[!bin.buffer] + bin.first,
-           bin.count * sizeof(item));
-    sharpen_cut(work, bin, inner_ends, cut - start, crowd);
+    chunk own;
+    sorting sort;
+    begin_sort(work, bin, &own, &sort);
+    finish_sort(work, &sort, (const uint32_t[]){cut - start, bin.count});
+    memcpy(work->buffers[bin.buffer] + bin.first, sort.to, bin.count * sizeof(item));
+    sharpen_cut(work, bin, sort.pile_ends, cut - start, crowd);
 }
 
 // Cuts a span into as many slabs as will give square pieces in the end, and returns their number.
 static int cut_into_slabs(const clustering *work, span run, span slabs[MAX_SLABS]) {
-    uint32_t bin_ends[MAX_BINS];
-    const float aspect = sort_span(work, run, bin_ends);
-    run.buffer = !run.buffer;
-
+    chunk own;
+    sorting sort;
+    begin_sort(work, run, &own, &sort);
     const uint32_t unit = run.count > PATCH_TRIANGLES ? PATCH_TRIANGLES : CLUSTER_TRIANGLES;
     const int pieces = (int)((run.count + unit - 1) / unit);
     const int slab_count =
-        clamp_int(floor_to_int(sqrtf((float)pieces * aspect) + 0.5F), 2, min_int(pieces, MAX_SLABS));
-    uint32_t start = 0;
-    for (int slab = 0; slab < slab_count; slab++) {
-        uint32_t end = run.count;
-        if (slab + 1 < slab_count) {
-            end = (uint32_t)(pieces * (slab + 1) / slab_count) * unit;
-            sharpen_cut(work, run, bin_ends, end, (end - start) / 8 + CLUSTER_TRIANGLES / 2);
+        clamp_int(floor_to_int(sqrtf((float)pieces * sort.aspect) + 0.5F), 2, min_int(pieces, MAX_SLABS));
+    uint32_t cuts[MAX_SLABS];
+    for (int slab = 0; slab < MAX_SLABS; slab++) {
+        cuts[slab] = slab + 1 < slab_count ? (uint32_t)(pieces * (slab + 1) / slab_count) * unit : run.count;
+    }
+    finish_sort(work, &sort, cuts);
+    run.buffer = !run.buffer;
+    for (uint32_t slab = 0, start = 0; start < run.count; start = cuts[slab++]) {
+        if (cuts[slab] < run.count) {
+            sharpen_cut(work, run, sort.pile_ends, cuts[slab],
+                        (cuts[slab] - start) / 8 + CLUSTER_TRIANGLES / 2);
         }
-        slabs[slab] = (span){run.first + start, end - start, run.buffer};
-        start = end;
+        slabs[slab] = (span){run.first + start, cuts[slab] - start, run.buffer};
     }
     return slab_count;
 }
@@ -246,7 +293,7 @@ bool mesh_order_triangles(const tsr_context *context, mesh *shape, tsr_error *er
         .workers = context->workers,
         .shape = shape,
         .buffers = {ARENA_NEW(&scratch, item, count, error), ARENA_NEW(&scratch, item, count, error)},
-        .item_bins = ARENA_NEW(&scratch, uint16_t, count, error),
+        .item_bins = ARENA_NEW(&scratch, uint8_t, count, error),
         .chunks = ARENA_NEW(&scratch, chunk, count > TASK_ITEMS ? MAX_CHUNKS : 0, error),
         .tasks = ARENA_NEW(&scratch, span, mesh_patch_count(shape), error),
     };

@@ -22,6 +22,12 @@ static inline uint32_t bytes_uint32(const char *at, bool big_endian) {
     return bytes_need_swapping(big_endian) ? __builtin_bswap32(value) : value;
 }
 
+static inline uint64_t bytes_uint64(const char *at, bool big_endian) {
+    uint64_t value;
+    memcpy(&value, at, sizeof value);
+    return bytes_need_swapping(big_endian) ? __builtin_bswap64(value) : value;
+}
+
 static inline float bytes_float(const char *at, bool big_endian) {
     const uint32_t bits = bytes_uint32(at, big_endian);
     float value;
@@ -30,9 +36,7 @@ static inline float bytes_float(const char *at, bool big_endian) {
 }
 
 static inline double bytes_double(const char *at, bool big_endian) {
-    uint64_t bits;
-    memcpy(&bits, at, sizeof bits);
-    bits = bytes_need_swapping(big_endian) ? __builtin_bswap64(bits) : bits;
+    const uint64_t bits = bytes_uint64(at, big_endian);
     double value;
     memcpy(&value, &bits, sizeof value);
     return value;

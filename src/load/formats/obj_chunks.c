@@ -5,7 +5,7 @@
 typedef enum statement { POSITION, UV, NORMAL, FACE, LINE, POINTS, SMOOTHING, IGNORED, NOTED } statement;
 
 // Consumes the keyword, unless the statement is NOTED.
-static statement classify(span *line) {
+static inline statement classify(span *line) {
     const char *at = line->at;
     if (at[0] == '#') {
         return strncmp(at, "#MRGB ", 6) == 0 ? NOTED : IGNORED;
@@ -25,7 +25,36 @@ static statement classify(span *line) {
     return NOTED;
 }
 
+// Sixteen letters at a time, after the blank that begins the line. 0 if it may have a comment or a
+// continuation.
+static size_t count_plain_words(span line) {
+    typedef uint8_t letters __attribute__((vector_size(16)));
+    static const letters PLACES = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    size_t count = 0;
+    for (const char *at = line.at + 1; at < line.end; at += sizeof(letters)) {
+        letters before;
+        letters now;
+        memcpy(&before, at - 1, sizeof before);
+        memcpy(&now, at, sizeof now);
+        const letters within = (letters)(PLACES < (uint8_t)(line.end - at < 16 ? line.end - at : 16));
+        const letters starts = (letters)((now > ' ') & (before <= ' ')) & 1;
+        const letters special = (letters)((now == '#') | (now == '\\')) & 0x80;
+        const letters marks = (starts | special) & within;
+        uint64_t halves[2];
+        memcpy(halves, &marks, sizeof halves);
+        if ((halves[0] | halves[1]) & 0x8080808080808080U) {
+            return 0;
+        }
+        count += (halves[0] + halves[1]) * 0x0101010101010101U >> 56;
+    }
+    return count;
+}
+
 static size_t count_words(span line) {
+    const size_t plain = (unsigned char)*line.at <= ' ' ? count_plain_words(line) : 0;
+    if (plain > 0) {
+        return plain;
+    }
     size_t count = 0;
     bool was_blank = true;
     for (const char *at = line.at; at < line.end && *at != '#'; at++) {
@@ -143,8 +172,9 @@ static bool parse_normal(parser *state, span line) {
 }
 
 // Indices count from 1, or back from the items so far.
-static inline bool resolve(const parser *state, const char *at, const char *kind, int64_t written,
-                           size_t so_far, size_t total, uint32_t *index) {
+__attribute__((always_inline)) static inline bool resolve(const parser *state, const char *at,
+                                                          const char *kind, int64_t written, size_t so_far,
+                                                          size_t total, uint32_t *index) {
     const int64_t place = written < 0 ? (int64_t)so_far + written : written - 1;
     *index = (uint32_t)place;
     return (uint64_t)place < total ||
@@ -158,13 +188,18 @@ typedef struct corner {
 } corner;
 
 // POSITION[/[UV][/NORMAL]]. Exporters write 0 for a UV or a normal that is not there.
-static inline bool parse_corner(const parser *state, span *line, corner *parsed) {
+__attribute__((always_inline)) static inline bool parse_corner(const parser *state, span *line,
+                                                               corner *parsed) {
     const span start = *line;
     int64_t written[3] = {0, 0, 0};
     const bool has_position = scan_digits(line, &written[0]);
-    for (int i = 1; i < 3 && *line->at == '/'; i++) {
+    if (*line->at == '/') {
         line->at++;
-        scan_digits(line, &written[i]);
+        scan_digits(line, &written[1]);
+    }
+    if (*line->at == '/') {
+        line->at++;
+        scan_digits(line, &written[2]);
     }
     if (!has_position || !(scan_is_blank(line->at) || *line->at == '#')) {
         return FAIL_EXPECTING(&state->file->text, start, "a vertex index", state->error);

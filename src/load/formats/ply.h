@@ -2,6 +2,7 @@
 #ifndef LOAD_FORMATS_PLY_H
 #define LOAD_FORMATS_PLY_H
 
+#include "load/formats/bytes.h"
 #include "load/formats/draft.h"
 #include "load/formats/scan.h"
 
@@ -50,6 +51,7 @@ typedef struct ply_property {
     ply_type type;
     ply_type length_type; // PLY_NO_TYPE unless it is a list
     ply_role role;
+    size_t offset, length; // in a table: the byte at which its values start, and how many there are
 } ply_property;
 
 // A run of PLY_CHUNK_RECORDS records, with the faces and corners of the records before it.
@@ -66,6 +68,7 @@ typedef struct ply_element {
     bool has[PLY_ROLE_COUNT];
     float full[PLY_ROLE_COUNT]; // a colour channel's value at full strength
     ply_chunk *chunks;
+    size_t record_size; // if it is a table: binary, with records of one size; else 0
 } ply_element;
 
 typedef struct ply_file {
@@ -86,6 +89,38 @@ static inline size_t ply_type_size(ply_type type) {
     return type == PLY_DOUBLE ? 8 : type >= PLY_INT32 ? 4 : type >= PLY_INT16 ? 2 : 1;
 }
 
+static inline double ply_decode(const char *at, ply_type type, bool big_endian) {
+    switch (type) {
+    case PLY_INT8:
+        return (int8_t)*at;
+    case PLY_UINT8:
+        return (uint8_t)*at;
+    case PLY_INT16:
+        return (int16_t)bytes_uint16(at, big_endian);
+    case PLY_UINT16:
+        return bytes_uint16(at, big_endian);
+    case PLY_INT32:
+        return (int32_t)bytes_uint32(at, big_endian);
+    case PLY_UINT32:
+        return bytes_uint32(at, big_endian);
+    case PLY_FLOAT:
+        return (double)bytes_float(at, big_endian);
+    default:
+        return bytes_double(at, big_endian);
+    }
+}
+
+static inline size_t ply_chunk_end(const ply_element *element, size_t first) {
+    return element->count - first < PLY_CHUNK_RECORDS ? element->count : first + PLY_CHUNK_RECORDS;
+}
+
+// From the numbers in the file to shares of full strength.
+static inline vec4 ply_color(const ply_element *element, vec4 given) {
+    const float *full = element->full;
+    return (vec4){given.x / full[PLY_RED], given.y / full[PLY_GREEN], given.z / full[PLY_BLUE],
+                  element->has[PLY_ALPHA] ? given.w / full[PLY_ALPHA] : 1};
+}
+
 // Fills in the file as far as `body`.
 bool ply_read_header(ply_file *file, model_draft *draft);
 
@@ -94,5 +129,14 @@ bool ply_find_chunks(ply_file *file, model_draft *draft);
 
 // Parses an element's chunks, in parallel, into whichever of the file's arrays are there.
 bool ply_read_element(ply_file *file, const ply_element *element, model_draft *draft);
+
+// Whether the element that begins `rest` is a table; if so, sets its layout.
+bool ply_find_table(const ply_file *file, ply_element *element, span rest, pool *workers);
+
+// False if the chunk has to be read a record at a time, which also finds the words for a fault in it.
+bool ply_read_table_chunk(const ply_file *file, const ply_element *element, size_t index);
+
+// NULL if it has none.
+const ply_property *ply_corner_list(const ply_element *element);
 
 #endif

@@ -1,8 +1,6 @@
-// The body of a PLY file. A serial skim finds where each chunk of records starts; the chunks are then parsed
-// in parallel, straight into place.
+// The body of a PLY file, a record at a time. A serial skim finds where each chunk of records starts; the
+// chunks are then parsed in parallel, straight into place.
 #include "load/formats/ply.h"
-
-#include "load/formats/bytes.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -15,6 +13,7 @@ typedef struct cursor {
     span rest;
     span line; // of a text record
     size_t faces, corners;
+    atomic_bool *has_surplus; // set by a text record with more numbers than the header declares
     tsr_error *error;
 } cursor;
 
@@ -46,27 +45,6 @@ static inline bool begin_record(cursor *place) {
     return fail_truncated(place);
 }
 
-static inline double decode(const char *at, ply_type type, bool big_endian) {
-    switch (type) {
-    case PLY_INT8:
-        return (int8_t)*at;
-    case PLY_UINT8:
-        return (uint8_t)*at;
-    case PLY_INT16:
-        return (int16_t)bytes_uint16(at, big_endian);
-    case PLY_UINT16:
-        return bytes_uint16(at, big_endian);
-    case PLY_INT32:
-        return (int32_t)bytes_uint32(at, big_endian);
-    case PLY_UINT32:
-        return bytes_uint32(at, big_endian);
-    case PLY_FLOAT:
-        return (double)bytes_float(at, big_endian);
-    default:
-        return bytes_double(at, big_endian);
-    }
-}
-
 __attribute__((always_inline)) static inline bool take(cursor *place, ply_type type, double *value) {
     if (place->encoding == PLY_ASCII) {
         return scan_number(&place->line, value) ||
@@ -75,7 +53,7 @@ __attribute__((always_inline)) static inline bool take(cursor *place, ply_type t
     if (span_length(place->rest) < ply_type_size(type)) {
         return fail_truncated(place);
     }
-    *value = decode(place->rest.at, type, place->encoding == PLY_BIG_ENDIAN);
+    *value = ply_decode(place->rest.at, type, place->encoding == PLY_BIG_ENDIAN);
     place->rest.at += ply_type_size(type);
     return fabs(*value) <= (double)FLT_MAX || FAIL_IN_RECORD(place, "a number is not finite");
 }
@@ -173,31 +151,27 @@ static inline bool skim_record(cursor *place, size_t *short_faces) {
     return true;
 }
 
-// Of a binary record without lists; otherwise 0.
-static size_t fixed_size(const ply_file *file, const ply_element *element) {
-    size_t size = 0;
-    for (size_t i = 0; i < element->properties.count; i++) {
-        if (file->encoding == PLY_ASCII || element->properties.items[i].length_type != PLY_NO_TYPE) {
-            return 0;
-        }
-        size += ply_type_size(element->properties.items[i].type);
+static void skip_table_records(cursor *place, size_t count, size_t *short_faces) {
+    const ply_property *list = ply_corner_list(place->element);
+    place->rest.at += count * place->element->record_size;
+    if (list && list->length < 3) {
+        *short_faces += count;
+    } else if (list) {
+        place->faces += count;
+        place->corners += count * list->length;
     }
-    return size;
 }
 
-static bool skim_element(ply_file *file, ply_element *element, cursor *place) {
-    const size_t size = fixed_size(file, element);
-    if (size > 0 && span_length(place->rest) / size < element->count) {
-        place->record = span_length(place->rest) / size;
-        return fail_truncated(place);
-    }
+static bool skim_element(ply_file *file, ply_element *element, cursor *place, pool *workers) {
+    const bool is_table = ply_find_table(file, element, place->rest, workers);
     for (size_t first = 0; first < element->count; first += PLY_CHUNK_RECORDS) {
         element->chunks[first / PLY_CHUNK_RECORDS] =
             (ply_chunk){place->rest.at, place->faces, place->corners};
-        const size_t end =
-            element->count - first < PLY_CHUNK_RECORDS ? element->count : first + PLY_CHUNK_RECORDS;
-        place->rest.at += size * (end - first);
-        for (place->record = first; size == 0 && place->record < end; place->record++) {
+        const size_t end = ply_chunk_end(element, first);
+        if (is_table) {
+            skip_table_records(place, end - first, &file->short_faces);
+        }
+        for (place->record = first; !is_table && place->record < end; place->record++) {
             if (!skim_record(place, &file->short_faces)) {
                 return false;
             }
@@ -215,7 +189,7 @@ bool ply_find_chunks(ply_file *file, model_draft *draft) {
         element->chunks =
             ARENA_NEW(&draft->scratch, ply_chunk, element->count / PLY_CHUNK_RECORDS + 1, draft->error);
         place.element = element;
-        if (!element->chunks || !skim_element(file, element, &place)) {
+        if (!element->chunks || !skim_element(file, element, &place, draft->context->workers)) {
             return false;
         }
     }
@@ -286,10 +260,8 @@ static inline bool take_property(cursor *place, const ply_property *property, re
 }
 
 static vec4 color_of(const ply_element *element, const double *values) {
-    const float *full = element->full;
-    return (vec4){(float)values[PLY_RED] / full[PLY_RED], (float)values[PLY_GREEN] / full[PLY_GREEN],
-                  (float)values[PLY_BLUE] / full[PLY_BLUE],
-                  element->has[PLY_ALPHA] ? (float)values[PLY_ALPHA] / full[PLY_ALPHA] : 1};
+    return ply_color(element, (vec4){(float)values[PLY_RED], (float)values[PLY_GREEN],
+                                     (float)values[PLY_BLUE], (float)values[PLY_ALPHA]});
 }
 
 static inline void store_vertex(const cursor *place, const double *values) {
@@ -343,7 +315,7 @@ static inline bool read_record(cursor *place, record *taken) {
         }
     }
     if (place->encoding == PLY_ASCII && scan_more(&place->line)) {
-        return FAIL_IN_RECORD(place, "has more numbers than the header declares");
+        atomic_store_explicit(place->has_surplus, true, memory_order_relaxed);
     }
     if (element->kind == PLY_EDGES) {
         uint32_t *ends = place->file->line_ends + 2 * place->record;
@@ -359,15 +331,17 @@ static inline bool read_record(cursor *place, record *taken) {
 static bool read_chunk(void *job, size_t index, int worker, tsr_error *error) {
     (void)worker;
     cursor place = *(const cursor *)job;
+    if (place.element->record_size > 0 && ply_read_table_chunk(place.file, place.element, index)) {
+        return true;
+    }
     const ply_chunk *chunk = &place.element->chunks[index];
     place.rest = (span){chunk->start, place.file->text.whole.end};
     place.faces = chunk->faces;
     place.corners = chunk->corners;
     place.error = error;
     record taken = {.uv_list = place};
-    const size_t end = (index + 1) * PLY_CHUNK_RECORDS;
-    for (place.record = index * PLY_CHUNK_RECORDS; place.record < end && place.record < place.element->count;
-         place.record++) {
+    const size_t end = ply_chunk_end(place.element, index * PLY_CHUNK_RECORDS);
+    for (place.record = index * PLY_CHUNK_RECORDS; place.record < end; place.record++) {
         if (!read_record(&place, &taken)) {
             return false;
         }
@@ -376,7 +350,12 @@ static bool read_chunk(void *job, size_t index, int worker, tsr_error *error) {
 }
 
 bool ply_read_element(ply_file *file, const ply_element *element, model_draft *draft) {
-    cursor start = {file, element, .encoding = file->encoding};
+    atomic_bool has_surplus = false;
+    cursor start = {file, element, .encoding = file->encoding, .has_surplus = &has_surplus};
     return pool_try(draft->context->workers, (element->count + PLY_CHUNK_RECORDS - 1) / PLY_CHUNK_RECORDS,
-                    read_chunk, &start, draft->error);
+                    read_chunk, &start, draft->error) &&
+           (!has_surplus ||
+            draft_warn(draft,
+                       "'%s' records have more numbers than the header declares; the rest are left out",
+                       element->name.text));
 }

@@ -59,7 +59,7 @@ void text_file_expected(const text_file *file, span line, const char *wanted, ts
 }
 
 // A comment may well end in a backslash, as a Windows folder's name does.
-static bool is_continued(const text_file *file, const char *line_end) {
+static inline bool is_continued(const text_file *file, const char *line_end) {
     const char *at = line_end;
     while (at > file->whole.at && at[-1] != file->newline && (unsigned char)at[-1] <= ' ') {
         at--;
@@ -73,7 +73,7 @@ static bool is_continued(const text_file *file, const char *line_end) {
     return at == file->whole.at || at[-1] != '#';
 }
 
-static const char *find_line_end(const text_file *file, const char *at) {
+static inline const char *find_line_end(const text_file *file, const char *at) {
     for (;; at++) {
         at = memchr(at, file->newline, (size_t)(file->whole.end - at));
         if (!at) {
@@ -117,10 +117,28 @@ static double times_power_of_ten(double value, int64_t power) {
     return power < 0 ? value / POWERS[-power] : value * POWERS[power];
 }
 
-bool scan_number(span *line, double *value) {
-    if (!scan_more(line)) {
+// Nearly every number is a few digits, a point and a few more: at most 15 in all, which a double holds.
+static inline bool scan_plain_number(span *line, double *value) {
+    static const uint32_t POWERS[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    const bool negative = *line->at == '-';
+    const char *at = line->at + negative;
+    uint64_t whole;
+    uint64_t fraction = 0;
+    const int whole_count = scan_few_digits(at, &whole);
+    at += whole_count;
+    const bool has_point = *at == '.';
+    const int places = has_point ? scan_few_digits(at + 1, &fraction) : 0;
+    at += has_point + places;
+    if (whole_count == 0 || whole_count == 8 || (unsigned char)*at > ' ') {
         return false;
     }
+    const double size = (double)(int64_t)(whole * POWERS[places] + fraction) / POWERS[places];
+    *value = negative ? -size : size;
+    line->at = at;
+    return true;
+}
+
+static bool scan_any_number(span *line, double *value) {
     const bool negative = *line->at == '-';
     const char *const first = line->at + (negative || *line->at == '+');
     const char *at = first;
@@ -162,10 +180,14 @@ bool scan_number(span *line, double *value) {
     return true;
 }
 
+bool scan_number(span *line, double *value) {
+    return scan_more(line) && (scan_plain_number(line, value) || scan_any_number(line, value));
+}
+
 bool scan_floats(const text_file *file, span *line, float *values, int count, tsr_error *error) {
     for (int i = 0; i < count; i++) {
         double value;
-        if (!scan_number(line, &value)) {
+        if (!(scan_more(line) && scan_plain_number(line, &value)) && !scan_number(line, &value)) {
             return FAIL_EXPECTING(file, *line, "a number", error);
         }
         values[i] = (float)value;

@@ -4,11 +4,13 @@
 #define LOAD_FORMATS_SCAN_H
 
 #include "base/file.h"
+#include "load/formats/bytes.h"
 
 #include <stdint.h>
 #include <string.h>
 
-// Bytes of a file, which ends in a NUL. The scan_ functions consume a span from its front.
+// Bytes of a file, which ends in a NUL and is in an arena, so that a wide load may pass its end. The scan_
+// functions consume a span from its front.
 typedef struct span {
     const char *at, *end;
 } span;
@@ -65,6 +67,19 @@ static inline bool scan_is_digit(char letter) {
     return (unsigned)(letter - '0') < 10;
 }
 
+// Counts the digits at `at`, up to 8, and gives their value. All are handled at once, a byte of a word each.
+static inline int scan_few_digits(const char *at, uint64_t *value) {
+    const uint64_t each = 0x0101010101010101U;
+    const uint64_t digits = bytes_uint64(at, false) ^ '0' * each;
+    const uint64_t others = (digits | (digits + (0x80 - 10) * each)) & 0x80 * each;
+    const int count = others ? __builtin_ctzll(others) / 8 : 8;
+    const uint64_t aligned = count > 0 ? digits << (64 - 8 * count) : 0;
+    const uint64_t pairs = (aligned * 10 + (aligned >> 8)) & 0x00ff00ff00ff00ffU;
+    const uint64_t fours = (pairs * 100 + (pairs >> 16)) & 0x0000ffff0000ffffU;
+    *value = (uint32_t)(fours * 10000 + (fours >> 32));
+    return count;
+}
+
 // A whole number that ends wherever its digits do. It saturates beyond any count or index.
 static inline bool scan_digits(span *line, int64_t *value) {
     const bool negative = *line->at == '-';
@@ -72,7 +87,9 @@ static inline bool scan_digits(span *line, int64_t *value) {
     if (!scan_is_digit(*at)) {
         return false;
     }
-    int64_t size = 0;
+    uint64_t leading;
+    at += scan_few_digits(at, &leading);
+    int64_t size = (int64_t)leading;
     for (; scan_is_digit(*at); at++) {
         size = size < INT64_MAX / 16 ? size * 10 + (*at - '0') : size;
     }
