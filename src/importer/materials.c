@@ -137,10 +137,25 @@ static float opacity_of(const imported_material *source, const char *name, bool 
     return opacity > 0 ? opacity : 1;
 }
 
+static void warn_of_undrawn_maps(const imported_material *source) {
+    static const enum aiTextureType KINDS[] = {aiTextureType_SPECULAR, aiTextureType_SHININESS,
+                                               aiTextureType_DISPLACEMENT, aiTextureType_LIGHTMAP,
+                                               aiTextureType_REFLECTION};
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
+        struct aiString path;
+        if (aiGetMaterialString(source, AI_MATKEY_TEXTURE(KINDS[i], 0), &path) == aiReturn_SUCCESS &&
+            path.length > 0) {
+            importer_warn("drawn without %s: %s maps are not supported", path.data,
+                          aiTextureTypeToString(KINDS[i]));
+        }
+    }
+}
+
 // In these formats a map takes the place of its value, and does not multiply it.
 static json_t *describe_material(glb *file, const imported_material *source) {
     struct aiString name = {0};
     aiGetMaterialString(source, AI_MATKEY_NAME, &name);
+    warn_of_undrawn_maps(source);
     json_t *color_map = find_map(file, source, aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE);
     json_t *emissive_map = find_map(file, source, aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE);
     json_t *opacity_map = find_map(file, source, aiTextureType_OPACITY, aiTextureType_NONE);
