@@ -9,4 +9,8 @@
 const tsr_scene *scene_pose(tsr_context *context, arena *memory, const tsr_scene *scene, double time,
                             tsr_error *error);
 
+// Only its instances, and without simulating anything.
+const instance *scene_pose_instances(tsr_context *context, arena *memory, const tsr_scene *scene, double time,
+                                     tsr_error *error);
+
 #endif

@@ -87,6 +87,7 @@ static void add_material(hasher *state, const instance *placed) {
                            (int)surface->normal_space, (int)surface->relief,    surface->relief_steps,
                            surface->relief_shadows,    placed->receives_shadows};
     add_values(state, colors, sizeof colors);
+    add_values(state, surface->wrinkle_weights, sizeof surface->wrinkle_weights);
     add_values(state, amounts, sizeof amounts);
     add_values(state, choices, sizeof choices);
     add_array(state, placed->mesh->colors, placed->mesh->vertex_count * sizeof(vec4));

@@ -16,6 +16,9 @@ static void print_totals(const tsr_scene_summary *totals) {
            totals->lines, totals->points);
     printf("contents   instances %zu, meshes %zu, materials %zu, textures %zu\n", totals->instances,
            totals->meshes, totals->materials, totals->textures);
+    if (totals->seconds > 0) {
+        printf("animation  %g s, at %g frames a second\n", totals->seconds, totals->fps);
+    }
     print_vector("bounds     ", totals->low);
     print_vector(" to ", totals->high);
     print_vector("\ncamera     at ", totals->camera_position);
@@ -29,6 +32,31 @@ static void print_totals(const tsr_scene_summary *totals) {
 
 static int depth_of(const tsr_scene *scene, tsr_object_summary object) {
     return object.parent_id ? 1 + depth_of(scene, tsr_scene_object(scene, object.parent_id - 1)) : 0;
+}
+
+static void print_rig(const tsr_scene *scene, size_t index) {
+    const tsr_object_summary object = tsr_scene_object(scene, index);
+    size_t joints = 0;
+    for (size_t i = 0; i < object.nodes; i++) {
+        joints += tsr_scene_node(scene, index, i).is_joint;
+    }
+    if (object.clips + joints + object.morph_targets > 0) {
+        printf("\nobject %" PRIu32 ": %s\n", object.id, object.source);
+    }
+    for (size_t i = 0; i < object.clips; i++) {
+        const tsr_clip_summary clip = tsr_scene_clip(scene, index, i);
+        printf("  clip   %s, %g s\n", clip.name, clip.seconds);
+    }
+    for (size_t i = 0; i < object.nodes; i++) {
+        const tsr_node_summary node = tsr_scene_node(scene, index, i);
+        if (node.is_joint) {
+            printf("  joint  %s%s%s\n", node.name, node.parent ? ", under " : "",
+                   node.parent ? node.parent : "");
+        }
+    }
+    for (size_t i = 0; i < object.morph_targets; i++) {
+        printf("  morph  %s\n", tsr_scene_morph_target_name(scene, index, i));
+    }
 }
 
 static void print_lists(const tsr_scene *scene, const tsr_scene_summary *totals) {
@@ -53,17 +81,51 @@ static void print_lists(const tsr_scene *scene, const tsr_scene_summary *totals)
         const char *name = tsr_scene_model_camera_name(scene, i);
         printf("%6zu  %s\n", i, name ? name : "-");
     }
+    for (size_t i = 0; i < totals->objects; i++) {
+        print_rig(scene, i);
+    }
 }
 
 static json_t *vector_json(const double *vector) {
     return json_pack("[fff]", vector[0], vector[1], vector[2]);
 }
 
+static json_t *clip_json(const tsr_scene *scene, size_t object, size_t index) {
+    const tsr_clip_summary clip = tsr_scene_clip(scene, object, index);
+    return json_pack("{so sf}", "name", json_from_text(clip.name), "seconds", clip.seconds);
+}
+
+static json_t *node_json(const tsr_scene *scene, size_t object, size_t index) {
+    const tsr_node_summary node = tsr_scene_node(scene, object, index);
+    return json_pack("{so so sb}", "name", json_from_text(node.name), "parent", json_from_text(node.parent),
+                     "joint", node.is_joint);
+}
+
+static json_t *morph_target_json(const tsr_scene *scene, size_t object, size_t index) {
+    return json_from_text(tsr_scene_morph_target_name(scene, object, index));
+}
+
+static json_t *rig_list_json(const tsr_scene *scene, size_t object, size_t count,
+                             json_t *(*item)(const tsr_scene *, size_t, size_t)) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        if (json_array_append_new(list, item(scene, object, i)) != 0) {
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
 static json_t *object_json(const tsr_scene *scene, size_t index) {
     const tsr_object_summary object = tsr_scene_object(scene, index);
-    return json_pack("{sI so so sI sI sI}", "id", (json_int_t)object.id, "name", json_from_text(object.name),
-                     "source", json_from_text(object.source), "parent", (json_int_t)object.parent_id,
-                     "instances", (json_int_t)object.instances, "triangles", (json_int_t)object.triangles);
+    return json_pack("{sI so so sI sI sI so so so}", "id", (json_int_t)object.id, "name",
+                     json_from_text(object.name), "source", json_from_text(object.source), "parent",
+                     (json_int_t)object.parent_id, "instances", (json_int_t)object.instances, "triangles",
+                     (json_int_t)object.triangles, "clips",
+                     rig_list_json(scene, index, object.clips, clip_json), "nodes",
+                     rig_list_json(scene, index, object.nodes, node_json), "morph_targets",
+                     rig_list_json(scene, index, object.morph_targets, morph_target_json));
 }
 
 static json_t *light_json(const tsr_scene *scene, size_t index) {
@@ -98,10 +160,11 @@ static json_t *camera_json(const tsr_scene_summary *totals) {
 
 static json_t *scene_json(const char *path, const tsr_scene *scene, const tsr_scene_summary *totals) {
     // clang-format off
-    return json_pack("{so s{si si si sf} sI sI sI sI sI sI sI s{so so} so so so so}",
+    return json_pack("{so s{si si si sf} sf sI sI sI sI sI sI sI s{so so} so so so so}",
                      "file", json_from_text(path),
                      "image", "width", totals->width, "height", totals->height, "samples", totals->samples,
                               "fps", totals->fps,
+                     "seconds", totals->seconds,
                      "triangles", (json_int_t)totals->triangles,
                      "lines", (json_int_t)totals->lines,
                      "points", (json_int_t)totals->points,

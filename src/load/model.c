@@ -83,8 +83,13 @@ static bool finish(const model_draft *draft, kept_model *kept) {
     if (draft->parts.count == 0) {
         return FAIL(draft->error, "%s: has nothing to draw: no faces, lines or points", draft->path);
     }
-    kept->result = (model){KEEP(draft, draft->parts), draft->parts.count,          KEEP(draft, draft->lights),
-                           draft->lights.count,       KEEP(draft, draft->cameras), draft->cameras.count};
+    kept->result = (model){KEEP(draft, draft->parts),
+                           draft->parts.count,
+                           KEEP(draft, draft->lights),
+                           draft->lights.count,
+                           KEEP(draft, draft->cameras),
+                           draft->cameras.count,
+                           draft->rig};
     kept->warnings = KEEP(draft, draft->warnings);
     kept->warning_count = draft->warnings.count;
     kept->sources = KEEP(draft, draft->sources);

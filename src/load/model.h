@@ -22,6 +22,7 @@ typedef struct model {
     size_t light_count;
     const camera *cameras;
     size_t camera_count;
+    const struct model_rig *rig; // NULL for a format without nodes
 } model;
 
 typedef struct model_options {

@@ -86,6 +86,7 @@ static vertex_recipe choose_recipe(const tsr_context *context, const raw_mesh *r
     recipe.layout.normals = has_normals || recipe.make_normals;
     recipe.layout.tangents = raw->tangents || recipe.make_tangents;
     recipe.layout.colors = raw->colors;
+    recipe.layout.sources = raw->sources;
     for (int set = 0; set < MESH_UV_SETS; set++) {
         recipe.layout.uvs[set] = raw->uvs[set];
     }
@@ -131,7 +132,8 @@ static const uint32_t *sort_by_material(const tsr_context *context, arena *scrat
 // With fewer positions than triangles, most of them must be shared.
 static bool lacks_only_normals(const raw_mesh *raw, const vertex_recipe *recipe) {
     return recipe->make_normals && !recipe->make_tangents && !raw->normals && !raw->corner_uvs &&
-           !raw->face_smoothing && raw->material_count == 1 && raw->position_count < raw->face_count;
+           !raw->face_smoothing && !raw->sources && raw->material_count == 1 &&
+           raw->position_count < raw->face_count;
 }
 
 static bool condition(const tsr_context *context, arena *memory, arena *scratch, raw_mesh *raw,

@@ -8,15 +8,17 @@
 
 #define RAW_NONE UINT32_MAX
 
-// Each corner has an index into `positions`, which `colors` and `tangents` follow. Normals and UVs follow it
-// too, unless they have corner indices of their own, where RAW_NONE marks a corner without. Every array but
-// `positions` and `corners` may be NULL. The reader has checked that indices are in range and numbers finite.
+// Each corner has an index into `positions`, which `colors`, `tangents` and `sources` follow. Normals and UVs
+// follow it too, unless they have corner indices of their own, where RAW_NONE marks a corner without. Every
+// array but `positions` and `corners` may be NULL. The reader has checked that indices are in range and
+// numbers finite.
 typedef struct raw_mesh {
     arena memory; // holds the arrays; conditioning frees each as soon as it can
 
     uint32_t position_count, normal_count, uv_count;
     vec3 *positions;
     vec4 *colors;
+    uint32_t *sources;
     vec4 *tangents; // used only together with the file's normals
     vec3 *normals;  // of any length; zero counts as missing
     vec2 *uvs[MESH_UV_SETS];

@@ -37,7 +37,8 @@ typedef struct mesh {
     vec2 *uvs[MESH_UV_SETS]; // (0, 0) is the image's top left; each may be NULL
     vec4 *tangents;          // unit, along +u; w * cross(normal, tangent) points up the image; may be NULL
     vec4 *colors;            // linear RGBA; may be NULL
-    mesh_patch *patches;     // triangles only
+    uint32_t *sources; // of a mesh that can be posed, the vertex of the file that each came from; may be NULL
+    mesh_patch *patches; // triangles only
     box bounds;
 } mesh;
 

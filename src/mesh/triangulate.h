@@ -29,7 +29,8 @@ static inline mesh raw_as_mesh(const raw_mesh *raw) {
                   .normals = raw->normals,
                   .uvs = {raw->uvs[0], raw->uvs[1]},
                   .tangents = raw->tangents,
-                  .colors = raw->colors};
+                  .colors = raw->colors,
+                  .sources = raw->sources};
 }
 
 #endif

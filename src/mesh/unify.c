@@ -41,6 +41,7 @@ static inline void read_corner(const raw_mesh *raw, uint32_t corner, fan_corner 
     }
     read->vertex.tangent = raw->tangents ? raw->tangents[index] : (vec4){0, 0, 0, 0};
     read->vertex.color = raw->colors ? raw->colors[index] : (vec4){0, 0, 0, 0};
+    read->vertex.source = raw->sources ? raw->sources[index] : 0;
     read->material = raw->face_materials ? raw->face_materials[corner / 3] : 0;
 }
 
@@ -56,7 +57,8 @@ static inline bool all_agree(const fan *around, const uint32_t *values, uint32_t
 // The short way, for the many points whose corners all name the same things.
 static bool read_common_vertex(const unifier *work, const fan *around) {
     const raw_mesh *raw = work->raw;
-    const bool follows_position = raw->colors || raw->tangents || (raw->normals && !raw->corner_normals) ||
+    const bool follows_position = raw->colors || raw->tangents || raw->sources ||
+                                  (raw->normals && !raw->corner_normals) ||
                                   ((raw->uvs[0] || raw->uvs[1]) && !raw->corner_uvs);
     if (work->recipe->make_tangents || (follows_position && !all_agree(around, raw->corners, 1)) ||
         !all_agree(around, raw->corner_uvs, 1) || !all_agree(around, raw->corner_normals, 1) ||

@@ -10,11 +10,12 @@ typedef struct mesh_vertex {
     vec3 position, normal;
     vec2 uvs[MESH_UV_SETS];
     vec4 tangent, color;
+    uint32_t source;
 } mesh_vertex;
 
 // Which streams there are besides positions.
 typedef struct vertex_layout {
-    bool normals, uvs[MESH_UV_SETS], tangents, colors;
+    bool normals, uvs[MESH_UV_SETS], tangents, colors, sources;
 } vertex_layout;
 
 vertex_layout mesh_layout(const mesh *shape);
@@ -38,6 +39,9 @@ static inline mesh_vertex mesh_get_vertex(const mesh *shape, size_t index) {
     if (shape->colors) {
         vertex.color = shape->colors[index];
     }
+    if (shape->sources) {
+        vertex.source = shape->sources[index];
+    }
     return vertex;
 }
 
@@ -56,6 +60,9 @@ static inline void mesh_set_vertex(const mesh *shape, size_t index, const mesh_v
     }
     if (shape->colors) {
         shape->colors[index] = vertex->color;
+    }
+    if (shape->sources) {
+        shape->sources[index] = vertex->source;
     }
 }
 

@@ -1,3 +1,4 @@
+#include "load/scene/keyframes.h"
 #include "reference/reference.h"
 
 #include <stdio.h>
@@ -16,6 +17,9 @@ static void collect(const key_table *table, const key_table **tables) {
     }
     tables[count] = table;
     for (size_t i = 0; i < table->count; i++) {
+        if (table->keys[i].keyable) {
+            collect(&keyframes_keys, tables);
+        }
         if (table->keys[i].table) {
             collect(table->keys[i].table, tables);
         }

@@ -8,7 +8,8 @@
 
 static void print_value(const key *declared) {
     if (!declared->table) {
-        fputs(value_expectation(declared).text, stdout);
+        printf("%s%s", value_expectation(declared).text,
+               declared->keyable ? "; or [keyframes](#keyframes)" : "");
         return;
     }
     const char *container = declared->type == KEY_LIST         ? "a list, each: "
@@ -55,6 +56,8 @@ static void print_limits(void) {
         {"Different scene files", SCENE_MAX_FILES},
         {"Objects, groups included", SCENE_MAX_OBJECTS},
         {"Instances: each copy of a shape or of a part of a model", SCENE_MAX_INSTANCES},
+        {"Moving instances and lights, and again for each keyed transform that carries one",
+         SCENE_MAX_MOTION_LINKS},
         {"Lights", SCENE_MAX_LIGHTS},
         {"Triangles, counting every instance", SCENE_MAX_TRIANGLES},
         {"Triangles in all the different spheres and tori, at `segments` squared each",

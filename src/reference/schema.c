@@ -86,7 +86,8 @@ static json_t *table_schema(const key_table *table) {
     json_t *properties = json_object();
     for (size_t i = 0; i < table->count; i++) {
         const key *declared = &table->keys[i];
-        json_t *schema = value_schema(declared);
+        json_t *schema = declared->keyable ? either(value_schema(declared), reference_to("keyframes"))
+                                           : value_schema(declared);
         json_object_set_new(schema, "description", json_string(declared->help));
         if (declared->initial) {
             json_object_set_new(schema, "default", word_json(declared->initial));

@@ -2,7 +2,8 @@
 #ifndef SCENE_LIGHT_H
 #define SCENE_LIGHT_H
 
-#include "base/vector.h"
+#include "base/affine.h"
+#include "scene/motion.h"
 
 typedef enum light_type { LIGHT_DIRECTIONAL, LIGHT_POINT, LIGHT_SPOT } light_type;
 typedef enum shadow_method { SHADOWS_MAP, SHADOWS_TRACED, SHADOWS_NONE } shadow_method;
@@ -18,7 +19,16 @@ typedef struct light {
     float inner_angle, outer_angle; // spot: degrees from the axis where the light starts to fade, and ends
     shadow_method shadows;
     float size; // softens shadows: the source's diameter, in degrees if directional, else in scene units
+    motion motion;
+    const struct light_rig *rig; // NULL if it never changes
 } light;
+
+// As in glTF, a light's intensity, range and size do not scale.
+static inline light light_moved(affine transform, light source) {
+    source.position = affine_point(transform, source.position);
+    source.direction = vec3_normalize_or(affine_direction(transform, source.direction), source.direction);
+    return source;
+}
 
 static inline bool light_shines(const light *source) {
     return source->intensity > 0 && vec3_largest(source->color) > 0;

@@ -4,17 +4,20 @@
 
 #include "image/texture.h"
 
+enum { MAX_WRINKLES = 4 };
+
 // Each map multiplies the material's value of the same name.
 typedef enum map_slot {
     MAP_COLOR,    // TEXTURE_COLOR
     MAP_EMISSIVE, // TEXTURE_COLOR
     MAP_NORMAL,   // TEXTURE_VECTOR
-    MAP_OPACITY,  // this and the rest are TEXTURE_SCALAR
+    MAP_OPACITY,  // this and those up to MAP_HEIGHT are TEXTURE_SCALAR
     MAP_METALLIC,
     MAP_ROUGHNESS,
     MAP_OCCLUSION,
     MAP_HEIGHT,
-    MAP_COUNT
+    MAP_WRINKLES, // TEXTURE_VECTOR: the first of the normal maps that add to MAP_NORMAL
+    MAP_COUNT = MAP_WRINKLES + MAX_WRINKLES
 } map_slot;
 
 // The texture is read at u * u_axis + v * v_axis + offset.
@@ -62,6 +65,8 @@ typedef struct material {
     float normal_strength;
     normal_green normal_green;
     normal_space normal_space;
+    int wrinkle_count;
+    float wrinkle_weights[MAX_WRINKLES];
 
     relief_mode relief;
     float height_scale; // world units from white, on the surface, down to black
@@ -70,6 +75,7 @@ typedef struct material {
     float relief_cavity; // 0 to 1: how much occlusion mode darkens ambient light in its hollows
 
     material_map maps[MAP_COUNT];
+    uint32_t rig; // 1 + its place among the animation's materials; 0 if it never changes
 } material;
 
 // Light grey, opaque, double-sided, with no maps.

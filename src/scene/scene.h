@@ -24,6 +24,8 @@ typedef struct instance {
     const struct displaced_mesh *displaced; // when not NULL, `mesh` is its shape
     const struct detail_chain *levels;      // simpler stand-ins for `mesh`; may be NULL
     float level_error;                      // how many pixels a stand-in may be off by
+    motion motion;
+    bool deforms; // its mesh changes with time
 } instance;
 
 // An entry of the scene file's object tree. Its id is 1 + its index.
@@ -33,6 +35,7 @@ typedef struct scene_object {
     uint32_t parent_id; // 0 at the top
     uint32_t instance_count;
     uint64_t triangle_count;
+    const struct model_rig *rig; // its model's; may be NULL
 } scene_object;
 
 struct tsr_scene {

@@ -26,9 +26,8 @@ typedef struct skeleton {
 } skeleton;
 
 static inline affine affine_from_pose(node_pose pose) {
-    affine transform = affine_compose(affine_from_quaternion(pose.rotation), affine_scaling(pose.scale));
-    transform.origin = pose.translation;
-    return transform;
+    const quaternion q = pose.rotation;
+    return affine_from_parts(pose.translation, (vec4){q.x, q.y, q.z, q.w}, pose.scale);
 }
 
 #endif

@@ -57,7 +57,7 @@ static void sample_linear(const track *keys, uint32_t key, float share, float *v
 void track_sample(const track *keys, double time, float *value) {
     const double first = keys->times[0];
     const double period = (double)keys->times[keys->key_count - 1] - first;
-    if (keys->loops && period > 0) {
+    if (keys->loops && period > 0 && time > first) {
         time -= period * floor((time - first) / period);
     }
     // Rounded as the keys' times were, so that a frame that falls on a key is not a hair before it.

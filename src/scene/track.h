@@ -6,9 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// In seconds, on either side of 0.
+#define MAX_SCENE_TIME 1e9
+
 typedef enum interpolation { INTERPOLATE_STEP, INTERPOLATE_LINEAR, INTERPOLATE_CUBIC } interpolation;
 
-// Holds its first value before the first key and its last after the last, unless it loops.
+// Holds its first value before the first key and, unless it loops, its last after the last.
 typedef struct track {
     uint32_t key_count; // at least 1
     uint32_t width;     // floats in a value

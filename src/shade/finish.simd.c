@@ -91,12 +91,36 @@ static wide_vec3 lean_by_gradients(const surface *point, int set, wide_vec2 lean
     return wide3_add_scaled(wide3_negate_where(point->flipped, sideways), point->normal, outward);
 }
 
+WIDE_INLINE wide_vec3 read_normal(map_reader *reader, map_slot slot) {
+    const wide_vec3 texel = read_map(reader, slot);
+    return (wide_vec3){texel.x * 2.0F - 1.0F, texel.y * 2.0F - 1.0F, texel.z * 2.0F - 1.0F};
+}
+
+// Slopes add, as the heights under them would.
+static wide_vec3 add_wrinkles(map_reader *reader, wide_vec3 normal) {
+    const material *recipe = reader->point->object->material;
+    for (int i = 0; i < recipe->wrinkle_count; i++) {
+        const map_slot slot = (map_slot)(MAP_WRINKLES + i);
+        if (recipe->wrinkle_weights[i] != 0 && recipe->maps[slot].texture) {
+            const wide_vec3 wrinkle = read_normal(reader, slot);
+            const wide_float share =
+                normal.z * recipe->wrinkle_weights[i] / wide_max(wrinkle.z, wide_splat(0.1F));
+            normal.x += wrinkle.x * share;
+            normal.y += wrinkle.y * share;
+        }
+    }
+    return normal;
+}
+
 static wide_vec3 mapped_normal(map_reader *reader) {
     const surface *point = reader->point;
     const material *recipe = point->object->material;
-    const material_map *map = &recipe->maps[MAP_NORMAL];
-    const wide_vec3 texel = read_map(reader, MAP_NORMAL);
-    wide_vec3 given = {texel.x * 2.0F - 1.0F, texel.y * 2.0F - 1.0F, texel.z * 2.0F - 1.0F};
+    const bool has_own = recipe->maps[MAP_NORMAL].texture != NULL;
+    const material_map *map = &recipe->maps[has_own ? MAP_NORMAL : MAP_WRINKLES];
+    wide_vec3 given = has_own ? read_normal(reader, MAP_NORMAL) : wide3_splat((vec3){0, 0, 1});
+    if (recipe->wrinkle_count > 0) {
+        given = add_wrinkles(reader, given);
+    }
     if (recipe->normal_green == GREEN_DOWN) {
         given.y = -given.y;
     }
@@ -154,7 +178,7 @@ void KERNEL(finish_evaluate)(finish *result, const surface *point, int anisotrop
         result->openness *= KERNEL(relief_openness)(&result->relief);
     }
 
-    if (recipe->maps[MAP_NORMAL].texture) {
+    if (recipe->maps[MAP_NORMAL].texture || recipe->wrinkle_count > 0) {
         result->normal = mapped_normal(&reader);
     } else {
         result->normal = has_heights ? KERNEL(relief_normal)(&result->relief) : point->normal;

@@ -24,7 +24,8 @@ typedef struct tsr_scene_summary {
     double camera_position[3], camera_forward[3], camera_up[3];
     double camera_fov;    // 0 for an orthographic camera
     double camera_height; // 0 for a perspective one
-    uint64_t reserved[16];
+    double seconds;       // until the last keyframe, or the end of the longest clip
+    uint64_t reserved[15];
 } tsr_scene_summary;
 
 typedef struct tsr_object_summary {
@@ -34,8 +35,23 @@ typedef struct tsr_object_summary {
     const char *source; // a model's path, a shape's name, "group" or "ground"
     size_t instances;   // its own, without its children's
     uint64_t triangles;
-    uint64_t reserved[8];
+    uint64_t clips, nodes, morph_targets; // of its model
+    uint64_t reserved[5];
 } tsr_object_summary;
+
+typedef struct tsr_clip_summary {
+    const char *name;
+    double seconds;
+    uint64_t reserved[4];
+} tsr_clip_summary;
+
+// What a scene's `joints` can pose: a node of a model.
+typedef struct tsr_node_summary {
+    const char *name;
+    const char *parent; // NULL at the top
+    bool is_joint;      // of a skin
+    uint64_t reserved[4];
+} tsr_node_summary;
 
 typedef struct tsr_light_summary {
     const char *name; // may be NULL
@@ -45,11 +61,17 @@ typedef struct tsr_light_summary {
 } tsr_light_summary;
 
 TSR_API double tsr_scene_fps(const tsr_scene *scene);
+TSR_API double tsr_scene_turntable_seconds(const tsr_scene *scene); // for one turn; 0 without one
 TSR_API bool tsr_scene_summarize(const tsr_scene *scene, tsr_scene_summary *summary, tsr_error *error);
 
 // Indices count from 0, and are below the summary's counts. A camera without a name gives NULL.
 TSR_API tsr_object_summary tsr_scene_object(const tsr_scene *scene, size_t index);
 TSR_API tsr_light_summary tsr_scene_light(const tsr_scene *scene, size_t index);
 TSR_API const char *tsr_scene_model_camera_name(const tsr_scene *scene, size_t index);
+
+// Of the model of the object with this index. What has no name in its file is named by its index there.
+TSR_API tsr_clip_summary tsr_scene_clip(const tsr_scene *scene, size_t object, size_t index);
+TSR_API tsr_node_summary tsr_scene_node(const tsr_scene *scene, size_t object, size_t index);
+TSR_API const char *tsr_scene_morph_target_name(const tsr_scene *scene, size_t object, size_t index);
 
 #endif

@@ -154,6 +154,7 @@ mesh *draft_loose_mesh(const model_draft *draft, const raw_mesh *raw, mesh_topol
     *shape = (mesh){topology, count, topology == MESH_LINES ? count / 2 : count, .indices = indices};
     shape->positions = gather(&maker, raw->positions, sizeof(vec3), vertices, count);
     shape->colors = gather(&maker, raw->colors, sizeof(vec4), vertices, count);
+    shape->sources = gather(&maker, raw->sources, sizeof(uint32_t), vertices, count);
     shape->normals = gather(&maker, own_normals ? raw->normals : NULL, sizeof(vec3), vertices, count);
     for (int set = 0; own_uvs && set < MESH_UV_SETS; set++) {
         shape->uvs[set] = gather(&maker, raw->uvs[set], sizeof(vec2), vertices, count);

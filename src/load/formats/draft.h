@@ -45,6 +45,7 @@ typedef struct model_draft {
     ARRAY(model_part) parts;
     ARRAY(light) lights;
     ARRAY(camera) cameras;
+    const struct model_rig *rig;
     ARRAY(const char *) warnings;
     ARRAY(model_source) sources;
     ARRAY(wanted_map) wanted_maps;

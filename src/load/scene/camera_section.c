@@ -1,37 +1,39 @@
 #include "load/scene/camera_section.h"
 
+#include "anim/keyed.h"
+#include "load/scene/keyframes.h"
 #include "load/scene/suggest.h"
 
 #include <string.h>
 
 typedef struct camera_section {
-    camera view;
-    vec3 target;
-    orbit angles;
-    float distance;
+    camera_rig rig;
     const node *from_model;
 } camera_section;
 
 static const key keys[] = {
-    {KEY("position", KEY_VECTOR, camera_section, view.position),
+    {KEY("position", KEY_VECTOR, camera_section, rig.view.position), .keyable = true,
      .otherwise = "where the scene fits the picture", .help = "Where the camera is."},
-    {KEY("target", KEY_VECTOR, camera_section, target), .otherwise = "the middle of the scene",
-     .help = "The point that it looks at."},
-    {KEY("up", KEY_DIRECTION, camera_section, view.up), .initial = "[0, 1, 0]",
+    {KEY("target", KEY_VECTOR, camera_section, rig.target), .keyable = true,
+     .otherwise = "the middle of the scene", .help = "The point that it looks at."},
+    {KEY("up", KEY_DIRECTION, camera_section, rig.view.up), .keyable = true, .initial = "[0, 1, 0]",
      .help = "The direction that is upward in the picture."},
-    {KEY("azimuth", KEY_NUMBER, camera_section, angles.azimuth), .otherwise = "the `position`'s, or about 35",
-     .help = "Degrees around the target, from +Z towards +X."},
-    {KEY("elevation", KEY_NUMBER, camera_section, angles.elevation), RANGE(-90, 90),
+    {KEY("azimuth", KEY_NUMBER, camera_section, rig.angles.azimuth), .keyable = true,
+     .otherwise = "the `position`'s, or about 35", .help = "Degrees around the target, from +Z towards +X."},
+    {KEY("elevation", KEY_NUMBER, camera_section, rig.angles.elevation), .keyable = true, RANGE(-90, 90),
      .otherwise = "the `position`'s, or about 22", .help = "Degrees above the target."},
-    {KEY("distance", KEY_NUMBER, camera_section, distance), RANGE_POSITIVE,
+    {KEY("distance", KEY_NUMBER, camera_section, rig.distance), .keyable = true, RANGE_POSITIVE,
      .otherwise = "the `position`'s, or what fits", .help = "From the target."},
-    {KEY("projection", KEY_CHOICE, camera_section, view.projection), CHOICES("perspective", "orthographic"),
-     .initial = "perspective", .help = "Whether things further away look smaller."},
-    {KEY("fov", KEY_NUMBER, camera_section, view.fov), RANGE(0.01, 179), .only = 1 << PROJECTION_PERSPECTIVE,
-     .initial = "40", .help = "The vertical field of view, in degrees."},
-    {KEY("height", KEY_NUMBER, camera_section, view.height), RANGE_POSITIVE,
+    {KEY("projection", KEY_CHOICE, camera_section, rig.view.projection),
+     CHOICES("perspective", "orthographic"), .initial = "perspective",
+     .help = "Whether things further away look smaller."},
+    {KEY("fov", KEY_NUMBER, camera_section, rig.view.fov), .keyable = true, RANGE(0.01, 179),
+     .only = 1 << PROJECTION_PERSPECTIVE, .initial = "40", .help = "The vertical field of view, in degrees."},
+    {KEY("height", KEY_NUMBER, camera_section, rig.view.height), .keyable = true, RANGE_POSITIVE,
      .only = 1 << PROJECTION_ORTHOGRAPHIC, .otherwise = "what fits",
      .help = "The height of the view, in scene units."},
+    {KEY("turntable", KEY_NUMBER, camera_section, rig.turntable), RANGE(0, 1e6), .initial = "0",
+     .help = "The seconds that it takes to circle its target once, about `up`; 0 stays still."},
     {KEY("from_model", KEY_TEXT, camera_section, from_model),
      .help = "Takes a camera of the scene's models, by name or by index from 0, in place of all other keys."},
 };
@@ -67,14 +69,8 @@ static bool take_model_camera(loader *load, const node *section, const node *nam
     return true;
 }
 
-static orbit orbit_of(vec3 direction) {
-    const double level = (double)vec3_length((vec3){direction.x, 0, direction.z});
-    return (orbit){level > 0 ? (float)(portable_atan2(direction.x, direction.z) * 180 / PI) : 0,
-                   (float)(portable_atan2(direction.y, level) * 180 / PI)};
-}
-
 // Sets `forward` and `up`. An angle that is given replaces that of the position, or of the default view.
-static bool aim(camera_section *given, const node *section, orbit usual, tsr_error *error) {
+static bool aim(camera_rig *given, const node *section, orbit usual, tsr_error *error) {
     camera *view = &given->view;
     const node *position = node_find(section, "position");
     const node *azimuth = node_find(section, "azimuth");
@@ -91,15 +87,9 @@ static bool aim(camera_section *given, const node *section, orbit usual, tsr_err
     if (!position || azimuth || elevation) {
         view->forward = vec3_scale(orbit_direction(angles), -1);
     }
-    vec3 right = vec3_cross(view->forward, view->up);
-    if (vec3_length(right) < 1e-6F) {
-        if (node_find(section, "up")) {
-            return FAIL_AT(node_find(section, "up"), error, "'up' lies along the camera's line of sight");
-        }
-        right = orbit_direction((orbit){angles.azimuth + 90, 0});
-    }
-    view->up = vec3_normalize(vec3_cross(vec3_normalize(right), view->forward));
-    return true;
+    given->angles = angles;
+    return camera_level(view, angles.azimuth) || !node_find(section, "up") ||
+           FAIL_AT(node_find(section, "up"), error, "'up' lies along the camera's line of sight");
 }
 
 // An orthographic view is the same from any distance, so it can stand clear of the floor too.
@@ -111,7 +101,7 @@ static void back_out_of(box bounds, camera *view) {
     }
 }
 
-static void place(const tsr_scene *scene, const node *section, const subject *seen, camera_section *given) {
+static void place(const tsr_scene *scene, const node *section, const subject *seen, camera_rig *given) {
     camera *view = &given->view;
     const bool positioned = node_find(section, "position") != NULL;
     const bool at_distance = given->distance > 0;
@@ -134,19 +124,66 @@ static void place(const tsr_scene *scene, const node *section, const subject *se
     }
 }
 
+// Backs off until the subject fits from every side that the camera will see it from. Its first target and
+// lens are used throughout, so that a pan or a zoom is not undone.
+static void fit_orbit(const loader *load, const subject *seen, camera_rig *rig) {
+    enum { MOMENTS = 36 };
+    const tsr_scene *scene = load->scene;
+    const float duration = max_float(rig->turntable, tracks_end(rig->tracks));
+    float distance = 0;
+    float height = 0;
+    for (int moment = 0; moment <= MOMENTS; moment++) {
+        camera view;
+        camera_at(rig, (double)duration * moment / MOMENTS, &view);
+        view.fov = rig->view.fov;
+        framing_fit(seen, (float)scene->image.width / (float)scene->image.height, &rig->target, &view);
+        if (view.projection == PROJECTION_ORTHOGRAPHIC) {
+            back_out_of(box_union(scene->bounds, load->moves.travel), &view);
+        }
+        distance = max_float(vec3_length(vec3_subtract(view.position, rig->target)), distance);
+        height = max_float(view.height, height);
+    }
+    if (!rig->has_position && rig->distance == 0) {
+        rig->distance = distance;
+    }
+    rig->view.height = rig->view.height > 0 ? rig->view.height : height;
+}
+
+// `rig` is as the scene gives it, and `angles` are those of time 0.
+static bool set_in_motion(loader *load, const node *section, const subject *seen, camera_rig rig,
+                          orbit angles) {
+    rig.angles = angles;
+    rig.has_position = node_find(section, "position") != NULL;
+    rig.has_azimuth = !rig.has_position || node_find(section, "azimuth");
+    rig.has_elevation = !rig.has_position || node_find(section, "elevation");
+    rig.has_distance = !rig.has_position || rig.distance > 0;
+    if ((rig.has_distance && rig.distance == 0) ||
+        (rig.view.projection == PROJECTION_ORTHOGRAPHIC && rig.view.height == 0)) {
+        fit_orbit(load, seen, &rig);
+    }
+    camera_at(&rig, 0, &load->scene->camera);
+    load->moves.camera = arena_copy(&load->scene->memory, &rig, 1, sizeof rig, load->error);
+    return load->moves.camera != NULL;
+}
+
 bool camera_section_read(loader *load, const node *section, const subject *seen) {
-    camera_section given = {.target = seen->center};
+    camera_section given = {.rig.target = seen->center};
     if (!keys_read(&camera_keys, section, &given, load->error)) {
         return false;
     }
     if (given.from_model) {
         return take_model_camera(load, section, given.from_model);
     }
-    if (!keys_check_variant(&camera_keys, section, (int)given.view.projection, load->error) ||
-        !aim(&given, section, seen->view, load->error)) {
+    camera_rig aimed = given.rig;
+    if (!keys_check_variant(&camera_keys, section, (int)aimed.view.projection, load->error) ||
+        !aim(&aimed, section, seen->view, load->error) ||
+        !keyframes_read(load, &camera_keys, section, offsetof(camera_section, rig), &given.rig.tracks)) {
         return false;
     }
-    place(load->scene, section, seen, &given);
-    load->scene->camera = given.view;
+    if (given.rig.tracks.count > 0 || given.rig.turntable > 0) {
+        return set_in_motion(load, section, seen, given.rig, aimed.angles);
+    }
+    place(load->scene, section, seen, &aimed);
+    load->scene->camera = aimed.view;
     return true;
 }

@@ -97,6 +97,9 @@ static const height_field *find_height_field(loader *load, const texture *height
 
 // Each copy has a mesh of its own, since a frame refines it for its distance from the camera.
 static bool displace(loader *load, instance *placed, uint32_t *triangles_left) {
+    if (placed->deforms) {
+        return FAIL(load->error, "'relief: displace' cannot follow a skin or a morph that moves");
+    }
     if (placed->levels) {
         return FAIL(load->error, "'lod' cannot be combined with 'relief: displace'");
     }

@@ -1,6 +1,7 @@
 #include "load/scene/framing.h"
 
 #include "load/scene/extent.h"
+#include "load/scene/moving.h"
 
 // The share of the picture's width or height that the subject fills.
 #define FILL 0.88F
@@ -24,12 +25,6 @@ typedef struct survey {
     double shown[COUNT_OF(views)];
     double walls[SIDES]; // against the bounds at +Z, +X, -Z and -X
 } survey;
-
-vec3 orbit_direction(orbit angles) {
-    const double level = cos_degrees(angles.elevation);
-    return (vec3){(float)(sin_degrees(angles.azimuth) * level), (float)sin_degrees(angles.elevation),
-                  (float)(cos_degrees(angles.azimuth) * level)};
-}
 
 static box bounds_of(const instance *placed) {
     return affine_box(placed->world_from_object, placed->mesh->bounds);
@@ -121,18 +116,23 @@ static void choose_view(subject *seen, box bounds) {
 }
 
 bool framing_find_subject(loader *load, subject *found) {
-    const instance *all = load->instances.items;
-    instance *kept = ARENA_NEW(&load->store.memory, instance, load->instances.count, load->error);
+    const instance *all;
+    size_t count;
+    if (!moving_sweep(load, &all, &count)) {
+        return false;
+    }
+    load->moves.travel = all == load->instances.items ? box_empty() : extent_box(all, count);
+    instance *kept = ARENA_NEW(&load->store.memory, instance, count, load->error);
     if (!kept) {
         return false;
     }
     box rest = box_empty();
-    for (size_t i = 0; i < load->instances.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const box bounds = bounds_of(&all[i]);
         rest = is_slab(bounds) ? rest : box_union(rest, bounds);
     }
     *found = (subject){.instances = kept, .diagonal = 1, .view = views[0]};
-    for (size_t i = 0; i < load->instances.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (box_is_empty(rest) || !is_floor_under(bounds_of(&all[i]), rest)) {
             kept[found->count++] = all[i];
         }

@@ -4,15 +4,8 @@
 
 #include "load/scene/loader.h"
 
-// A direction, in degrees: from +Z towards +X, and up from the horizon.
-typedef struct orbit {
-    float azimuth, elevation;
-} orbit;
-
-vec3 orbit_direction(orbit angles);
-
 typedef struct subject {
-    const instance *instances; // the scene's, without any wide floor under the rest
+    const instance *instances; // the scene's, wherever they go, without any wide floor under the rest
     size_t count;
     vec3 center;
     float diagonal; // above 0

@@ -48,6 +48,7 @@ struct key {
     const char *name;
     key_type type;
     unsigned only; // bit n: it applies to the table's variant n; 0: to all
+    bool keyable;  // it may have keyframes, which its reader must collect (keyframes.h)
     size_t offset;
     key_range range;
     const char *const *choices; // ends with NULL

@@ -1,11 +1,12 @@
 #include "load/scene/lights.h"
 
+#include "load/scene/keyframes.h"
+#include "load/scene/moving.h"
 #include "load/textures.h"
 
 typedef struct light_description {
-    light source;
+    light_rig rig;
     const node *name;
-    vec3 target;
 } light_description;
 
 enum {
@@ -14,27 +15,29 @@ enum {
     SPOT = 1 << LIGHT_SPOT,
 };
 
-#define LIGHT_KEY(member, type) KEY(#member, type, light_description, source.member)
+#define LIGHT_KEY(member, type) KEY(#member, type, light_description, rig.source.member)
 
 static const key keys[] = {
     {LIGHT_KEY(type, KEY_CHOICE), CHOICES("directional", "point", "spot"), .otherwise = "required",
      .help = "The kind of light."},
     {KEY("name", KEY_TEXT, light_description, name), .help = "Stands for its index in `--set`."},
-    {LIGHT_KEY(color, KEY_COLOR), RANGE_FROM_ZERO, .initial = "[1, 1, 1]", .help = "Its tint."},
-    {LIGHT_KEY(intensity, KEY_NUMBER), RANGE_FROM_ZERO, .initial = "1",
+    {LIGHT_KEY(color, KEY_COLOR), .keyable = true, RANGE_FROM_ZERO, .initial = "[1, 1, 1]",
+     .help = "Its tint."},
+    {LIGHT_KEY(intensity, KEY_NUMBER), .keyable = true, RANGE_FROM_ZERO, .initial = "1",
      .help =
          "A white surface that faces the light shows about this over π; for a point or spot, one unit away."},
-    {LIGHT_KEY(position, KEY_VECTOR), .only = POINT | SPOT, .initial = "[0, 0, 0]", .help = "Where it is."},
-    {LIGHT_KEY(direction, KEY_DIRECTION), .only = DIRECTIONAL | SPOT, .initial = "[0, -1, 0]",
-     .help = "Where the light travels."},
-    {KEY("target", KEY_VECTOR, light_description, target), .only = SPOT,
+    {LIGHT_KEY(position, KEY_VECTOR), .keyable = true, .only = POINT | SPOT, .initial = "[0, 0, 0]",
+     .help = "Where it is."},
+    {LIGHT_KEY(direction, KEY_DIRECTION), .keyable = true, .only = DIRECTIONAL | SPOT,
+     .initial = "[0, -1, 0]", .help = "Where the light travels."},
+    {KEY("target", KEY_VECTOR, light_description, rig.target), .keyable = true, .only = SPOT,
      .help = "A point to aim at, in place of a `direction`."},
-    {LIGHT_KEY(range, KEY_NUMBER), RANGE_FROM_ZERO, .only = POINT | SPOT, .initial = "0",
+    {LIGHT_KEY(range, KEY_NUMBER), .keyable = true, RANGE_FROM_ZERO, .only = POINT | SPOT, .initial = "0",
      .help = "The distance at which it has faded to nothing; 0 is unlimited. Short ranges make many lights "
              "cheap."},
-    {LIGHT_KEY(inner_angle, KEY_NUMBER), RANGE(0, 90), .only = SPOT, .initial = "0",
+    {LIGHT_KEY(inner_angle, KEY_NUMBER), .keyable = true, RANGE(0, 90), .only = SPOT, .initial = "0",
      .help = "Degrees from the axis at which it starts to fade."},
-    {LIGHT_KEY(outer_angle, KEY_NUMBER), RANGE(0.01, 90), .only = SPOT, .initial = "45",
+    {LIGHT_KEY(outer_angle, KEY_NUMBER), .keyable = true, RANGE(0.01, 90), .only = SPOT, .initial = "45",
      .help = "Degrees from the axis at which it ends."},
     {LIGHT_KEY(shadows, KEY_CHOICE), CHOICES("map", "traced", "none"), .initial = "map",
      .help = "Shadow maps are fast; traced shadows are the exact reference."},
@@ -45,7 +48,7 @@ static const key keys[] = {
 
 static bool finish_light(void *target, const node *given, tsr_error *error) {
     light_description *described = target;
-    light *source = &described->source;
+    light *source = &described->rig.source;
     if (!node_find(given, "type")) {
         return FAIL_AT(given, error, "a light needs a 'type': directional, point or spot");
     }
@@ -66,7 +69,8 @@ static bool finish_light(void *target, const node *given, tsr_error *error) {
     if (node_find(given, "direction")) {
         return FAIL_AT(aim, error, "give a light 'target' or 'direction', not both");
     }
-    source->direction = vec3_normalize(vec3_subtract(described->target, source->position));
+    described->rig.aims = true;
+    source->direction = vec3_normalize(vec3_subtract(described->rig.target, source->position));
     return vec3_length(source->direction) > 0 ||
            FAIL_AT(aim, error, "the light's 'target' is the same as its 'position'");
 }
@@ -81,15 +85,25 @@ const key_table light_keys = {
     .finish = finish_light,
 };
 
+static bool read_light(loader *load, const node *given) {
+    light_description described = {0};
+    light_rig *rig = &described.rig;
+    if (!keys_read(&light_keys, given, &described, load->error) ||
+        !loader_keep_text(load, described.name, &rig->source.name) ||
+        !keyframes_read(load, &light_keys, given, offsetof(light_description, rig), &rig->tracks)) {
+        return false;
+    }
+    light source = rig->source;
+    return (rig->tracks.count == 0 || moving_begin_light(load, &source, rig)) &&
+           ARRAY_PUSH(load->lights, source, load->error);
+}
+
 bool lights_read(loader *load, const node *list) {
     if (list && load->lights.count + list->count > SCENE_MAX_LIGHTS) {
         return FAIL_AT(list, load->error, "more than the limit of %d lights", SCENE_MAX_LIGHTS);
     }
     for (size_t i = 0; i < node_count(list); i++) {
-        light_description described = {0};
-        if (!keys_read(&light_keys, &list->items[i], &described, load->error) ||
-            !loader_keep_text(load, described.name, &described.source.name) ||
-            !ARRAY_PUSH(load->lights, described.source, load->error)) {
+        if (!read_light(load, &list->items[i])) {
             return false;
         }
     }
@@ -105,7 +119,7 @@ static const struct lamp {
     float intensity;
     shadow_method shadows;
     float size;
-} rig[] = {
+} studio_rig[] = {
     {"key", {-45, 45}, {1, 0.96F, 0.9F}, 1.6F, SHADOWS_MAP, 4},
     {"fill", {65, 15}, {0.85F, 0.92F, 1}, 0.25F, SHADOWS_NONE, 0},
     {"rim", {155, 30}, {1, 1, 1}, 0.6F, SHADOWS_NONE, 0},
@@ -117,16 +131,17 @@ static const orbit key_into_room = {-16, 14};
 #define RIG_ENVIRONMENT_INTENSITY 0.25F
 
 static bool add_rig(loader *load, const subject *seen) {
-    for (size_t i = 0; i < COUNT_OF(rig); i++) {
-        orbit place = seen->is_room && rig[i].shadows == SHADOWS_MAP ? key_into_room : rig[i].place;
+    for (size_t i = 0; i < COUNT_OF(studio_rig); i++) {
+        orbit place =
+            seen->is_room && studio_rig[i].shadows == SHADOWS_MAP ? key_into_room : studio_rig[i].place;
         place.azimuth += seen->view.azimuth;
-        const light lamp = {.name = rig[i].name,
+        const light lamp = {.name = studio_rig[i].name,
                             .type = LIGHT_DIRECTIONAL,
-                            .color = rig[i].color,
-                            .intensity = rig[i].intensity,
+                            .color = studio_rig[i].color,
+                            .intensity = studio_rig[i].intensity,
                             .direction = vec3_scale(orbit_direction(place), -1),
-                            .shadows = rig[i].shadows,
-                            .size = rig[i].size};
+                            .shadows = studio_rig[i].shadows,
+                            .size = studio_rig[i].size};
         if (!ARRAY_PUSH(load->lights, lamp, load->error)) {
             return false;
         }

@@ -9,6 +9,7 @@ enum {
     SCENE_MAX_FILES = 1024,
     SCENE_MAX_OBJECTS = 500 * 1000,
     SCENE_MAX_INSTANCES = 4 * 1000 * 1000,
+    SCENE_MAX_MOTION_LINKS = 12 * 1000 * 1000, // for each moving thing, one more than its keyed transforms
     SCENE_MAX_LIGHTS = 65536,
     SCENE_MAX_SHAPE_TRIANGLES = 16 * 1000 * 1000, // in all the different built-in shapes together
 };

@@ -3,8 +3,10 @@
 #include "load/scene/detail.h"
 #include "load/scene/extent.h"
 #include "load/scene/files.h"
+#include "load/scene/keyframes.h"
 #include "load/scene/lights.h"
 #include "load/scene/materials.h"
+#include "load/scene/moving.h"
 #include "load/scene/objects.h"
 #include "load/scene/override.h"
 #include "load/scene/settings.h"
@@ -38,6 +40,7 @@ static bool read_sections(loader *load, const char *const *overrides, size_t cou
 static bool read_settings(loader *load, const scene_sections *sections) {
     return image_section_read(load, sections->image) &&
            keys_read(&ambient_keys, sections->ambient, &load->scene->ambient, load->error) &&
+           keyframes_read(load, &ambient_keys, sections->ambient, 0, &load->moves.ambient) &&
            keys_read(&ao_keys, sections->ao, &load->scene->ao, load->error) &&
            physics_section_read(load, sections->physics) && test_section_read(load, sections->test) &&
            environment_section_read(load, sections->environment);
@@ -56,7 +59,7 @@ static bool check_triangles(const loader *load, const node *objects) {
 // The subject is found first, so that neither the ground nor the mode of relief moves the camera.
 static bool set_stage(loader *load, const scene_sections *sections) {
     subject seen;
-    if (!framing_find_subject(load, &seen) || !detail_displace(load) ||
+    if (!moving_publish(load) || !framing_find_subject(load, &seen) || !detail_displace(load) ||
         !ground_section_read(load, sections->ground)) {
         return false;
     }
@@ -64,9 +67,6 @@ static bool set_stage(loader *load, const scene_sections *sections) {
     return camera_section_read(load, sections->camera, &seen) &&
            (sections->lights || lights_add_default(load, sections, &seen));
 }
-
-#define KEEP(array)                                                                                          \
-    arena_copy(&scene->memory, (array).items, (array).count, ARRAY_ITEM_SIZE(array), load->error)
 
 static bool keep_arrays(const loader *load) {
     tsr_scene *scene = load->scene;
@@ -76,13 +76,13 @@ static bool keep_arrays(const loader *load) {
         owner->instance_count++;
         owner->triangle_count += mesh_triangle_count(placed->mesh);
     }
-    scene->instances = KEEP(load->instances);
+    scene->instances = LOADER_KEEP(load, load->instances);
     scene->instance_count = load->instances.count;
-    scene->lights = KEEP(load->lights);
+    scene->lights = LOADER_KEEP(load, load->lights);
     scene->light_count = load->lights.count;
-    scene->objects = KEEP(load->objects);
+    scene->objects = LOADER_KEEP(load, load->objects);
     scene->object_count = load->objects.count;
-    scene->model_cameras = KEEP(load->model_cameras);
+    scene->model_cameras = LOADER_KEEP(load, load->model_cameras);
     scene->model_camera_count = load->model_cameras.count;
     return scene->instances && scene->lights && scene->objects && scene->model_cameras;
 }
@@ -97,6 +97,9 @@ static void loader_free(loader *load) {
     ARRAY_FREE(load->objects);
     ARRAY_FREE(load->object_places);
     ARRAY_FREE(load->maps);
+    ARRAY_FREE(load->moves.links);
+    ARRAY_FREE(load->moves.actors);
+    ARRAY_FREE(load->moves.materials);
 }
 
 static bool fill_scene(loader *load, const char *path, const char *const *overrides, size_t override_count) {
@@ -106,7 +109,8 @@ static bool fill_scene(loader *load, const char *path, const char *const *overri
     return load->scene->path && read_sections(load, overrides, override_count, &sections) &&
            read_settings(load, &sections) && objects_read(load, &sections) &&
            check_triangles(load, sections.objects) && materials_load_maps(load) &&
-           set_stage(load, &sections) && keep_arrays(load) && simulations_finish(load);
+           set_stage(load, &sections) && moving_publish(load) && keep_arrays(load) &&
+           simulations_finish(load);
 }
 
 tsr_scene *tsr_scene_load(tsr_context *context, const char *path, const char *const *overrides,

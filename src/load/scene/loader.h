@@ -5,7 +5,7 @@
 #include "base/context.h"
 #include "load/scene/keys.h"
 #include "load/scene/lookup.h"
-#include "scene/scene.h"
+#include "scene/animation.h"
 
 // A file's top-level keys; each is NULL when absent.
 typedef struct scene_sections {
@@ -28,6 +28,18 @@ typedef struct pending_map {
     texture_options options;
 } pending_map;
 
+// What becomes the scene's animation.
+typedef struct loader_motion {
+    bool keyed; // anything at all
+    float duration;
+    box travel; // of all instances over that time; empty if none moves
+    ARRAY(motion_link) links;
+    ARRAY(actor) actors;
+    ARRAY(material_rig) materials;
+    const camera_rig *camera;
+    track_set ambient, environment;
+} loader_motion;
+
 typedef struct loader {
     tsr_context *context;
     tsr_scene *scene;
@@ -40,6 +52,7 @@ typedef struct loader {
     ARRAY(light) lights;
     ARRAY(light) model_lights; // used only when the scene has no `lights`
     ARRAY(camera) model_cameras;
+    loader_motion moves;
 
     ARRAY(scene_object) objects;
     ARRAY(const node *) object_places; // where each of `objects` was written
@@ -63,6 +76,10 @@ typedef enum shared_kind {
     SHARED_HEIGHTS,
     SHARED_SOFT_DISC,
 } shared_kind;
+
+// A copy of an ARRAY in the scene's memory.
+#define LOADER_KEEP(load, array)                                                                             \
+    arena_copy(&(load)->scene->memory, (array).items, (array).count, ARRAY_ITEM_SIZE(array), (load)->error)
 
 // A scalar's text in the scene's memory. NULL gives NULL.
 static inline bool loader_keep_text(loader *load, const node *scalar, const char **kept) {

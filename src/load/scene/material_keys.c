@@ -32,7 +32,27 @@ const key_table map_keys = {
     .finish = require_file,
 };
 
-#define SURFACE_KEY(member, type) KEY(#member, type, material_description, surface.member)
+static bool require_map(void *target, const node *given, tsr_error *error) {
+    return ((const wrinkle_description *)target)->map || FAIL_AT(given, error, "a wrinkle needs a 'map'");
+}
+
+static const key one_wrinkle[] = {
+    {KEY("map", KEY_SECTION, wrinkle_description, map), .table = &map_keys, .otherwise = "required",
+     .help = "A normal map in tangent space."},
+    {KEY("weight", KEY_NUMBER, wrinkle_description, weight), RANGE(-100, 100), .keyable = true,
+     .initial = "1", .help = "Scales its slopes."},
+};
+
+const key_table wrinkle_keys = {
+    .name = "wrinkle",
+    .noun = "a wrinkle",
+    .help = "A normal map whose slopes add to those of a material's `normal_map`.",
+    KEYS(one_wrinkle),
+    .finish = require_map,
+};
+
+#define SURFACE_KEY(member, type) KEY(#member, type, material_description, values.surface.member)
+#define VALUE_KEY(member, type) KEY(#member, type, material_description, values.member), .keyable = true
 #define OWN_KEY(member, type) KEY(#member, type, material_description, member)
 #define MAP_KEY(name, slot) KEY(name, KEY_SECTION, material_description, maps[slot]), .table = &map_keys
 
@@ -41,32 +61,33 @@ static const key keys[] = {
     {OWN_KEY(pattern, KEY_CHOICE), .choices = pattern_names, .initial = "none",
      .help =
          "A built-in pattern, for whichever of `color_map`, `normal_map` and `height_map` are not given."},
-    {SURFACE_KEY(color, KEY_COLOR), RANGE_FROM_ZERO, .initial = "[0.8, 0.8, 0.8]",
+    {SURFACE_KEY(color, KEY_COLOR), .keyable = true, RANGE_FROM_ZERO, .initial = "[0.8, 0.8, 0.8]",
      .help = "The base colour. With a `color_map` the default is white."},
     {MAP_KEY("color_map", MAP_COLOR), .help = "Multiplies `color`."},
-    {SURFACE_KEY(metallic, KEY_NUMBER), RANGE(0, 1), .initial = "0",
+    {SURFACE_KEY(metallic, KEY_NUMBER), .keyable = true, RANGE(0, 1), .initial = "0",
      .help = "1 for bare metal. With a `metallic_map` the default is 1."},
     {MAP_KEY("metallic_map", MAP_METALLIC), .help = "Multiplies `metallic`."},
-    {SURFACE_KEY(roughness, KEY_NUMBER), RANGE(0, 1), .initial = "0.5",
+    {SURFACE_KEY(roughness, KEY_NUMBER), .keyable = true, RANGE(0, 1), .initial = "0.5",
      .help = "0 is polished and 1 matt. With a `roughness_map` the default is 1."},
     {MAP_KEY("roughness_map", MAP_ROUGHNESS), .help = "Multiplies `roughness`."},
-    {SURFACE_KEY(emissive, KEY_COLOR), RANGE_FROM_ZERO, .initial = "[0, 0, 0]",
+    {SURFACE_KEY(emissive, KEY_COLOR), .keyable = true, RANGE_FROM_ZERO, .initial = "[0, 0, 0]",
      .help = "The surface's own glow. With an `emissive_map` the default is white."},
-    {OWN_KEY(emissive_strength, KEY_NUMBER), RANGE_FROM_ZERO, .initial = "1",
+    {VALUE_KEY(emissive_strength, KEY_NUMBER), RANGE_FROM_ZERO, .initial = "1",
      .help = "Multiplies `emissive`."},
     {MAP_KEY("emissive_map", MAP_EMISSIVE), .help = "Multiplies `emissive`."},
     {MAP_KEY("occlusion_map", MAP_OCCLUSION), .help = "Baked ambient occlusion."},
-    {SURFACE_KEY(occlusion_strength, KEY_NUMBER), RANGE(0, 1), .initial = "1",
+    {SURFACE_KEY(occlusion_strength, KEY_NUMBER), .keyable = true, RANGE(0, 1), .initial = "1",
      .help = "How much of the `occlusion_map` shows."},
     {SURFACE_KEY(alpha, KEY_CHOICE), CHOICES("opaque", "mask", "blend"),
      .otherwise =
          "`mask` with an `alpha_cutoff`, `blend` with an `opacity` below 1 or an `opacity_map`, else "
          "`opaque`",
      .help = "Whether opacity is ignored, cuts holes, or shows what is behind."},
-    {SURFACE_KEY(opacity, KEY_NUMBER), RANGE(0, 1), .initial = "1", .help = "0 is invisible."},
+    {SURFACE_KEY(opacity, KEY_NUMBER), .keyable = true, RANGE(0, 1), .initial = "1",
+     .help = "0 is invisible."},
     {MAP_KEY("opacity_map", MAP_OPACITY), .otherwise = "the `color_map`'s alpha",
      .help = "Multiplies `opacity`."},
-    {SURFACE_KEY(alpha_cutoff, KEY_NUMBER), RANGE(0, 1), .initial = "0.5",
+    {SURFACE_KEY(alpha_cutoff, KEY_NUMBER), .keyable = true, RANGE(0, 1), .initial = "0.5",
      .help = "A mask has holes where the opacity is below this."},
     {SURFACE_KEY(double_sided, KEY_BOOL), .initial = "true", .help = "Whether back faces are drawn."},
     {SURFACE_KEY(unlit, KEY_BOOL), .initial = "false",
@@ -75,12 +96,14 @@ static const key keys[] = {
      .help = "Invisible but for the shadows and ambient occlusion that fall on it."},
     {MAP_KEY("normal_map", MAP_NORMAL), .otherwise = "derived from the `height_map`",
      .help = "Fine detail in the surface's direction."},
-    {SURFACE_KEY(normal_strength, KEY_NUMBER), RANGE(0, 100), .initial = "1",
+    {SURFACE_KEY(normal_strength, KEY_NUMBER), .keyable = true, RANGE(0, 100), .initial = "1",
      .help = "Scales the slopes of the `normal_map`."},
     {SURFACE_KEY(normal_green, KEY_CHOICE), CHOICES("up", "down"), .initial = "up",
      .help = "Which way green points in the image: `up` for OpenGL and glTF maps, `down` for DirectX."},
     {SURFACE_KEY(normal_space, KEY_CHOICE), CHOICES("tangent", "object"), .initial = "tangent",
      .help = "The axes of the `normal_map`."},
+    {OWN_KEY(wrinkles, KEY_LIST), .table = &wrinkle_keys,
+     .help = "Up to four more normal maps, blended in by weights."},
     {MAP_KEY("height_map", MAP_HEIGHT),
      .help = "White lies on the surface, and black `height_scale` below it."},
     {SURFACE_KEY(height_scale, KEY_NUMBER), RANGE_FROM_ZERO, .initial = "0.02",
@@ -96,7 +119,7 @@ static const key keys[] = {
     {OWN_KEY(uv_scale, KEY_PAIR), .initial = "1", .help = "How many times the maps repeat, along u and v."},
     {OWN_KEY(uv_rotation, KEY_NUMBER), .initial = "0",
      .help = "Degrees to turn the scaled coordinates, as in KHR_texture_transform."},
-    {OWN_KEY(uv_offset, KEY_PAIR), .initial = "0", .help = "Added to the coordinates last."},
+    {VALUE_KEY(uv_offset, KEY_PAIR), .initial = "0", .help = "Added to the coordinates last."},
 };
 
 const key_table material_keys = {

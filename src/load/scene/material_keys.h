@@ -3,16 +3,16 @@
 #define LOAD_SCENE_MATERIAL_KEYS_H
 
 #include "load/scene/keys.h"
-#include "scene/material.h"
+#include "scene/animation.h"
 
 // Filled by material_keys.
 typedef struct material_description {
-    material surface;
-    const node *base;
+    material_values values;
+    node flat; // its keys, with those of its bases
+    const node *base, *wrinkles;
     const node *maps[MAP_COUNT];
     int pattern; // an index in pattern_names; 0 is none
-    float emissive_strength;
-    vec2 uv_scale, uv_offset;
+    vec2 uv_scale;
     float uv_rotation;
     bool relief_shadows;
 } material_description;
@@ -27,6 +27,13 @@ typedef struct map_description {
     int uv_set;
 } map_description;
 
+// Filled by wrinkle_keys.
+typedef struct wrinkle_description {
+    float weight;
+    const node *map;
+} wrinkle_description;
+
+extern const key_table wrinkle_keys;
 extern const char *const pattern_names[];
 extern const key_table map_keys;
 

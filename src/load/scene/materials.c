@@ -1,6 +1,7 @@
 #include "load/scene/materials.h"
 
 #include "base/hash.h"
+#include "load/scene/keyframes.h"
 #include "load/scene/material_keys.h"
 #include "load/scene/suggest.h"
 #include "load/textures.h"
@@ -64,7 +65,7 @@ static bool add_pattern_maps(loader *load, const node *flat, material_descriptio
 
 // A map left without a factor shows as it is.
 static void settle_factors(const node *flat, const map_description *maps, material_description *described) {
-    material *surface = &described->surface;
+    material *surface = &described->values.surface;
     if (maps[MAP_COLOR].file && !node_find(flat, "color")) {
         surface->color = vec3_splat(1);
     }
@@ -81,22 +82,50 @@ static void settle_factors(const node *flat, const map_description *maps, materi
         surface->relief_shadows = described->relief_shadows ? SELF_SHADOWS_ALWAYS : SELF_SHADOWS_NEVER;
     }
     if (!node_find(flat, "alpha")) {
-        surface->alpha = node_find(flat, "alpha_cutoff")                  ? ALPHA_MASK
-                         : surface->opacity < 1 || maps[MAP_OPACITY].file ? ALPHA_BLEND
-                                                                          : ALPHA_OPAQUE;
+        surface->alpha = node_find(flat, "alpha_cutoff") ? ALPHA_MASK
+                         : surface->opacity < 1 || keyframes_under(flat, "opacity") || maps[MAP_OPACITY].file
+                             ? ALPHA_BLEND
+                             : ALPHA_OPAQUE;
     }
-    surface->emissive = vec3_scale(surface->emissive, described->emissive_strength);
+}
+
+static bool add_wrinkle_maps(const node *flat, material_description *described, tsr_error *error) {
+    material *surface = &described->values.surface;
+    const node *list = described->wrinkles;
+    if (node_count(list) == 0) {
+        return true;
+    }
+    if (list->count > MAX_WRINKLES) {
+        return FAIL_AT(list, error, "%u wrinkles is more than the limit of %d", list->count, MAX_WRINKLES);
+    }
+    if (surface->normal_space == NORMAL_SPACE_OBJECT) {
+        return FAIL_AT(node_find(flat, "normal_space"), error,
+                       "'wrinkles' need normal maps in tangent space");
+    }
+    if (described->maps[MAP_HEIGHT] && !described->maps[MAP_NORMAL]) {
+        return FAIL_AT(list, error, "with a 'height_map', 'wrinkles' need a 'normal_map' to add to");
+    }
+    for (; surface->wrinkle_count < (int)list->count; surface->wrinkle_count++) {
+        wrinkle_description wrinkle = {0};
+        if (!keys_read(&wrinkle_keys, &list->items[surface->wrinkle_count], &wrinkle, error)) {
+            return false;
+        }
+        surface->wrinkle_weights[surface->wrinkle_count] = wrinkle.weight;
+        described->maps[MAP_WRINKLES + surface->wrinkle_count] = wrinkle.map;
+    }
+    return true;
 }
 
 // Fills in MAP_COUNT `maps`; one without a file is absent.
 static bool describe(loader *load, const file_scope *scope, const node *given,
                      material_description *described, map_description *maps) {
     node flat;
-    *described = (material_description){.surface = material_default()};
+    *described = (material_description){.values.surface = material_default()};
     if (!flatten(load, scope, given, 0, &flat) || !keys_read(&material_keys, &flat, described, load->error) ||
-        !add_pattern_maps(load, &flat, described)) {
+        !add_pattern_maps(load, &flat, described) || !add_wrinkle_maps(&flat, described, load->error)) {
         return false;
     }
+    described->flat = flat;
     for (int slot = 0; slot < MAP_COUNT; slot++) {
         maps[slot] = (map_description){0};
         if (described->maps[slot] && !keys_read(&map_keys, described->maps[slot], &maps[slot], load->error)) {
@@ -107,7 +136,7 @@ static bool describe(loader *load, const file_scope *scope, const node *given,
         }
     }
     settle_factors(&flat, maps, described);
-    if (described->surface.alpha != ALPHA_OPAQUE && !described->maps[MAP_OPACITY]) {
+    if (described->values.surface.alpha != ALPHA_OPAQUE && !described->maps[MAP_OPACITY]) {
         maps[MAP_OPACITY] = maps[MAP_COLOR];
         maps[MAP_OPACITY].channel = CHANNEL_ALPHA;
     }
@@ -120,13 +149,13 @@ static uv_transform transform_of(const material_description *described) {
     const vec2 scale = described->uv_scale;
     return (uv_transform){.u_axis = {cosine * scale.x, 0 - sine * scale.x},
                           .v_axis = {sine * scale.y, cosine * scale.y},
-                          .offset = described->uv_offset};
+                          .offset = described->values.uv_offset};
 }
 
 static texture_options options_of(map_slot slot, const map_description *map) {
-    const texture_format format = slot == MAP_COLOR || slot == MAP_EMISSIVE ? TEXTURE_COLOR
-                                  : slot == MAP_NORMAL                      ? TEXTURE_VECTOR
-                                                                            : TEXTURE_SCALAR;
+    const texture_format format = slot == MAP_COLOR || slot == MAP_EMISSIVE    ? TEXTURE_COLOR
+                                  : slot == MAP_NORMAL || slot >= MAP_WRINKLES ? TEXTURE_VECTOR
+                                                                               : TEXTURE_SCALAR;
     return (texture_options){.format = format,
                              .channel = format == TEXTURE_SCALAR ? map->channel : CHANNEL_RED,
                              .wrap_u = map->wrap,
@@ -135,16 +164,47 @@ static texture_options options_of(map_slot slot, const map_description *map) {
                              .no_mipmaps = !map->mipmaps};
 }
 
+static bool add_rig(loader *load, const material_description *described, material *surface) {
+    track_set sets[1 + MAX_WRINKLES] = {0};
+    bool done = keyframes_read(load, &material_keys, &described->flat, offsetof(material_description, values),
+                               &sets[0]);
+    size_t count = sets[0].count;
+    for (int i = 0; done && i < surface->wrinkle_count; i++) {
+        done = keyframes_read(load, &wrinkle_keys, &described->wrinkles->items[i], 0, &sets[1 + i]);
+        count += sets[1 + i].count;
+    }
+    if (!done || count == 0) {
+        return done;
+    }
+    track_binding *bindings = ARENA_NEW(&load->scene->memory, track_binding, count, load->error);
+    const material_values *values = &described->values;
+    material_rig rig = {
+        surface, values->surface.emissive, values->emissive_strength, values->uv_offset, {bindings, 0}};
+    for (size_t set = 0; bindings && set < COUNT_OF(sets); set++) {
+        for (size_t i = 0; i < sets[set].count; i++) {
+            track_binding *binding = &bindings[rig.tracks.count++];
+            *binding = sets[set].bindings[i];
+            if (set > 0) {
+                binding->offset =
+                    offsetof(material_values, surface.wrinkle_weights) + (set - 1) * sizeof(float);
+            }
+        }
+    }
+    surface->rig = (uint32_t)load->moves.materials.count + 1;
+    return bindings && ARRAY_PUSH(load->moves.materials, rig, load->error);
+}
+
 static const scene_material *create(loader *load, const file_scope *scope, const node *given) {
     material_description described;
     map_description maps[MAP_COUNT];
     scene_material *made = ARENA_NEW(&load->scene->memory, scene_material, 1, load->error);
     if (!made || !describe(load, scope, given, &described, maps) ||
-        !loader_keep_text(load, keys_shorthand(given), &described.surface.name)) {
+        !loader_keep_text(load, keys_shorthand(given), &described.values.surface.name)) {
         return NULL;
     }
-    made->surface = described.surface;
-    made->needs_tangents = maps[MAP_NORMAL].file || maps[MAP_HEIGHT].file;
+    made->surface = described.values.surface;
+    made->needs_tangents = maps[MAP_NORMAL].file || maps[MAP_HEIGHT].file || made->surface.wrinkle_count > 0;
+    made->surface.emissive = vec3_scale(made->surface.emissive, described.values.emissive_strength);
     for (int slot = 0; slot < MAP_COUNT; slot++) {
         if (maps[slot].file) {
             material_map *destination = &made->surface.maps[slot];
@@ -156,7 +216,7 @@ static const scene_material *create(loader *load, const file_scope *scope, const
             }
         }
     }
-    return made;
+    return add_rig(load, &described, &made->surface) ? made : NULL;
 }
 
 const scene_material *materials_find(loader *load, const file_scope *scope, const node *given) {

@@ -1,6 +1,7 @@
 #include "load/scene/object_keys.h"
 
 #include "load/scene/detail.h"
+#include "load/scene/keyframes.h"
 #include "load/scene/simulation_keys.h"
 #include "load/scene/values.h"
 
@@ -17,18 +18,23 @@ enum {
 };
 
 // clang-format off
-#define PLACEMENT_KEYS(owner, prefix)                                                                        \
-    {KEY("scale", KEY_TRIPLE, owner, prefix scale), .initial = "1",                                          \
+#define PLACEMENT_KEYS(owner, prefix, can_move)                                                              \
+    {KEY("scale", KEY_TRIPLE, owner, prefix scale), .keyable = (can_move), .initial = "1",                   \
      .help = "Applied first. A negative factor mirrors."},                                                   \
-    {KEY("rotate", KEY_VECTOR, owner, prefix rotate), .initial = "[0, 0, 0]",                                \
+    {KEY("shear", KEY_VECTOR, owner, prefix shear), .keyable = (can_move), .initial = "[0, 0, 0]",           \
+     .help = "Applied second: how far x moves for each unit of y, x for each of z, and y for each of z."},   \
+    {KEY("rotate", KEY_VECTOR, owner, prefix rotate), .keyable = (can_move), .initial = "[0, 0, 0]",         \
      .help = "Degrees about X, then Y, then Z."},                                                            \
-    {KEY("translate", KEY_VECTOR, owner, prefix translate), .initial = "[0, 0, 0]",                          \
+    {KEY("pivot", KEY_VECTOR, owner, prefix pivot), .keyable = (can_move), .initial = "[0, 0, 0]",           \
+     .help = "The point that `scale`, `shear` and `rotate` leave in place."},                                \
+    {KEY("translate", KEY_VECTOR, owner, prefix translate), .keyable = (can_move), .initial = "[0, 0, 0]",   \
      .help = "Applied last."}
 // clang-format on
 
 static bool check_scale(const placement *place, const node *given, tsr_error *error) {
     const vec3 size = vec3_abs(place->scale);
     return min_float(size.x, min_float(size.y, size.z)) >= (float)SCENE_MIN_POSITIVE ||
+           keyframes_under(given, "scale") ||
            FAIL_AT(node_find(given, "scale"), error, "a 'scale' of 0 flattens the object to nothing");
 }
 
@@ -36,7 +42,7 @@ static bool finish_instance(void *target, const node *given, tsr_error *error) {
     return check_scale(target, given, error);
 }
 
-static const key one_instance[] = {PLACEMENT_KEYS(placement, )};
+static const key one_instance[] = {PLACEMENT_KEYS(placement, , false)};
 
 const key_table instance_keys = {
     .name = "instance",
@@ -104,6 +110,7 @@ static const key_form size_form = {
     keep_size};
 
 #define OWN_KEY(member, type) KEY(#member, type, object_description, member)
+#define ACTING_KEY(member, type) KEY(#member, type, object_description, acting.member), .only = MESH
 #define SHAPE_KEY(member, type) KEY(#member, type, object_description, shape.member)
 
 static const key keys[] = {
@@ -121,7 +128,7 @@ static const key keys[] = {
     {OWN_KEY(name, KEY_TEXT), .help = "Unique in its file. Stands for its index in `--set`."},
     {OWN_KEY(material, KEY_SECTION), .table = &material_keys, .otherwise = "its group's, or the model's own",
      .help = "A material's name, or its keys. It replaces the model's."},
-    PLACEMENT_KEYS(object_description, place.),
+    PLACEMENT_KEYS(object_description, place., true),
     {OWN_KEY(up, KEY_CHOICE), CHOICES("y", "z"), .initial = "y",
      .help = "The axis that is up in the model; `z` stands it upright before anything else."},
     {OWN_KEY(fit, KEY_NUMBER), RANGE_POSITIVE,
@@ -160,6 +167,23 @@ static const key keys[] = {
      .initial = "60", .help = "Faces that meet at more degrees than this keep a hard edge."},
     {KEY("scene", KEY_INTEGER, object_description, model.scene), RANGE_FROM_ZERO, .only = MESH,
      .otherwise = "the file's default", .help = "Which of a glTF file's scenes, counting from 0."},
+    {ACTING_KEY(clip, KEY_SECTION), .table = &clip_keys, .otherwise = "the model's first",
+     .help = "The animation to play."},
+    {ACTING_KEY(clips, KEY_LIST), .table = &clip_keys, .help = "Several to blend, in place of `clip`."},
+    {ACTING_KEY(root_motion, KEY_CHOICE), CHOICES("authored", "in_place", "accumulate"),
+     .initial = "authored",
+     .help = "Whether a clip's travel over the ground is kept, removed, or carried on from loop to loop."},
+    {ACTING_KEY(root_joint, KEY_TEXT), .otherwise = "the highest that the clips move",
+     .help = "The joint whose travel that is."},
+    {ACTING_KEY(skinning, KEY_CHOICE), CHOICES("linear", "dual_quaternion"), .initial = "linear",
+     .help = "How a skin blends its joints. Dual quaternions keep a twisted limb's volume."},
+    {ACTING_KEY(joints, KEY_DICTIONARY), .table = &joint_keys,
+     .help = "Poses and limits for joints, by name."},
+    {ACTING_KEY(morphs, KEY_SPECIAL), .form = &morphs_form,
+     .help = "Weights for morph targets, in place of the clips'."},
+    {ACTING_KEY(ik, KEY_LIST), .table = &ik_keys,
+     .help = "Chains of joints that reach for targets, in this order."},
+    {ACTING_KEY(look_at, KEY_LIST), .table = &look_at_keys, .help = "Joints that then turn to face targets."},
 };
 
 static bool find_kind(object_description *object, const node *given, tsr_error *error) {

@@ -3,8 +3,10 @@
 #define LOAD_SCENE_OBJECT_KEYS_H
 
 #include "load/model.h"
+#include "load/scene/actor_keys.h"
 #include "load/scene/keys.h"
 #include "mesh/shapes.h"
+#include "scene/placement.h"
 
 // Follows on from shape_kind.
 typedef enum object_kind {
@@ -15,11 +17,6 @@ typedef enum object_kind {
 } object_kind;
 
 typedef enum up_axis { UP_Y, UP_Z } up_axis;
-
-// Filled by instance_keys.
-typedef struct placement {
-    vec3 scale, rotate, translate;
-} placement;
 
 // Filled by repeat_keys.
 typedef struct repetition {
@@ -38,6 +35,7 @@ typedef struct object_description {
     shape_options shape;
     model_options model;
     placement place;
+    acting_description acting;
     up_axis up;
     float fit, lod;
     bool on_floor;
@@ -45,7 +43,7 @@ typedef struct object_description {
 } object_description;
 
 extern const char *const shape_names[];
-extern const key_table instance_keys;
+extern const key_table instance_keys; // fills a placement
 extern const key_table repeat_keys;
 
 #endif

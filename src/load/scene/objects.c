@@ -1,6 +1,7 @@
 #include "load/scene/objects.h"
 
 #include "base/hash.h"
+#include "load/scene/actors.h"
 #include "load/scene/detail.h"
 #include "load/scene/files.h"
 #include "load/scene/lights.h"
@@ -135,6 +136,7 @@ static bool add_model(loader *load, const object_description *object, heritage o
         return false;
     }
     const model *contents = found->contents;
+    const contents_mark start = placing_mark(load);
     load->objects.items[own.id - 1].source = found->path;
     bool done =
         placing_check_count(load, (double)(load->instances.count + contents->part_count), object->mesh);
@@ -148,7 +150,7 @@ static bool add_model(loader *load, const object_description *object, heritage o
     for (size_t i = 0; done && i < contents->camera_count; i++) {
         done = ARRAY_PUSH(load->model_cameras, contents->cameras[i], load->error);
     }
-    return done;
+    return done && actors_add(load, start, object, contents, own.id);
 }
 
 static bool add_file(loader *load, const file_scope *scope, heritage own) {
@@ -241,7 +243,7 @@ static bool read_object(loader *load, const node *given, heritage parent) {
     };
     const contents_mark start = placing_mark(load);
     return (own.material || !object.material) && add_contents(load, given, &object, own) &&
-           lights_read(load, object.lights) && placing_apply(load, start, &object) &&
+           lights_read(load, object.lights) && placing_apply(load, start, given, &object) &&
            (parent.id > 0 || check_placed(load, given, start.instances));
 }
 

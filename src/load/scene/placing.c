@@ -1,10 +1,12 @@
 #include "load/scene/placing.h"
 
 #include "load/scene/extent.h"
+#include "load/scene/keyframes.h"
+#include "load/scene/moving.h"
 
 contents_mark placing_mark(const loader *load) {
-    return (contents_mark){load->instances.count, load->lights.count, load->model_lights.count,
-                           load->model_cameras.count};
+    return (contents_mark){load->instances.count,     load->lights.count,       load->model_lights.count,
+                           load->model_cameras.count, load->moves.actors.count, load->moves.links.count};
 }
 
 bool placing_check_count(const loader *load, double instances, const node *place) {
@@ -13,51 +15,54 @@ bool placing_check_count(const loader *load, double instances, const node *place
                    SCENE_MAX_INSTANCES);
 }
 
-static affine transform_of(const placement *place) {
-    affine transform = affine_compose(affine_rotation(place->rotate), affine_scaling(place->scale));
-    transform.origin = place->translate;
-    return transform;
-}
+// What a transform does to the links of things that move.
+typedef enum link_change { LINKS_FOLLOW, LINKS_STAY } link_change;
 
-// As in glTF, a light's intensity, range and size do not scale.
-static light moved_light(affine transform, light source) {
-    source.position = affine_point(transform, source.position);
-    source.direction = vec3_normalize_or(affine_direction(transform, source.direction), source.direction);
-    return source;
-}
-
-static camera moved_camera(affine transform, camera view) {
-    const vec3 up = affine_direction(transform, view.up);
-    view.position = affine_point(transform, view.position);
-    view.forward = vec3_normalize_or(affine_direction(transform, view.forward), view.forward);
-    view.up = vec3_normalize_or(vec3_cross(vec3_cross(view.forward, up), view.forward), view.up);
-    view.height *= vec3_length(up);
-    return view;
+static void copy_lights(loader *load, light *lights, size_t count, size_t copy, affine transform,
+                        link_change links) {
+    for (size_t i = 0; i < count; i++) {
+        light *source = &lights[i + copy * count];
+        *source = light_moved(transform, lights[i]);
+        if (links == LINKS_FOLLOW) {
+            moving_move(load, &source->motion, transform, copy > 0);
+        }
+    }
 }
 
 // Writes copy number `copy` of what lies between the marks. Copy 0 replaces the original, so it comes last.
-// Cameras are not copied.
-static void write_copy(loader *load, contents_mark start, contents_mark end, size_t copy, affine transform) {
+// Cameras and actors are not copied.
+static void write_copy(loader *load, contents_mark start, contents_mark end, size_t copy, affine transform,
+                       link_change links) {
     for (size_t i = start.instances; i < end.instances; i++) {
         instance placed = load->instances.items[i];
         placed.world_from_object = affine_compose(transform, placed.world_from_object);
+        if (links == LINKS_FOLLOW) {
+            moving_move(load, &placed.motion, transform, copy > 0);
+        }
         load->instances.items[i + copy * (end.instances - start.instances)] = placed;
     }
-    for (size_t i = start.lights; i < end.lights; i++) {
-        load->lights.items[i + copy * (end.lights - start.lights)] =
-            moved_light(transform, load->lights.items[i]);
+    if (end.lights > start.lights) {
+        copy_lights(load, &load->lights.items[start.lights], end.lights - start.lights, copy, transform,
+                    links);
     }
-    for (size_t i = start.model_lights; i < end.model_lights; i++) {
-        load->model_lights.items[i + copy * (end.model_lights - start.model_lights)] =
-            moved_light(transform, load->model_lights.items[i]);
+    if (end.model_lights > start.model_lights) {
+        copy_lights(load, &load->model_lights.items[start.model_lights],
+                    end.model_lights - start.model_lights, copy, transform, links);
     }
     for (size_t i = start.model_cameras; copy == 0 && i < end.model_cameras; i++) {
-        load->model_cameras.items[i] = moved_camera(transform, load->model_cameras.items[i]);
+        camera *view = &load->model_cameras.items[i];
+        *view = camera_moved(transform, *view);
+        if (links == LINKS_FOLLOW) {
+            moving_move(load, &view->motion, transform, false);
+        }
+    }
+    for (size_t i = start.actors; copy == 0 && links == LINKS_FOLLOW && i < end.actors; i++) {
+        moving_move(load, &load->moves.actors.items[i].motion, transform, false);
     }
 }
 
 static void move(loader *load, contents_mark start, affine transform) {
-    write_copy(load, start, placing_mark(load), 0, transform);
+    write_copy(load, start, placing_mark(load), 0, transform, LINKS_FOLLOW);
 }
 
 static double after_copying(size_t start, size_t end, double copies) {
@@ -73,6 +78,11 @@ static bool make_room(loader *load, contents_mark start, double copies, const no
     }
     if (lights > SCENE_MAX_LIGHTS || model_lights > SCENE_MAX_LIGHTS) {
         return FAIL_AT(place, load->error, "more than the limit of %d lights", SCENE_MAX_LIGHTS);
+    }
+    const size_t things = load->instances.count - start.instances + load->lights.count - start.lights +
+                          load->model_lights.count - start.model_lights;
+    if (load->moves.links.count > start.links && !moving_reserve(load, (double)things * copies, place)) {
+        return false;
     }
     if (!ARRAY_RESERVE(load->instances, (size_t)instances, load->error) ||
         !ARRAY_RESERVE(load->lights, (size_t)lights, load->error) ||
@@ -92,11 +102,11 @@ static bool copy_to_instances(loader *load, contents_mark start, const node *lis
     }
     for (size_t i = 1; i <= list->count; i++) {
         const size_t copy = i % list->count;
-        placement place;
+        placement place = {0};
         if (!keys_read(&instance_keys, &list->items[copy], &place, load->error)) {
             return false;
         }
-        write_copy(load, start, end, copy, transform_of(&place));
+        write_copy(load, start, end, copy, affine_from_placement(&place), LINKS_FOLLOW);
     }
     return true;
 }
@@ -130,7 +140,8 @@ static bool copy_in_pattern(loader *load, contents_mark start, const node *given
     const bool any =
         end.instances > start.instances || end.lights > start.lights || end.model_lights > start.model_lights;
     for (size_t copy = any ? (size_t)copies : 1; copy-- > 0;) {
-        write_copy(load, start, end, copy, repeated_transform(&pattern, count->kind == NODE_LIST, copy));
+        write_copy(load, start, end, copy, repeated_transform(&pattern, count->kind == NODE_LIST, copy),
+                   LINKS_FOLLOW);
     }
     return true;
 }
@@ -145,7 +156,25 @@ static affine fitting(box bounds, float length) {
                           affine_translation(vec3_scale(box_center(bounds), -1)));
 }
 
-bool placing_apply(loader *load, contents_mark start, const object_description *object) {
+// What is keyed is also put where it is at time 0, for the groups around it to measure.
+static bool apply_placement(loader *load, contents_mark start, const node *given, const placement *place) {
+    keyed_placement keyed = {.place = *place};
+    if (!keyframes_read(load, &object_keys, given, offsetof(object_description, place), &keyed.tracks)) {
+        return false;
+    }
+    if (keyed.tracks.count == 0) {
+        move(load, start, affine_from_placement(place));
+        return true;
+    }
+    const keyed_placement *kept = arena_copy(&load->scene->memory, &keyed, 1, sizeof keyed, load->error);
+    if (!kept || !moving_put_under(load, start, kept)) {
+        return FAIL_FROM(given, load->error);
+    }
+    write_copy(load, start, placing_mark(load), 0, affine_from_placement(place), LINKS_STAY);
+    return true;
+}
+
+bool placing_apply(loader *load, contents_mark start, const node *given, const object_description *object) {
     const bool has_geometry = load->instances.count > start.instances;
     if (object->up == UP_Z) {
         move(load, start, affine_rotation((vec3){-90, 0, 0}));
@@ -153,7 +182,9 @@ bool placing_apply(loader *load, contents_mark start, const object_description *
     if (object->fit > 0 && has_geometry) {
         move(load, start, fitting(bounds_since(load, start), object->fit));
     }
-    move(load, start, transform_of(&object->place));
+    if (!apply_placement(load, start, given, &object->place)) {
+        return false;
+    }
     if (object->on_floor && has_geometry) {
         const float lift = object->place.translate.y - bounds_since(load, start).low.y;
         move(load, start, affine_translation((vec3){0, lift, 0}));

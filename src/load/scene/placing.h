@@ -7,13 +7,13 @@
 
 // How much the loader's arrays hold at some moment.
 typedef struct contents_mark {
-    size_t instances, lights, model_lights, model_cameras;
+    size_t instances, lights, model_lights, model_cameras, actors, links;
 } contents_mark;
 
 contents_mark placing_mark(const loader *load);
 
 // Takes everything added since `start` from the object's space to its parent's, once for each copy.
-bool placing_apply(loader *load, contents_mark start, const object_description *object);
+bool placing_apply(loader *load, contents_mark start, const node *given, const object_description *object);
 
 // Refuses a scene that would have this many instances.
 bool placing_check_count(const loader *load, double instances, const node *place);

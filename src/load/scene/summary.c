@@ -1,7 +1,7 @@
 // What a loaded scene holds, for `tessera info`.
 #include "base/hash.h"
 #include "load/scene/lookup.h"
-#include "scene/scene.h"
+#include "scene/animation.h"
 
 static void store_vector(double *components, vec3 vector) {
     for (int axis = 0; axis < 3; axis++) {
@@ -36,6 +36,10 @@ double tsr_scene_fps(const tsr_scene *scene) {
     return (double)scene->fps;
 }
 
+double tsr_scene_turntable_seconds(const tsr_scene *scene) {
+    return scene->animation && scene->animation->camera ? (double)scene->animation->camera->turntable : 0;
+}
+
 bool tsr_scene_summarize(const tsr_scene *scene, tsr_scene_summary *summary, tsr_error *error) {
     const bool perspective = scene->camera.projection == PROJECTION_PERSPECTIVE;
     *summary = (tsr_scene_summary){
@@ -43,6 +47,7 @@ bool tsr_scene_summarize(const tsr_scene *scene, tsr_scene_summary *summary, tsr
         .height = scene->image.height,
         .samples = scene->image.samples,
         .fps = (double)scene->fps,
+        .seconds = scene->animation ? (double)scene->animation->duration : 0,
         .objects = scene->object_count,
         .instances = scene->instance_count,
         .lights = scene->light_count,
@@ -74,7 +79,27 @@ tsr_object_summary tsr_scene_object(const tsr_scene *scene, size_t index) {
                                 .name = entry->name,
                                 .source = entry->source,
                                 .instances = entry->instance_count,
-                                .triangles = entry->triangle_count};
+                                .triangles = entry->triangle_count,
+                                .clips = entry->rig ? entry->rig->clip_count : 0,
+                                .nodes = entry->rig ? entry->rig->bones.node_count : 0,
+                                .morph_targets = entry->rig ? entry->rig->weight_count : 0};
+}
+
+tsr_clip_summary tsr_scene_clip(const tsr_scene *scene, size_t object, size_t index) {
+    const rig_clip *clip = &scene->objects[object].rig->clips[index];
+    return (tsr_clip_summary){.name = clip->name, .seconds = (double)clip->duration};
+}
+
+tsr_node_summary tsr_scene_node(const tsr_scene *scene, size_t object, size_t index) {
+    const skeleton_node *nodes = scene->objects[object].rig->bones.nodes;
+    const uint32_t parent = nodes[index].parent;
+    return (tsr_node_summary){.name = nodes[index].name,
+                              .parent = parent == NO_NODE ? NULL : nodes[parent].name,
+                              .is_joint = nodes[index].is_joint};
+}
+
+const char *tsr_scene_morph_target_name(const tsr_scene *scene, size_t object, size_t index) {
+    return scene->objects[object].rig->weight_names[index];
 }
 
 tsr_light_summary tsr_scene_light(const tsr_scene *scene, size_t index) {

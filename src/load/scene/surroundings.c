@@ -2,6 +2,7 @@
 #include "load/scene/settings.h"
 
 #include "load/scene/extent.h"
+#include "load/scene/keyframes.h"
 #include "load/textures.h"
 #include "mesh/shapes.h"
 #include "scene/simulation.h"
@@ -22,10 +23,10 @@ typedef struct ground_section {
 } ground_section;
 
 static const key ambient[] = {
-    {KEY("color", KEY_COLOR, ambient_light, color), RANGE_FROM_ZERO, .initial = "[1, 1, 1]",
+    {KEY("color", KEY_COLOR, ambient_light, color), .keyable = true, RANGE_FROM_ZERO, .initial = "[1, 1, 1]",
      .help = "Its tint."},
-    {KEY("intensity", KEY_NUMBER, ambient_light, intensity), RANGE_FROM_ZERO, .initial = "0.4",
-     .help = "What an open, white, diffuse surface shows."},
+    {KEY("intensity", KEY_NUMBER, ambient_light, intensity), .keyable = true, RANGE_FROM_ZERO,
+     .initial = "0.4", .help = "What an open, white, diffuse surface shows."},
 };
 
 const key_table ambient_keys = {
@@ -34,9 +35,9 @@ const key_table ambient_keys = {
 static const key environment[] = {
     {KEY("map", KEY_TEXT, environment_section, map), .otherwise = "`studio`",
      .help = "The path of an equirectangular image, `studio` for the built-in one, or `none`."},
-    {KEY("intensity", KEY_NUMBER, environment_section, light.intensity), RANGE_FROM_ZERO, .initial = "1",
-     .help = "Multiplies the image."},
-    {KEY("rotation", KEY_NUMBER, environment_section, light.rotation), .initial = "0",
+    {KEY("intensity", KEY_NUMBER, environment_section, light.intensity), .keyable = true, RANGE_FROM_ZERO,
+     .initial = "1", .help = "Multiplies the image."},
+    {KEY("rotation", KEY_NUMBER, environment_section, light.rotation), .keyable = true, .initial = "0",
      .help = "Degrees about +Y."},
     {KEY("background", KEY_BOOL, environment_section, light.background), .initial = "false",
      .help = "Shows the image behind the scene, in place of `image.background`."},
@@ -68,7 +69,9 @@ const key_table ground_keys = {
 
 bool environment_section_read(loader *load, const node *section) {
     environment_section given = {0};
-    if (!keys_read(&environment_keys, section, &given, load->error)) {
+    if (!keys_read(&environment_keys, section, &given, load->error) ||
+        !keyframes_read(load, &environment_keys, section, offsetof(environment_section, light),
+                        &load->moves.environment)) {
         return false;
     }
     const char *source = given.map ? given.map->text : "studio";
@@ -94,7 +97,8 @@ bool ground_section_read(loader *load, const node *section) {
     if (!section || !given.enabled || load->instances.count == 0) {
         return true;
     }
-    const box bounds = extent_box(load->instances.items, load->instances.count);
+    const box bounds =
+        box_union(extent_box(load->instances.items, load->instances.count), load->moves.travel);
     const float diagonal = max_float(vec3_length(box_size(bounds)), (float)SCENE_MIN_POSITIVE);
     vec3 center = box_center(bounds);
     // A hair's breadth down, so that it does not fight a flat base for the same pixels.

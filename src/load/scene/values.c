@@ -2,6 +2,7 @@
 
 #include "base/vector.h"
 #include "image/srgb.h"
+#include "load/scene/keyframes.h"
 #include "load/scene/suggest.h"
 #include "load/scene/syntax.h"
 
@@ -216,6 +217,9 @@ static bool keep_node(const key *declared, const node *value, const node **field
 }
 
 bool value_read(const key *declared, const node *value, void *field, tsr_error *error) {
+    if (declared->keyable && value->kind == NODE_MAP) {
+        return keyframes_read_first(declared, value, field, error);
+    }
     switch (declared->type) {
     case KEY_BOOL:
         return read_bool(declared, value, field, error);

@@ -68,7 +68,8 @@ static bool read_indices(const model_draft *draft, gltf_geometry *geometry, raw_
     }
     pool_run_ranges(draft->context->workers, job.least > 0 ? job.count : 0, GRAIN, rebase_range, &job);
     geometry->first_vertex = job.least;
-    raw->position_count = raw->normal_count = raw->uv_count = greatest - job.least + 1;
+    geometry->vertex_count = raw->position_count = raw->normal_count = raw->uv_count =
+        greatest - job.least + 1;
     raw->corners = job.indices;
     raw->corner_count = (uint32_t)job.count;
     return true;
@@ -158,6 +159,13 @@ static bool read_vertices(const model_draft *draft, const gltf_geometry *geometr
     raw->colors = MAKE_ARRAY(&maker, vec4, attributes[GLTF_COLOR].count ? count : 0);
     for (int set = 0; set < MESH_UV_SETS; set++) {
         raw->uvs[set] = MAKE_ARRAY(&maker, vec2, attributes[GLTF_UV + set].count ? count : 0);
+    }
+    const gltf_object *primitive = &geometry->source;
+    const bool deforms = gltf_has(primitive, "targets") ||
+                         json_object_get(json_object_get(primitive->json, "attributes"), "JOINTS_0");
+    raw->sources = MAKE_ARRAY(&maker, uint32_t, deforms ? count : 0);
+    for (uint32_t i = 0; raw->sources && i < count; i++) {
+        raw->sources[i] = i;
     }
     vertex_job job = {geometry, raw};
     return (!maker.failed && pool_try(draft->context->workers, (count + GRAIN - 1) / GRAIN, read_vertex_range,

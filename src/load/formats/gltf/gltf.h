@@ -48,8 +48,9 @@ typedef struct gltf_geometry {
     condition_options options;
 
     // Results. Only the vertices from the least index to the greatest are read.
-    uint32_t first_vertex;
-    const mesh *shape; // NULL if there is nothing to draw
+    uint32_t first_vertex, vertex_count;
+    const mesh *shape;                    // NULL if there is nothing to draw
+    const struct mesh_deformer *deformer; // NULL until a node needs it
 } gltf_geometry;
 
 // Its indices, or else its vertices.
@@ -59,7 +60,7 @@ static inline size_t gltf_element_count(const gltf_geometry *geometry) {
 
 typedef struct gltf_primitive {
     const material *surface;
-    const gltf_geometry *geometry;
+    gltf_geometry *geometry;
 } gltf_primitive;
 
 // Those outside the scene have no primitives.
@@ -85,6 +86,11 @@ typedef struct gltf_reader {
     gltf_image *images;
 } gltf_reader;
 
+// From 16 numbers, listed by columns.
+static inline affine gltf_affine(const float *m) {
+    return (affine){{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
+}
+
 // Fills the node table, and marks the nodes of the chosen scene.
 bool gltf_read_nodes(gltf_reader *reader);
 
@@ -103,5 +109,8 @@ bool gltf_build_geometries(const model_draft *draft, gltf_geometry *geometries, 
 // These add what the scene's nodes carry to the draft.
 bool gltf_place_meshes(gltf_reader *reader);
 bool gltf_place_cameras_and_lights(gltf_reader *reader);
+
+// Reads skins, morph targets and animations, once all else is in place.
+bool gltf_read_rig(gltf_reader *file);
 
 #endif

@@ -89,8 +89,8 @@ static char *describe(const gltf_object *primitive, condition_options options) {
     return text;
 }
 
-static const gltf_geometry *find_geometry(const gltf_reader *reader, geometry_table *table,
-                                          const gltf_object *primitive, const material *surface) {
+static gltf_geometry *find_geometry(const gltf_reader *reader, geometry_table *table,
+                                    const gltf_object *primitive, const material *surface) {
     model_draft *draft = reader->draft;
     const condition_options options = draft_conditioning(draft, surface, 1);
     char *description = describe(primitive, options);

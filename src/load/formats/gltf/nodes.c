@@ -13,10 +13,9 @@ static void read_transform(const gltf_object *given, gltf_node *node) {
     node->translation = gltf_vec3(given, "translation", vec3_splat(0));
     node->rotation = (vec4){rotation[0], rotation[1], rotation[2], rotation[3]};
     node->scale = gltf_vec3(given, "scale", vec3_splat(1));
-    node->parent_from_node =
-        gltf_has(given, "matrix")
-            ? (affine){{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}}
-            : affine_from_parts(node->translation, node->rotation, node->scale);
+    node->parent_from_node = gltf_has(given, "matrix")
+                                 ? gltf_affine(m)
+                                 : affine_from_parts(node->translation, node->rotation, node->scale);
     if (fabsf(m[3]) + fabsf(m[7]) + fabsf(m[11]) + fabsf(m[15] - 1) > 1e-3F) {
         gltf_error(given, "the last row of 'matrix', which is listed by columns, should be 0, 0, 0, 1");
     }

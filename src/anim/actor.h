@@ -1,0 +1,29 @@
+// Posing an actor: clips, then the scene's joints and morphs, inverse kinematics, looking, and a ragdoll.
+#ifndef ANIM_ACTOR_H
+#define ANIM_ACTOR_H
+
+#include "anim/posing.h"
+#include "scene/actor.h"
+
+typedef struct posed_part {
+    const mesh *shape; // NULL for a rigid part
+    affine model_from_mesh;
+} posed_part;
+
+typedef struct posed_actor {
+    affine *model_from_node;
+    posed_part *parts;
+    uint64_t hash; // of the pose
+} posed_actor;
+
+bool actor_pose(const posing *pose, const actor *player, posed_actor *result);
+
+// At time 0, without what depends on the actor's place in the world. Meshes go in `memory`.
+bool actor_first_pose(const tsr_context *context, arena *memory, const actor *player, posed_actor *result,
+                      tsr_error *error);
+
+// Everything but the ragdoll, at any time. Writes a transform for each node.
+bool actor_animate(const tsr_scene *scene, const actor *player, double time, affine *world_from_node,
+                   tsr_error *error);
+
+#endif
