@@ -8,7 +8,10 @@ PYTHON_SOURCES := $(call find_code,*.py)
 # Kernels are checked at the baseline's width, and each wider set's primitives through base/wide.h.
 TIDY_SOURCES := $(addprefix tidy/,$(C_SOURCES))
 TIDY_SETS := $(addprefix tidy-,$(INSTRUCTION_SETS))
-TIDY = clang-tidy --quiet $1 -- -x c $(SOURCE_FLAGS) -Itests -Ibench -fno-caret-diagnostics
+
+# The analyser never finishes the paths through nested loops. Its own limit on them takes five times as long.
+TIDY = clang-tidy --quiet $1 -- -x c $(SOURCE_FLAGS) -Itests -Ibench -fno-caret-diagnostics \
+       -Xclang -analyzer-config -Xclang max-nodes=40000
 
 .PHONY: lint lint-format lint-layers lint-scripts $(TIDY_SOURCES) $(TIDY_SETS)
 lint: lint-format lint-layers lint-scripts $(TIDY_SOURCES) $(TIDY_SETS)

@@ -10,11 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-void bench_require(bool succeeded, const tsr_error *error) {
-    if (!succeeded) {
-        fprintf(stderr, "%s\n", error->message);
-        exit(2);
-    }
+void bench_fail(const tsr_error *error) {
+    fprintf(stderr, "%s\n", error->message);
+    exit(2);
 }
 
 tsr_context *bench_context(int threads, const char *set) {

@@ -8,7 +8,13 @@
 
 #include <stdio.h>
 
-void bench_require(bool succeeded, const tsr_error *error);
+_Noreturn void bench_fail(const tsr_error *error);
+
+static inline void bench_require(bool succeeded, const tsr_error *error) {
+    if (!succeeded) {
+        bench_fail(error);
+    }
+}
 
 // 0 threads and a NULL `set` are the defaults. The context is strict.
 tsr_context *bench_context(int threads, const char *set);

@@ -131,6 +131,7 @@ bool options_parse(invocation *call, int count, char *const *words, tsr_error *e
     if (!call->operands || !call->arguments || !call->overrides) {
         return command_fail(error, "out of memory");
     }
+    call->argument_count = 0;
     bool options_ended = false;
     for (int i = 0; i < count; i++) {
         if (options_ended || words[i][0] != '-' || !words[i][1]) {

@@ -9,9 +9,11 @@
 enum { BLOCK_HEIGHT = LANES / STRIP_WIDTH };
 
 // Runs with (x, y) at the first pixel of each block that touches the rectangle.
+// NOLINTBEGIN(bugprone-macro-parentheses): x and y are names
 #define FOR_EACH_BLOCK(x, y, area)                                                                           \
     for (int x = (area).left & -STRIP_WIDTH; (x) <= (area).right; (x) += STRIP_WIDTH)                        \
         for (int y = (area).top & -BLOCK_HEIGHT; (y) <= (area).bottom; (y) += BLOCK_HEIGHT)
+// NOLINTEND(bugprone-macro-parentheses)
 
 WIDE_INLINE wide_int block_columns(void) {
     return wide_lane_numbers() & (STRIP_WIDTH - 1);

@@ -107,13 +107,13 @@ bool print_schema(const key_table *const *tables) {
         json_pack("{so}", "color",
                   either(json_pack("{ss ss}", "type", "string", "pattern", "^#[0-9a-fA-F]{6}$"),
                          numbers_schema(3, (key_range){0, SCENE_MAX_NUMBER})));
+    const char *root = tables[0]->name;
     bool done = true;
     for (size_t i = 0; done && tables[i]; i++) {
         done = json_object_set_new(definitions, tables[i]->name, table_schema(tables[i])) == 0;
     }
-    json_t *schema =
-        json_pack("{ss ss ss+ so}", "$schema", "https://json-schema.org/draft/2020-12/schema", "title",
-                  "Tessera scene", "$ref", "#/$defs/", tables[0]->name, "$defs", definitions);
+    json_t *schema = json_pack("{ss ss ss+ so}", "$schema", "https://json-schema.org/draft/2020-12/schema",
+                               "title", "Tessera scene", "$ref", "#/$defs/", root, "$defs", definitions);
     done = done && json_dumpf(schema, stdout, JSON_INDENT(1) | JSON_REAL_PRECISION(10)) == 0 && puts("") >= 0;
     json_decref(schema);
     return done;

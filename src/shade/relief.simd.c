@@ -186,7 +186,7 @@ wide_float KERNEL(relief_light)(const relief *field, const wide_vec3 *to_light, 
     const float penumbra = 0.25F;
     const wide_vec2 ascent = in_texels(field, uv_across_relief(field, *to_light));
     const wide_float groups = whole_steps(length_of(ascent) * field->depth * (1 / (TEXELS_A_LAYER * PROBES)),
-                                          1, MOST_SHADOW_STEPS / PROBES);
+                                          1, (float)MOST_SHADOW_STEPS / PROBES);
     const wide_float rise_a_step = field->depth / (groups * (float)PROBES);
 
     wide_float deepest = wide_splat(0);

@@ -23,7 +23,7 @@ words_of() {
     (cd "$seeds/../../../src" && find "$@" -name '*.c' -exec grep -ohE '"[-A-Za-z_0-9]{2,40}"' {} +) | sort -u >words
 }
 
-echo '"\x00"' >words
+printf '%s\n' '"\x00"' >words
 case $target in
 scene)
     cp ./*.yaml ./*.json "$corpus"

@@ -174,7 +174,7 @@ static void a_bad_ply_is_refused_with_the_record_and_the_cause(void **state) {
 
 #define FACET(normal, a, b, c)                                                                               \
     "facet normal " normal "\n outer loop\n vertex " a "\n vertex " b "\n vertex " c "\n "                   \
-                                                                                     "endloop\nendfacet\n"
+    "endloop\nendfacet\n"
 
 static void every_solid_of_a_text_stl_is_read(void **state) {
     static const char SOLIDS[] =

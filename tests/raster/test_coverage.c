@@ -34,7 +34,8 @@ static void write_grid(fixture *test, uint64_t seed, float cell, float snap) {
         for (int axis = 0; axis < 2; axis++) {
             const int place = (axis ? i / (CELLS + 1) : i % (CELLS + 1)) - CELLS / 2;
             const float value =
-                cell * ((float)place + 0.4F * hash_to_unit(hash_pair(seed, (uint64_t)(2 * i + axis))));
+                cell *
+                ((float)place + 0.4F * hash_to_unit(hash_pair(seed, 2 * (uint64_t)i + (uint64_t)axis)));
             fprintf(file, axis ? " %.9g 0\n" : "v %.9g",
                     (double)(snap > 0 ? rintf(value / snap) * snap : value));
         }

@@ -50,7 +50,7 @@ static lattice lattice_of(const moment *first) {
     double cell = 1;
     for (int axis = 0; axis < 3; axis++) {
         const double side = vec3_component(size, axis);
-        block.counts[axis] = rint(max_float((float)side / liquid->spacing, 1));
+        block.counts[axis] = rintf(max_float((float)side / liquid->spacing, 1));
         cell *= side / block.counts[axis];
     }
     block.spacing = (float)portable_pow(cell, 1.0 / 3);

@@ -122,7 +122,8 @@ static void place_casters(void *job, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         const drawable *object = &casters->drawables[i];
         if (object->source->casts_shadows && !object->is_sprite && !object->material->shadow_only) {
-            casters->draws[i] = raster_draw_of(casters->eye, object->mesh, object->world_from_object, !object->material->double_sided);
+            casters->draws[i] = raster_draw_of(casters->eye, object->mesh, object->world_from_object,
+                                               !object->material->double_sided);
         }
     }
 }
