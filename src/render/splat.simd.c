@@ -45,11 +45,12 @@ WIDE_INLINE void blend_block(const painter *brush, const splat *board, int index
 void KERNEL(paint_splat)(const painter *brush, const splat *board, pixel_rectangle area) {
     const raster_tile *tile = &brush->scratch->tile;
     const material_map *maps = board->cloud->material->maps;
+    const material_map *either = &maps[maps[MAP_COLOR].texture ? MAP_COLOR : MAP_OPACITY]; // of one image
     const vec2 slope = board->u_slope;
     const varying2 uv = {.dx = {wide_splat(slope.x), wide_splat(-slope.y)},
                          .dy = {wide_splat(slope.y), wide_splat(slope.x)}};
     footprint texels;
-    KERNEL(measure_footprint)(&texels, &maps[MAP_OPACITY], &uv, 1);
+    KERNEL(measure_footprint)(&texels, either, &uv, 1);
     FOR_EACH_BLOCK (x, y, area) {
         const int index = TILE_INDEX(x, y);
         const wide_vec2 pixel = pixel_centers(tile, wide_lane_numbers() + index);
@@ -73,13 +74,15 @@ void KERNEL(paint_splat)(const painter *brush, const splat *board, pixel_rectang
         if (!wide_any(shows)) {
             continue;
         }
-        look_up_plan plan; // both maps are of one image
-        KERNEL(plan_look_ups)(&plan, &maps[MAP_OPACITY], &texels, &(wide_vec2){across + 0.5F, down + 0.5F});
+        look_up_plan plan;
+        KERNEL(plan_look_ups)(&plan, either, &texels, &(wide_vec2){across + 0.5F, down + 0.5F});
         wide_vec3 color = wide3_splat(board->color);
         if (maps[MAP_COLOR].texture) {
             color = wide3_multiply(color, KERNEL(read_texture)(maps[MAP_COLOR].texture, &plan));
         }
-        const wide_float opacity = KERNEL(read_texture)(maps[MAP_OPACITY].texture, &plan).x;
+        const wide_float opacity = maps[MAP_OPACITY].texture
+                                       ? KERNEL(read_texture)(maps[MAP_OPACITY].texture, &plan).x
+                                       : wide_splat(1);
         blend_block(brush, board, index, in_front, color, wide_saturate(opacity * cover * board->opacity));
     }
 }

@@ -39,7 +39,7 @@ bool collider_touches_box(const collider *solid, vec3 point, float range, contac
     const vec3 beyond = vec3_subtract(vec3_abs(local), solid->half_size);
     vec3 way = vec3_max(beyond, vec3_splat(0));
     float distance = sqrtf(vec3_dot(way, way));
-    if (distance - solid->radius >= range) {
+    if (distance - solid->radius > range) {
         return false;
     }
     if (distance > 0) {

@@ -109,14 +109,16 @@ bool web_feels_air(const moment *now) {
 }
 
 // Drag grows with the square of the speed. It is taken implicitly, so it never overshoots the wind.
-static vec3 pushed_by_air(const web_point *point, float drag) {
-    const vec3 relative = vec3_subtract(point->air, point->velocity);
-    const float strength = drag * (1 + sqrtf(vec3_dot(relative, relative)));
+static vec3 accelerated(const moment *now, const web_point *point, float drag) {
+    const vec3 breeze = vec3_subtract(point->air, point->velocity);
+    const float strength = drag * now->step * (1 + sqrtf(vec3_dot(breeze, breeze)));
     const float share = strength / (1 + strength);
+    const vec3 fallen = vec3_add_scaled(point->velocity, now->physics->gravity, now->step);
+    const vec3 relative = vec3_subtract(point->air, fallen);
     if (vec3_dot(point->facing, point->facing) == 0) {
-        return vec3_add_scaled(point->velocity, relative, share);
+        return vec3_add_scaled(fallen, relative, share);
     }
-    return vec3_add_scaled(vec3_add_scaled(point->velocity, relative, SKIN_DRAG * share), point->facing,
+    return vec3_add_scaled(vec3_add_scaled(fallen, relative, SKIN_DRAG * share), point->facing,
                            (1 - SKIN_DRAG) * share * vec3_dot(relative, point->facing));
 }
 
@@ -134,8 +136,7 @@ static void move_freely(void *job, size_t first, size_t end) {
         if (web_feels_air(now)) {
             point->air = air_velocity(now, net->places[i]);
         }
-        point->velocity =
-            vec3_add_scaled(pushed_by_air(point, net->drag * now->step), now->physics->gravity, now->step);
+        point->velocity = accelerated(now, point, net->drag);
         net->places[i] = point->aim = vec3_add_scaled(net->places[i], point->velocity, now->step);
     }
 }
