@@ -52,8 +52,9 @@ static bool start(tsr_context *context, const tsr_context_options *options, tsr_
 }
 
 tsr_context *tsr_context_create(const tsr_context_options *options, tsr_error *error) {
+    const tsr_context_options defaults = tsr_default_context_options();
     tsr_context *context = calloc(1, sizeof *context);
-    if (!(context ? start(context, options, error) : FAIL(error, "out of memory"))) {
+    if (!(context ? start(context, options ? options : &defaults, error) : FAIL(error, "out of memory"))) {
         tsr_context_free(context);
         return NULL;
     }

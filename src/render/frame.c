@@ -171,10 +171,22 @@ static bool is_output_type(tsr_channel_type type) {
     return type == TSR_UINT8 || type == TSR_FLOAT;
 }
 
+static bool check_request(const tsr_context *context, const tsr_scene *scene,
+                          const tsr_render_options *options, tsr_error *error) {
+    if (scene->context != context) {
+        return FAIL(error, "%s: a scene can be rendered only by the context that loaded it", scene->path);
+    }
+    if (!is_output_type(options->color_type) || !is_output_type(options->layer_type)) {
+        return FAIL(error, "a frame's channel types must be TSR_UINT8 or TSR_FLOAT");
+    }
+    return context_may_continue(context, error);
+}
+
 tsr_frame *tsr_render(tsr_context *context, const tsr_scene *scene, const tsr_render_options *options,
                       tsr_error *error) {
-    if (!is_output_type(options->color_type) || !is_output_type(options->layer_type)) {
-        error_set(error, "a frame's channel types must be TSR_UINT8 or TSR_FLOAT");
+    const tsr_render_options defaults = tsr_default_render_options();
+    options = options ? options : &defaults;
+    if (!check_request(context, scene, options, error)) {
         return NULL;
     }
     tsr_frame *frame = calloc(1, sizeof *frame);

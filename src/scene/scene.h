@@ -39,8 +39,9 @@ typedef struct scene_object {
 } scene_object;
 
 struct tsr_scene {
-    arena memory;    // models and textures are on the context's shelf instead
-    uint64_t serial; // differs between the scenes of one context, so that caches can recognise it
+    arena memory;               // models and textures are on the context's shelf instead
+    uint64_t serial;            // differs between the scenes of one context, so that caches can recognise it
+    const tsr_context *context; // the one that loaded it
     const char *path;
     image_settings image;
     float fps;

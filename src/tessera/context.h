@@ -37,6 +37,8 @@ typedef struct tsr_context_options {
 typedef struct tsr_context tsr_context;
 
 TSR_API tsr_context_options tsr_default_context_options(void);
+
+// NULL options are the default ones.
 TSR_API tsr_context *tsr_context_create(const tsr_context_options *options, tsr_error *error);
 
 // Free the context's scenes first: they share its models and textures.

@@ -36,6 +36,8 @@ typedef struct tsr_frame_stats {
 typedef struct tsr_frame tsr_frame;
 
 TSR_API tsr_render_options tsr_default_render_options(void);
+
+// The context must be the one that loaded the scene. NULL options are the default ones.
 TSR_API tsr_frame *tsr_render(tsr_context *context, const tsr_scene *scene, const tsr_render_options *options,
                               tsr_error *error);
 TSR_API void tsr_frame_free(tsr_frame *frame);

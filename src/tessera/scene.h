@@ -11,6 +11,37 @@ typedef struct tsr_scene tsr_scene;
 // for --set; later ones win.
 TSR_API tsr_scene *tsr_scene_load(tsr_context *context, const char *path, const char *const *overrides,
                                   size_t override_count, tsr_error *error);
+
+// Triangles in the caller's arrays, which are copied. Set it to {0} first. Each array has an entry for every
+// vertex, but for `indices`; all but `positions` may be NULL.
+typedef struct tsr_mesh {
+    const char *name; // a scene says `mesh: NAME`, in place of a path
+    size_t vertex_count, triangle_count;
+    const float *positions;  // x, y, z
+    const float *normals;    // x, y, z; NULL: they are made as the object's `normals` key says
+    const float *uvs;        // u, v, where (0, 0) is the image's top left
+    const float *colors;     // linear red, green, blue, alpha
+    const uint32_t *indices; // three a triangle, counter-clockwise; NULL: the vertices in order
+    uint64_t reserved[8];
+} tsr_mesh;
+
+// Begin with tsr_default_load_options() and edit.
+typedef struct tsr_load_options {
+    const char *text; // the scene, as YAML or JSON; NULL: it is read from the path
+    const char *const *overrides;
+    size_t override_count;
+    const tsr_mesh *meshes;
+    size_t mesh_count;
+    uint64_t reserved[16];
+} tsr_load_options;
+
+TSR_API tsr_load_options tsr_default_load_options(void);
+
+// With a `text`, no file need be at `path`: it names the scene in messages, and relative paths start beside
+// it. Without, `path` may also be the name of one of the meshes.
+TSR_API tsr_scene *tsr_scene_load_with(tsr_context *context, const char *path,
+                                       const tsr_load_options *options, tsr_error *error);
+
 TSR_API void tsr_scene_free(tsr_scene *scene);
 
 // What a scene holds. The scene owns the strings here and below.

@@ -165,6 +165,11 @@ static bool fail_to_open(const loader *load, const node *name) {
     return load->open_count > 0 && FAIL_FROM(name, load->error);
 }
 
+static bool check_size(const char *path, size_t size, tsr_error *error) {
+    return size <= SCENE_MAX_FILE_BYTES ||
+           FAIL(error, "%s: is larger than the limit of %d MiB", path, SCENE_MAX_FILE_BYTES >> 20);
+}
+
 static bool push_open_file(loader *load, const node *name, const char *path) {
     char real[PATH_MAX];
     struct stat status;
@@ -175,8 +180,7 @@ static bool push_open_file(loader *load, const node *name, const char *path) {
         error_set(load->error, "%s: %s", path, strerror(errno));
         return fail_to_open(load, name);
     }
-    if (status.st_size > SCENE_MAX_FILE_BYTES) {
-        error_set(load->error, "%s: is larger than the limit of %d MiB", path, SCENE_MAX_FILE_BYTES >> 20);
+    if (!check_size(path, (size_t)status.st_size, load->error)) {
         return fail_to_open(load, name);
     }
     for (int i = 0; i < load->open_count; i++) {
@@ -192,6 +196,14 @@ static bool push_open_file(loader *load, const node *name, const char *path) {
     return load->open_files[load->open_count++] != NULL;
 }
 
+static const node *parse_tree(loader *load, const char *path, file_contents text) {
+    node *root = node_store_nodes(&load->store, 1, load->error);
+    return root && parse_yaml(&load->store, path, true, text, root, load->error) &&
+                   check_root(root, load->error) && merge_includes(load, root)
+               ? root
+               : NULL;
+}
+
 static const node *read_tree(loader *load, const node *name, const char *path) {
     if (++load->files_read > SCENE_MAX_FILES) {
         (void)FAIL_AT(name, load->error, "includes name more than the limit of %d files", SCENE_MAX_FILES);
@@ -199,11 +211,15 @@ static const node *read_tree(loader *load, const node *name, const char *path) {
     }
     arena scratch = {0};
     file_contents text;
-    node *root = node_store_nodes(&load->store, 1, load->error);
-    const bool done = root && file_read(&scratch, path, &text, load->error) &&
-                      parse_yaml(&load->store, path, true, text, root, load->error);
+    const node *root = file_read(&scratch, path, &text, load->error) ? parse_tree(load, path, text) : NULL;
     arena_free(&scratch);
-    return done && check_root(root, load->error) && merge_includes(load, root) ? root : NULL;
+    return root;
+}
+
+const node *files_open_text(loader *load, const char *path, const char *text) {
+    const size_t size = strlen(text);
+    load->open_files[load->open_count++] = ""; // no include can lead back to it
+    return check_size(path, size, load->error) ? parse_tree(load, path, (file_contents){text, size}) : NULL;
 }
 
 const node *files_open(loader *load, const node *name) {

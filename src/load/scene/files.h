@@ -11,6 +11,9 @@ bool is_scene_file(const char *path);
 const node *files_open(loader *load, const node *name);
 void files_close(loader *load);
 
+// The same for a scene in memory, as if it were the file at `path`.
+const node *files_open_text(loader *load, const char *path, const char *text);
+
 // The tree of a scene that holds just the model that `name` names.
 const node *files_wrap_model(loader *load, const node *name);
 

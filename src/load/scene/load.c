@@ -1,4 +1,5 @@
 // Loading a scene, from start to end.
+#include "load/caller_mesh.h"
 #include "load/scene/camera_section.h"
 #include "load/scene/detail.h"
 #include "load/scene/extent.h"
@@ -15,17 +16,19 @@
 #include <inttypes.h>
 #include <locale.h>
 
-static bool read_sections(loader *load, const char *const *overrides, size_t count,
-                          scene_sections *sections) {
+static bool read_sections(loader *load, scene_sections *sections) {
+    const tsr_load_options *options = load->options;
     const char *path = load->scene->path;
     const node name = {.kind = NODE_SCALAR, .origin = path, .text = path};
-    const node *tree = is_scene_file(path) ? files_open(load, &name) : files_wrap_model(load, &name);
+    const node *tree = options->text         ? files_open_text(load, path, options->text)
+                       : is_scene_file(path) ? files_open(load, &name)
+                                             : files_wrap_model(load, &name);
     if (!tree) {
         return false;
     }
     node root = *tree;
-    for (size_t i = 0; i < count; i++) {
-        if (!override_apply(&load->store, &root, overrides[i], load->error)) {
+    for (size_t i = 0; i < options->override_count; i++) {
+        if (!override_apply(&load->store, &root, options->overrides[i], load->error)) {
             return false;
         }
     }
@@ -102,26 +105,41 @@ static void loader_free(loader *load) {
     ARRAY_FREE(load->moves.materials);
 }
 
-static bool fill_scene(loader *load, const char *path, const char *const *overrides, size_t override_count) {
+static bool fill_scene(loader *load, const char *path) {
     scene_sections sections;
+    load->scene->context = load->context;
     load->scene->serial = ++load->context->scenes_loaded;
     load->scene->path = arena_format(&load->scene->memory, load->error, "%s", path);
-    return load->scene->path && read_sections(load, overrides, override_count, &sections) &&
+    return load->scene->path && context_may_continue(load->context, load->error) &&
+           caller_meshes_check(load->options, load->error) && read_sections(load, &sections) &&
            read_settings(load, &sections) && objects_read(load, &sections) &&
            check_triangles(load, sections.objects) && materials_load_maps(load) &&
            set_stage(load, &sections) && moving_publish(load) && keep_arrays(load) &&
            simulations_finish(load);
 }
 
+tsr_load_options tsr_default_load_options(void) {
+    return (tsr_load_options){0};
+}
+
 tsr_scene *tsr_scene_load(tsr_context *context, const char *path, const char *const *overrides,
                           size_t override_count, tsr_error *error) {
-    loader load = {.context = context, .scene = calloc(1, sizeof(tsr_scene)), .error = error};
+    tsr_load_options options = tsr_default_load_options();
+    options.overrides = overrides;
+    options.override_count = override_count;
+    return tsr_scene_load_with(context, path, &options, error);
+}
+
+tsr_scene *tsr_scene_load_with(tsr_context *context, const char *path, const tsr_load_options *options,
+                               tsr_error *error) {
+    loader load = {
+        .context = context, .options = options, .scene = calloc(1, sizeof(tsr_scene)), .error = error};
     // Numbers have decimal points, whatever locale the calling program has chosen.
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     bool done = (load.scene && plain) || FAIL(error, "out of memory");
     if (done) {
         locale_t callers = uselocale(plain);
-        done = fill_scene(&load, path, overrides, override_count);
+        done = fill_scene(&load, path);
         uselocale(callers);
     }
     if (plain) {

@@ -42,6 +42,7 @@ typedef struct loader_motion {
 
 typedef struct loader {
     tsr_context *context;
+    const tsr_load_options *options;
     tsr_scene *scene;
     tsr_error *error;
     node_store store;

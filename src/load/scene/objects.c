@@ -1,6 +1,7 @@
 #include "load/scene/objects.h"
 
 #include "base/hash.h"
+#include "load/caller_mesh.h"
 #include "load/scene/actors.h"
 #include "load/scene/detail.h"
 #include "load/scene/files.h"
@@ -97,6 +98,18 @@ static bool check_uvs(const loader *load, const node *name, const model *content
     return true;
 }
 
+static bool read_model(loader *load, const node *name, model_options options, named_model *read) {
+    arena *memory = &load->scene->memory;
+    const tsr_mesh *given = caller_mesh_find(load->options, name->text);
+    read->path =
+        given ? arena_format(memory, load->error, "%s", given->name) : node_path(memory, name, load->error);
+    if (read->path) {
+        read->contents = given ? caller_mesh_load(load->context, memory, given, options, load->error)
+                               : model_load(load->context, read->path, options, load->error);
+    }
+    return read->path && read->contents;
+}
+
 // Asking the context only once for each model also gives its warnings only once.
 static const named_model *find_model(loader *load, const object_description *object, const heritage *own) {
     model_options options = object->model;
@@ -115,9 +128,7 @@ static const named_model *find_model(loader *load, const object_description *obj
     if (!found) {
         return NULL;
     }
-    found->path = node_path(&load->scene->memory, object->mesh, load->error);
-    found->contents = found->path ? model_load(load->context, found->path, options, load->error) : NULL;
-    if (!found->contents) {
+    if (!read_model(load, object->mesh, options, found)) {
         locate_model(load, object->mesh, load->error);
         return NULL;
     }
