@@ -143,6 +143,11 @@ WIDE_INLINE wide_int wide_int_clamp(wide_int value, int32_t low, int32_t high) {
     return wide_int_min(wide_int_max(value, wide_int_splat(low)), wide_int_splat(high));
 }
 
+// For positive, finite values. This way the division need not wait for the root.
+WIDE_INLINE wide_float wide_inverse_sqrt(wide_float value) {
+    return wide_sqrt(value) * (1.0F / value);
+}
+
 WIDE_INLINE wide_float wide_lerp(wide_float from, wide_float to, wide_float share) {
     return from + (to - from) * share;
 }

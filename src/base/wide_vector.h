@@ -99,7 +99,7 @@ WIDE_INLINE wide_float wide3_length(wide_vec3 v) {
 
 // Zero stays zero.
 WIDE_INLINE wide_vec3 wide3_normalize(wide_vec3 v) {
-    return wide3_scale(v, 1.0F / wide_sqrt(wide_at_least(wide3_dot(v, v), FLT_MIN)));
+    return wide3_scale(v, wide_inverse_sqrt(wide_clamp(wide3_dot(v, v), FLT_MIN, FLT_MAX)));
 }
 
 // `fallback` where `v` has no direction.

@@ -75,15 +75,28 @@ WIDE_INLINE wide_int srgb_codes(const srgb_table *table, wide_float linear) {
     return SRGB_CODE(wide_int_gather(table->entries, SRGB_BIN(bits)), bits);
 }
 
+// The table is read in a loop of its own, where look-ups do not wait for the tone curve.
+WIDE_INLINE void encode_strip(const frame_job *job, const tile_scratch *scratch, int first, int32_t *packed) {
+    wide_pixel pixels[STRIP_PIXELS / LANES];
+    const int count = (scratch->tile.height + BLOCK_HEIGHT - 1) / BLOCK_HEIGHT;
+    for (int i = 0; i < count; i++) {
+        pixels[i] = resolve_block(job, scratch, first + i * LANES, true);
+    }
+    for (int i = 0; i < count; i++) {
+        const wide_vec3 color = pixels[i].color;
+        const wide_uint alpha =
+            (wide_uint)wide_nearest_int(wide_saturate(pixels[i].alpha) * (float)UINT8_MAX);
+        wide_int_store(&packed[first + i * LANES],
+                       srgb_codes(&job->srgb, color.x) | srgb_codes(&job->srgb, color.y) << 8 |
+                           srgb_codes(&job->srgb, color.z) << 16 | (wide_int)(alpha << 24));
+    }
+}
+
 static void resolve_for_display(const frame_job *job, const tile_scratch *scratch, const tsr_image *image) {
     const raster_tile *tile = &scratch->tile;
     int32_t packed[TILE_PIXELS];
-    FOR_EACH_BLOCK (x, y, tile_area(tile)) {
-        const wide_pixel pixel = resolve_block(job, scratch, TILE_INDEX(x, y), true);
-        const wide_uint alpha = (wide_uint)wide_nearest_int(wide_saturate(pixel.alpha) * (float)UINT8_MAX);
-        wide_int_store(&packed[TILE_INDEX(x, y)],
-                       srgb_codes(&job->srgb, pixel.color.x) | srgb_codes(&job->srgb, pixel.color.y) << 8 |
-                           srgb_codes(&job->srgb, pixel.color.z) << 16 | (wide_int)(alpha << 24));
+    for (int x = 0; x < tile->width; x += STRIP_WIDTH) {
+        encode_strip(job, scratch, TILE_INDEX(x, 0), packed);
     }
     // A strip's row at a time; without alpha, each pixel's spare byte is overwritten by the next.
     const size_t size = (size_t)image->channels;

@@ -38,10 +38,11 @@ WIDE_INLINE bool find_incidence(const shader_light *lamp, wide_vec3 position, wi
     if (!wide_any(wide_is_positive(share))) {
         return false;
     }
-    const wide_float per_distance = 1.0F / wide_sqrt(distance_squared);
+    const wide_float per_square = 1.0F / distance_squared;
+    const wide_float per_distance = wide_sqrt(distance_squared) * per_square;
     ray->to_light = wide3_scale(offset, per_distance);
     ray->cosine = height * per_distance;
-    ray->arriving = share * per_distance * (per_distance * per_distance);
+    ray->arriving = share * per_distance * per_square;
     if (source->type != LIGHT_SPOT) {
         return true;
     }

@@ -59,6 +59,9 @@ WIDE_INLINE wide_vec3 read_map(map_reader *reader, map_slot slot) {
 
 // A map's transform turns and mirrors its bumps with it. Returns the lean along +u and up the image.
 static wide_vec2 lean_in_uv(const uv_transform *transform, wide_float right, wide_float up) {
+    if (transform->u_axis.y == 0 && transform->v_axis.x == 0) {
+        return (wide_vec2){transform->u_axis.x < 0 ? -right : right, transform->v_axis.y < 0 ? -up : up};
+    }
     const vec3 x = vec3_normalize((vec3){transform->u_axis.x, transform->v_axis.x, 0});
     const vec3 y = vec3_normalize((vec3){transform->u_axis.y, transform->v_axis.y, 0});
     return (wide_vec2){right * x.x - up * y.x, up * y.y - right * x.y};
@@ -72,9 +75,10 @@ static wide_vec3 lean_by_tangents(const surface *point, wide_vec2 lean, wide_flo
     KERNEL(surface_vec4)(point, object->mesh->tangents, &tangent, &sign);
 
     // The transform must not change the lengths that interpolation gave, or scale would steepen the bumps.
-    const wide_float length = wide3_length(tangent);
+    const wide_float length_squared = wide3_dot(tangent, tangent);
+    tangent = wide3_transform_direction(&object->world_from_object, tangent);
     tangent =
-        wide3_scale(wide3_normalize(wide3_transform_direction(&object->world_from_object, tangent)), length);
+        wide3_scale(tangent, wide_sqrt(length_squared / wide_at_least(wide3_dot(tangent, tangent), FLT_MIN)));
     const wide_vec3 normal =
         wide3_scale(wide3_negate_where(point->flipped, point->normal), point->normal_length);
     const float handedness = object->mirrored ? -1 : 1;

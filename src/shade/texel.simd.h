@@ -61,11 +61,19 @@ WIDE_INLINE wide_float blend_scalar_pair(wide_int pair, wide_float right) {
     return wide_lerp(wide_from_int(pair & 0xffff), wide_from_int((wide_int)((wide_uint)pair >> 16)), right);
 }
 
-WIDE_INLINE wide_float bilinear_scalar(const texture *map, const texel_square *square) {
-    const wide_int upper = wide_gather_bytes(map->texels, square->upper_row + square->upper_row);
-    const wide_int lower = wide_gather_bytes(map->texels, square->lower_row + square->lower_row);
-    return wide_lerp(blend_scalar_pair(upper, square->right), blend_scalar_pair(lower, square->right),
-                     square->lower) *
+// Each holds two texels.
+typedef struct scalar_rows {
+    wide_int upper, lower;
+} scalar_rows;
+
+WIDE_INLINE scalar_rows fetch_scalar_rows(const texture *map, const texel_square *square) {
+    return (scalar_rows){wide_gather_bytes(map->texels, square->upper_row + square->upper_row),
+                         wide_gather_bytes(map->texels, square->lower_row + square->lower_row)};
+}
+
+WIDE_INLINE wide_float blend_scalar_rows(scalar_rows rows, const texel_square *square) {
+    return wide_lerp(blend_scalar_pair(rows.upper, square->right),
+                     blend_scalar_pair(rows.lower, square->right), square->lower) *
            (1.0F / UINT16_MAX);
 }
 
