@@ -91,10 +91,10 @@ int main(int count, char **arguments) {
     const workload works[] = {
         {"dense",
          5,
-         {"bench/speed/scenes/dense.yaml"},
+         {"bench/scenes/dense.yaml"},
          bench_format("objects.terrain.mesh=%s", terrain_file(folder, 1000 * 1000).text)},
-        {"lit", 8, crowd_file(folder, 16, 0), {"image.anisotropy=1"}},
-        {"relief", 4, {"bench/speed/scenes/relief.yaml"}, {"image.anisotropy=1"}},
+        {"lit", 8, crowd_file(folder, (crowd){96, 16, 0}), {"image.anisotropy=1"}},
+        {"relief", 4, {"bench/scenes/relief.yaml"}, {"image.anisotropy=1"}},
     };
     tsr_context *context = bench_context(0, NULL);
     printf("1920x1080 on %d threads with %s; the best of %d frames, taking turns\n",

@@ -90,7 +90,7 @@ bool tile_list_fill(tile_list *list, const raster_bins *bins, const raster_tile 
                         MAX_TILE_PATCHES, PATCH_TRIANGLES, TILE_SIDE, TILE_SIDE);
         }
         const entry_rank rank = {patch->nearest, (int32_t)list->entries.count};
-        const tile_entry entry = {patch, rectangle_empty()};
+        const tile_entry entry = {patch, patch->patch, rectangle_empty()};
         if (!ARRAY_PUSH(list->entries, entry, error) || !ARRAY_PUSH(list->front_to_back, rank, error)) {
             return false;
         }

@@ -43,7 +43,8 @@ KERNEL_DECLARE(void, bins_measure, void *bins, size_t first, size_t end);
 // plus its own place in the patch; so ids rise in the scene's order, and each draw has a range of its own.
 typedef struct tile_entry {
     binned_patch *patch;
-    pixel_rectangle drawn; // within the tile: where its triangles may have been written
+    uint32_t patch_in_mesh; // as the patch has it, at hand for gathering
+    pixel_rectangle drawn;  // within the tile: where its triangles may have been written
 } tile_entry;
 
 typedef struct entry_rank {

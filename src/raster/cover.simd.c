@@ -226,7 +226,7 @@ WIDE_INLINE void cover_large(raster_tile *tile, const raster_pass *pass, const t
 
 enum { TINY_SIDE = 4 };
 
-// Samples inside tiny triangles, before the depth test.
+// Pixels inside tiny triangles, before the depth test. With several samples a pixel, blocks are as quick.
 typedef struct hit_list {
     int count;
     int32_t index[(TINY_SIDE * TINY_SIDE + 1) * LANES], id[(TINY_SIDE * TINY_SIDE + 1) * LANES];
@@ -234,23 +234,25 @@ typedef struct hit_list {
 } hit_list;
 
 // Walks all the triangles' bounds together, with the arithmetic of block_at and nearness_at.
-WIDE_INLINE void find_hits(hit_list *hits, const triangle_setup *setup, wide_mask lanes, int sample) {
+WIDE_INLINE void find_hits(hit_list *hits, const triangle_setup *setup, wide_mask lanes) {
     int count = 0;
     wide_int row_start[3];
     for (int edge = 0; edge < 3; edge++) {
-        row_start[edge] = setup->c[sample][edge] + setup->a[edge] * setup->left + setup->b[edge] * setup->top;
+        row_start[edge] = setup->c[0][edge] + setup->a[edge] * setup->left + setup->b[edge] * setup->top;
     }
     for (wide_int y = setup->top; wide_any(lanes); y += 1, lanes &= ~wide_int_less(setup->bottom, y)) {
         const wide_float rise_down = wide_from_int(y) * setup->slope_y;
         wide_int edges[3] = {row_start[0], row_start[1], row_start[2]};
         wide_mask in_row = lanes;
         for (wide_int x = setup->left; wide_any(in_row); x += 1, in_row &= ~wide_int_less(setup->right, x)) {
-            const wide_mask inside = in_row & wide_int_less(wide_int_splat(-1), edges[0] | edges[1] | edges[2]);
-            const wide_float nearness = wide_from_int(x) * setup->slope_x + rise_down + setup->start[sample];
+            const wide_mask inside =
+                in_row & wide_int_less(wide_int_splat(-1), edges[0] | edges[1] | edges[2]);
+            const wide_float nearness = wide_from_int(x) * setup->slope_x + rise_down + setup->start[0];
             wide_int_store(&hits->index[count], wide_pack(inside, TILE_INDEX(x, y)));
             wide_int_store(&hits->id[count], wide_pack(inside, setup->id));
             wide_store(&hits->nearness[count],
-                       (wide_float)wide_pack(inside, (wide_int)wide_min(wide_max(nearness, setup->least), setup->most)));
+                       (wide_float)wide_pack(
+                           inside, (wide_int)wide_min(wide_max(nearness, setup->least), setup->most)));
             count += __builtin_popcount(wide_bits(inside));
             for (int edge = 0; edge < 3; edge++) {
                 edges[edge] += setup->a[edge];
@@ -264,18 +266,16 @@ WIDE_INLINE void find_hits(hit_list *hits, const triangle_setup *setup, wide_mas
 }
 
 WIDE_INLINE void cover_tiny(raster_tile *tile, const triangle_setup *setup, wide_mask lanes, cover_mode mode) {
-    for (int sample = 0; sample < (mode == COVER_SAMPLES ? tile->samples->count : 1); sample++) {
-        hit_list hits;
-        find_hits(&hits, setup, lanes, sample);
-        for (int i = 0; i < hits.count; i++) {
-            float *nearness = &tile->nearness[sample][hits.index[i]];
-            int32_t *triangle = &tile->triangle[sample][hits.index[i]];
-            if (mode == COVER_NEARNESS) {
-                *nearness = max_float(hits.nearness[i], *nearness);
-            } else if (*nearness < hits.nearness[i] || (*nearness == hits.nearness[i] && hits.id[i] < *triangle)) {
-                *nearness = hits.nearness[i];
-                *triangle = hits.id[i];
-            }
+    hit_list hits;
+    find_hits(&hits, setup, lanes);
+    for (int i = 0; i < hits.count; i++) {
+        float *nearness = &tile->nearness[0][hits.index[i]];
+        int32_t *triangle = &tile->triangle[0][hits.index[i]];
+        if (mode == COVER_NEARNESS) {
+            *nearness = max_float(hits.nearness[i], *nearness);
+        } else if (*nearness < hits.nearness[i] || (*nearness == hits.nearness[i] && hits.id[i] < *triangle)) {
+            *nearness = hits.nearness[i];
+            *triangle = hits.id[i];
         }
     }
 }
@@ -287,7 +287,7 @@ WIDE_INLINE void cover_all(raster_tile *tile, const raster_pass *pass, const tri
     enum { SMALL_SIDE = 8 };
     const wide_mask tiny = lanes & wide_int_less((setup->right - setup->left) | (setup->bottom - setup->top),
                                                  wide_int_splat(TINY_SIDE));
-    if (mode != COVER_FILTERED && mode != COVER_SAMPLES && __builtin_popcount(wide_bits(tiny)) > LANES / 4) {
+    if ((mode == COVER_NEARNESS || mode == COVER_ONE_SAMPLE) && __builtin_popcount(wide_bits(tiny)) > LANES / 4) {
         cover_tiny(tile, setup, tiny, mode);
         lanes &= ~tiny;
     }

@@ -20,12 +20,10 @@ WIDE_INLINE void gather_corner_indices(const mesh *shape, wide_int triangles, wi
 // The triangles of its mesh that ids of one draw stand for.
 WIDE_INLINE wide_int triangles_of_ids(const tile_list *list, wide_int ids) {
     const wide_int places = (wide_int)((wide_uint)ids / PATCH_TRIANGLES);
-    wide_int patches = wide_int_splat((int32_t)list->entries.items[places[0]].patch->patch);
-    if (!wide_all(wide_int_equal(places, wide_int_splat(places[0])))) {
-        for (int lane = 1; lane < LANES; lane++) {
-            patches[lane] = (int32_t)list->entries.items[places[lane]].patch->patch;
-        }
-    }
+    const wide_int patches =
+        wide_all(wide_int_equal(places, wide_int_splat(places[0])))
+            ? wide_int_splat((int32_t)list->entries.items[places[0]].patch_in_mesh)
+            : wide_gather_bytes(&list->entries.items->patch_in_mesh, places * (int32_t)sizeof(tile_entry));
     return patches * PATCH_TRIANGLES + (ids & (PATCH_TRIANGLES - 1));
 }
 

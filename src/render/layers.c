@@ -25,7 +25,7 @@ static int layer_channels(const tsr_scene *scene, tsr_layer layer, tsr_channel_t
 bool layers_create(frame_job *job, const tsr_render_options *options, tsr_error *error) {
     const tsr_scene *scene = job->shader.scene;
     const unsigned shaded_layers = 1U << TSR_LAYER_AO | 1U << TSR_LAYER_NORMAL | 1U << TSR_LAYER_ALBEDO;
-    job->channel_count = options->layers & shaded_layers ? SHADED_CHANNELS : SHADED_ALPHA + 1;
+    job->channel_count = options->layers & shaded_layers ? SHADED_CHANNELS : COLOR_CHANNELS;
     for (tsr_layer layer = TSR_LAYER_COLOR; layer < TSR_LAYER_COUNT; layer++) {
         if (layer != TSR_LAYER_COLOR && !(options->layers >> layer & 1)) {
             continue;

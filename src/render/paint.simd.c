@@ -37,17 +37,26 @@ void KERNEL(shade_tile_fragments)(const painter *brush, const tile_fragments *ba
     }
 }
 
+WIDE_INLINE void store_block(const painter *brush, const tile_fragments *batch, const wide_float *channels,
+                             int channel_count) {
+    const int sample_count = brush->job->samples->count;
+    float *stored = brush->scratch->canvas + batch->pixel[0];
+    for (int sample = 0; sample < sample_count; sample++) {
+        const wide_mask covered = wide_int_less(wide_int_splat(0), batch->coverage & (1 << sample));
+        for (int channel = 0; channel < channel_count; channel++, stored += TILE_PLANE) {
+            wide_store(stored, wide_select(covered, channels[channel], wide_load(stored)));
+        }
+    }
+}
+
 // For fragments that are the pixels of one block, in order.
 static void paint_block(const painter *brush, const tile_fragments *batch) {
     wide_float channels[SHADED_CHANNELS];
     KERNEL(shade_tile_fragments)(brush, batch, channels);
-    const int channel_count = brush->job->channel_count;
-    for (int sample = 0; sample < brush->job->samples->count; sample++) {
-        const wide_mask covered = wide_int_less(wide_int_splat(0), batch->coverage & (1 << sample));
-        float *stored = canvas_plane(brush->job, brush->scratch, sample, 0) + batch->pixel[0];
-        for (int channel = 0; channel < channel_count; channel++, stored += TILE_PLANE) {
-            wide_store(stored, wide_select(covered, channels[channel], wide_load(stored)));
-        }
+    if (brush->job->channel_count == COLOR_CHANNELS) {
+        store_block(brush, batch, channels, COLOR_CHANNELS);
+    } else {
+        store_block(brush, batch, channels, SHADED_CHANNELS);
     }
 }
 
@@ -105,9 +114,8 @@ typedef struct id_range {
 
 // Each fragment is found at the first of its samples.
 WIDE_INLINE void find_fragments(const painter *brush, fragment_queue *queue, int index, id_range ids,
-                                pixel_kinds kinds) {
+                                pixel_kinds kinds, int sample_count) {
     const raster_tile *tile = &brush->scratch->tile;
-    const int sample_count = tile->samples->count;
     const wide_int none = wide_int_splat(0);
     wide_int found = none;
     for (int sample = 0; sample < sample_count; sample++) {
@@ -143,8 +151,16 @@ void KERNEL(paint_entries)(const painter *brush, size_t first, size_t end, pixel
     }
     const id_range ids = {(int32_t)first * PATCH_TRIANGLES, (int32_t)end * PATCH_TRIANGLES};
     fragment_queue queue = {0};
+    const int sample_count = brush->job->samples->count;
     FOR_EACH_BLOCK (x, y, area) {
-        find_fragments(brush, &queue, TILE_INDEX(x, y), ids, kinds);
+        // The usual counts get code of their own, with no loops left in it.
+        if (sample_count == 1) {
+            find_fragments(brush, &queue, TILE_INDEX(x, y), ids, ALL_PIXELS, 1);
+        } else if (sample_count == 4) {
+            find_fragments(brush, &queue, TILE_INDEX(x, y), ids, kinds, 4);
+        } else {
+            find_fragments(brush, &queue, TILE_INDEX(x, y), ids, kinds, sample_count);
+        }
     }
     if (queue.count > 0) {
         paint_queued(brush, &queue);

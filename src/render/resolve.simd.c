@@ -42,9 +42,30 @@ static wide_vec3 sky_color(const shader *frame, const raster_tile *tile, int ind
                        wide_splat(frame->scene->environment.intensity));
 }
 
+WIDE_INLINE bool is_opaque(const frame_job *job, const tile_scratch *scratch, int index, int sample_count) {
+    wide_float least = wide_load(canvas_plane(job, scratch, 0, SHADED_ALPHA) + index);
+    for (int sample = 1; sample < sample_count; sample++) {
+        least = wide_min(least, wide_load(canvas_plane(job, scratch, sample, SHADED_ALPHA) + index));
+    }
+    return wide_all(wide_equal(least, wide_splat(1)));
+}
+
+// What resolve_block comes to where every alpha is 1, to the bit.
+WIDE_INLINE wide_vec3 resolve_opaque(const frame_job *job, const tile_scratch *scratch, int index,
+                                     int sample_count) {
+    const tone_curve curve = job->shader.scene->image.tonemap;
+    const wide_float exposure = wide_splat(job->exposure);
+    wide_vec3 sum = tone_map(wide3_scale(load_sample(job, scratch, 0, index).color, exposure), curve);
+    for (int sample = 1; sample < sample_count; sample++) {
+        sum = wide3_add(
+            sum, tone_map(wide3_scale(load_sample(job, scratch, sample, index).color, exposure), curve));
+    }
+    return wide3_scale(sum, wide_splat(1 / (float)sample_count));
+}
+
 // With straight alpha.
-WIDE_INLINE wide_pixel resolve_block(const frame_job *job, const tile_scratch *scratch, int index,
-                                     bool for_display) {
+static wide_pixel resolve_block(const frame_job *job, const tile_scratch *scratch, int index,
+                                bool for_display) {
     const tsr_scene *scene = job->shader.scene;
     const bool has_sky = environment_is_background(&scene->environment);
     const wide_vec3 sky = has_sky ? sky_color(&job->shader, &scratch->tile, index) : (wide_vec3){0};
@@ -76,11 +97,18 @@ WIDE_INLINE wide_int srgb_codes(const srgb_table *table, wide_float linear) {
 }
 
 // The table is read in a loop of its own, where look-ups do not wait for the tone curve.
-WIDE_INLINE void encode_strip(const frame_job *job, const tile_scratch *scratch, int first, int32_t *packed) {
+WIDE_INLINE void encode_strip(const frame_job *job, const tile_scratch *scratch, int first, int sample_count,
+                              int32_t *packed) {
     wide_pixel pixels[STRIP_PIXELS / LANES];
     const int count = (scratch->tile.height + BLOCK_HEIGHT - 1) / BLOCK_HEIGHT;
     for (int i = 0; i < count; i++) {
-        pixels[i] = resolve_block(job, scratch, first + i * LANES, true);
+        const int index = first + i * LANES;
+        if (is_opaque(job, scratch, index, sample_count)) {
+            pixels[i].color = resolve_opaque(job, scratch, index, sample_count);
+            pixels[i].alpha = wide_splat(1);
+        } else {
+            pixels[i] = resolve_block(job, scratch, index, true);
+        }
     }
     for (int i = 0; i < count; i++) {
         const wide_vec3 color = pixels[i].color;
@@ -92,26 +120,34 @@ WIDE_INLINE void encode_strip(const frame_job *job, const tile_scratch *scratch,
     }
 }
 
+// A strip at a time; without alpha, each pixel's spare byte is overwritten by the next.
+WIDE_INLINE void copy_row(uint8_t *out, const int32_t *strip, int width, size_t pixel_size) {
+    for (; width > STRIP_WIDTH; width -= STRIP_WIDTH, strip += STRIP_PIXELS) {
+        for (int x = 0; x < STRIP_WIDTH; x++, out += pixel_size) {
+            memcpy(out, &strip[x], sizeof *strip);
+        }
+    }
+    for (int x = 0; x < width; x++, out += pixel_size) {
+        memcpy(out, &strip[x], pixel_size);
+    }
+}
+
 static void resolve_for_display(const frame_job *job, const tile_scratch *scratch, const tsr_image *image) {
     const raster_tile *tile = &scratch->tile;
     int32_t packed[TILE_PIXELS];
     for (int x = 0; x < tile->width; x += STRIP_WIDTH) {
-        encode_strip(job, scratch, TILE_INDEX(x, 0), packed);
-    }
-    // A strip's row at a time; without alpha, each pixel's spare byte is overwritten by the next.
-    const size_t size = (size_t)image->channels;
-    for (int y = 0; y < tile->height; y++) {
-        uint8_t *out = (uint8_t *)image_row(image, tile->y + y) + (size_t)tile->x * size;
-        int x = 0;
-        for (; x + STRIP_WIDTH < tile->width; x += STRIP_WIDTH) {
-            const int32_t *strip = &packed[TILE_INDEX(x, y)];
-            memcpy(out + x * size, &strip[0], 4);
-            memcpy(out + (x + 1) * size, &strip[1], 4);
-            memcpy(out + (x + 2) * size, &strip[2], 4);
-            memcpy(out + (x + 3) * size, &strip[3], 4);
+        if (job->samples->count == 1) {
+            encode_strip(job, scratch, TILE_INDEX(x, 0), 1, packed);
+        } else {
+            encode_strip(job, scratch, TILE_INDEX(x, 0), job->samples->count, packed);
         }
-        for (; x < tile->width; x++) {
-            memcpy(out + x * size, &packed[TILE_INDEX(x, y)], size == 4 ? 4 : 3);
+    }
+    for (int y = 0; y < tile->height; y++) {
+        uint8_t *row = image_row(image, tile->y + y);
+        if (image->channels == 4) {
+            copy_row(row + (size_t)tile->x * 4, &packed[TILE_INDEX(0, y)], tile->width, 4);
+        } else {
+            copy_row(row + (size_t)tile->x * 3, &packed[TILE_INDEX(0, y)], tile->width, 3);
         }
     }
 }

@@ -101,13 +101,17 @@ bool sprites_expand(const tsr_context *context, arena *memory, const view *eye, 
     pool_run_ranges(context->workers, shape->primitive_count, 4096, expand_range,
                     &(sprite_job){object, eye, pixels_wide, quads});
 
+    if (!mesh_cluster(context, memory, quads, error)) {
+        return false;
+    }
     recipe->double_sided = true;
     recipe->unlit = recipe->unlit || !shape->normals;
     *object = (drawable){.source = object->source,
                          .mesh = quads,
                          .material = recipe,
                          .world_from_object = affine_identity(),
+                         .per_mesh_size = per_size_of(quads),
                          .world_from_normal = affine_identity(),
                          .is_sprite = true};
-    return mesh_cluster(context, memory, quads, error);
+    return true;
 }

@@ -30,21 +30,19 @@ WIDE_INLINE wide_vec3 uniform_light(const shader *frame) {
     return wide3_splat(vec3_scale(frame->scene->ambient.color, frame->scene->ambient.intensity));
 }
 
-wide_vec3 KERNEL(ambient_irradiance)(const shader *frame, const wide_vec3 *normal) {
+static wide_vec3 irradiance_with_environment(const shader *frame, const wide_vec3 *normal) {
     const environment_light *environment = &frame->scene->environment;
-    if (!environment->map) {
-        return uniform_light(frame);
-    }
     const wide_vec3 turned = wide3_transform_direction(&frame->environment_from_world, *normal);
     return wide3_add_scaled(uniform_light(frame), KERNEL(environment_diffuse)(environment->map, &turned),
                             wide_splat(environment->intensity));
 }
 
-static wide_vec3 mirrored_light(const shader *frame, const brdf *model) {
+wide_vec3 KERNEL(ambient_irradiance)(const shader *frame, const wide_vec3 *normal) {
+    return frame->scene->environment.map ? irradiance_with_environment(frame, normal) : uniform_light(frame);
+}
+
+static wide_vec3 mirrored_environment(const shader *frame, const brdf *model) {
     const environment_light *environment = &frame->scene->environment;
-    if (!environment->map) {
-        return uniform_light(frame);
-    }
     // A rough lobe's peak lies between the mirror direction and the normal.
     const wide_float lean = model->roughness * model->roughness;
     const wide_vec3 peak =
@@ -58,16 +56,21 @@ static wide_vec3 mirrored_light(const shader *frame, const brdf *model) {
 wide_vec3 KERNEL(light_ambiently)(const shader *frame, const surface *point, const finish *look,
                                   const brdf *model, const ao_answer *occlusion, unsigned outputs) {
     const wide_float open = wide_load(occlusion->open);
-    wide_vec3 normal = model->normal;
-    if (outputs & AO_OUTPUT_BENT_NORMAL) {
-        const wide_vec3 bend = wide3_subtract(wide3_load(occlusion->bent_normal), point->normal);
-        normal = wide3_normalize_or(wide3_add(normal, bend), normal);
+    wide_vec3 diffuse = uniform_light(frame);
+    wide_vec3 specular = diffuse;
+    if (frame->scene->environment.map) {
+        wide_vec3 normal = model->normal;
+        if (outputs & AO_OUTPUT_BENT_NORMAL) {
+            const wide_vec3 bend = wide3_subtract(wide3_load(occlusion->bent_normal), point->normal);
+            normal = wide3_normalize_or(wide3_add(normal, bend), normal);
+        }
+        diffuse = irradiance_with_environment(frame, &normal);
+        specular = mirrored_environment(frame, model);
     }
-    wide_vec3 diffuse = wide3_scale(KERNEL(ambient_irradiance)(frame, &normal), open);
+    diffuse = wide3_scale(diffuse, open);
     if (outputs & AO_OUTPUT_BOUNCE) {
         diffuse = wide3_add(diffuse, wide3_load(occlusion->bounce));
     }
-    wide_vec3 specular = mirrored_light(frame, model);
     specular = outputs & AO_OUTPUT_REFLECTION ? wide3_add_scaled(wide3_load(occlusion->reflection), specular,
                                                                  wide_load(occlusion->reflection_open))
                                               : wide3_scale(specular, open);

@@ -11,10 +11,15 @@ typedef struct drawable {
     affine world_from_object;
     affine world_from_normal;
     bool mirrored;
+    float per_mesh_size;     // 1 over the mesh's longest side, or about
     const uint32_t *parents; // for a mesh cut finer than the instance's: the triangle there that each is from
 
     bool is_sprite; // made from points or lines to face the camera, so it has no place in shadows or AO
 } drawable;
+
+static inline float per_size_of(const mesh *shape) {
+    return 1 / max_float(vec3_largest(box_size(shape->bounds)), FLT_MIN);
+}
 
 static inline drawable drawable_of(const instance *source) {
     return (drawable){.source = source,
@@ -22,7 +27,8 @@ static inline drawable drawable_of(const instance *source) {
                       .material = source->material,
                       .world_from_object = source->world_from_object,
                       .world_from_normal = affine_for_normals(source->world_from_object),
-                      .mirrored = affine_determinant(source->world_from_object) < 0};
+                      .mirrored = affine_determinant(source->world_from_object) < 0,
+                      .per_mesh_size = per_size_of(source->mesh)};
 }
 
 #endif

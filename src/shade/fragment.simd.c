@@ -25,7 +25,7 @@ void KERNEL(shade_fragments)(const shader *frame, int worker, const light_list *
     surface point;
     KERNEL(surface_at_pixels)
     (&point, object, &frame->draws[object - frame->drawables], frame->view, batch->triangle, &batch->place);
-    KERNEL(surface_complete)(&point);
+    KERNEL(surface_complete)(&point, frame->has_shadows);
     drawable own;
     surface on_own_mesh;
     if (object->mesh != object->source->mesh && !object->is_sprite && (frame->ao || frame->casters)) {

@@ -35,6 +35,7 @@ bool shader_prepare_lights(shader *frame, arena *memory, tsr_error *error) {
                 prepared->traced = prepared->source->shadows != SHADOWS_NONE;
                 prepared->source_radius = 0;
             }
+            frame->has_shadows |= prepared->sections || prepared->traced;
         }
     }
     frame->rounding =

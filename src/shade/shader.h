@@ -27,6 +27,7 @@ typedef struct shader {
 
     const shader_light *lights; // those that give any light
     size_t light_count;
+    bool has_shadows;             // from any of them
     const shadow_atlas *atlas;    // NULL: lights that ask for shadow maps get hard traced shadows
     const instance_tree *casters; // for traced shadows
     float rounding;               // how far rounding can put a position off its surface, in scene units

@@ -111,44 +111,50 @@ void KERNEL(surface_at_pixels)(surface *point, const drawable *object, const ras
         perspective ? wide3_negate(view_rays(eye, pixel)) : wide3_splat(vec3_scale(eye->forward, -1));
 }
 
-void KERNEL(surface_complete)(surface *point) {
+// In object space, towards the front. In units of the mesh's size, its square is in range at any scale.
+WIDE_INLINE wide_vec3 across_face(const surface *point) {
+    const wide_float per_size = wide_splat(point->object->per_mesh_size);
+    return wide3_cross(wide3_scale(point->edges[0], per_size), wide3_scale(point->edges[1], per_size));
+}
+
+// Some files wind faces at random but have good normals. So where the two clearly agree or disagree that
+// decides; where the normal lies along the face, as on foliage, the winding does.
+WIDE_INLINE wide_mask points_away(const surface *point, wide_vec3 given) {
+    const float clear_cosine = 0.3F;
+    const wide_vec3 across = across_face(point);
+    const wide_float agreement = wide3_dot(given, across);
+    const wide_float clear =
+        wide3_dot(given, given) * wide3_dot(across, across) * (clear_cosine * clear_cosine);
+    return point->back ^ (wide_is_negative(agreement) & wide_less(clear, agreement * agreement));
+}
+
+void KERNEL(surface_complete)(surface *point, bool with_face_normal) {
     const drawable *object = point->object;
     const mesh *shape = object->mesh;
     point->position = wide3_transform_point(&object->world_from_object, point->in_object);
-
-    // In units of the mesh's size, the square of a cross product is in range at any scale.
-    const float per_size = 1 / max_float(vec3_largest(box_size(shape->bounds)), FLT_MIN);
-    const wide_vec3 across = wide3_cross(wide3_scale(point->edges[0], wide_splat(per_size)),
-                                         wide3_scale(point->edges[1], wide_splat(per_size)));
-    point->face_normal = wide3_normalize_or(
-        wide3_negate_where(point->back, wide3_transform_direction(&object->world_from_normal, across)),
-        point->to_eye);
+    if (with_face_normal || !shape->normals) {
+        const wide_vec3 across = wide3_transform_direction(&object->world_from_normal, across_face(point));
+        point->face_normal = wide3_normalize_or(wide3_negate_where(point->back, across), point->to_eye);
+    }
     if (!shape->normals) {
         point->normal = point->face_normal;
         point->normal_length = wide_splat(1);
         point->flipped = point->back;
         return;
     }
-    const wide_vec3 given =
+    wide_vec3 given =
         interpolate3(point, fetch_vec3(point, shape->normals, 0), fetch_vec3(point, shape->normals, 1),
                      fetch_vec3(point, shape->normals, 2));
-    const wide_vec3 normal =
-        wide3_normalize_or(wide3_transform_direction(&object->world_from_normal, given), point->face_normal);
     if (shape->tangents) {
         point->normal_length = wide3_length(given);
     }
-
-    if (!object->material->double_sided || object->is_sprite) {
-        point->flipped = wide_mask_from_bits(0);
-        point->normal = normal;
-        return;
+    point->flipped = wide_mask_from_bits(0);
+    if (object->material->double_sided && !object->is_sprite) {
+        point->flipped = points_away(point, given);
+        given = wide3_negate_where(point->flipped, given);
     }
-    // Some files wind faces at random but have good normals. So where the two clearly agree or disagree that
-    // decides; where the normal lies along the face, as on foliage, the winding does.
-    const wide_float agreement = wide3_dot(normal, point->face_normal);
-    const wide_mask unclear = wide_less(wide_abs(agreement), wide_splat(0.3F));
-    point->flipped = (unclear & point->back) | (~unclear & wide_is_negative(agreement));
-    point->normal = wide3_negate_where(point->flipped, normal);
+    point->normal =
+        wide3_normalize_or(wide3_transform_direction(&object->world_from_normal, given), point->to_eye);
 }
 
 void KERNEL(surface_at_weights)(surface *point, const drawable *object, wide_int triangle,
@@ -164,7 +170,7 @@ void KERNEL(surface_at_weights)(surface *point, const drawable *object, wide_int
     point->to_eye = wide3_splat((vec3){0, 1, 0});
     point->depth = point->pixel_size = pixel_size;
     point->seed = wide_int_splat(0);
-    KERNEL(surface_complete)(point);
+    KERNEL(surface_complete)(point, true);
     point->to_eye = point->normal;
 }
 
@@ -189,7 +195,7 @@ void KERNEL(surface_on_own_mesh)(surface *moved, const surface *point, const dra
     const wide_float per_area = 1.0F / wide3_dot(across, across);
     put_point(moved, inside_triangle(wide3_dot(wide3_cross(offset, third), across) * per_area,
                                      wide3_dot(wide3_cross(second, offset), across) * per_area));
-    KERNEL(surface_complete)(moved);
+    KERNEL(surface_complete)(moved, true);
 }
 
 // The first corner's UV, and the way from it to the other two.

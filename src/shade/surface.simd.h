@@ -52,7 +52,8 @@ void KERNEL(surface_at_weights)(surface *point, const drawable *object, wide_int
 // nearest ones there, if the frame draws a finer or a coarser mesh in its place.
 void KERNEL(surface_on_own_mesh)(surface *moved, const surface *point, const drawable *own);
 
-void KERNEL(surface_complete)(surface *point);
+// Only shadows need the face normal.
+void KERNEL(surface_complete)(surface *point, bool with_face_normal);
 
 // Zero if the mesh lacks this set.
 varying2 KERNEL(surface_uv)(const surface *point, int set);
