@@ -1,5 +1,6 @@
 // The two ways in which a frame reads vertices, made of the same primitives as raster/patch.simd.c and
-// shade/surface.simd.c, over any layout. Each returns a sum, so that layouts can be checked against each other.
+// shade/surface.simd.c, over any layout. Each returns a sum, so that layouts can be checked against each
+// other.
 #ifndef BENCH_LAYOUT_FETCH_H
 #define BENCH_LAYOUT_FETCH_H
 

@@ -32,7 +32,8 @@ float KERNEL(fetch_to_rasterize)(const layout *vertices, const affine *view_from
         wide_int corners[3];
         find_corners(vertices, wide_lane_numbers() + first, corners);
         for (int corner = 0; corner < 3; corner++) {
-            const wide_vec3 p = wide3_transform_point(view_from_object, fetch(vertices, STREAM_POSITION, corners[corner]));
+            const wide_vec3 p =
+                wide3_transform_point(view_from_object, fetch(vertices, STREAM_POSITION, corners[corner]));
             sums = wide3_add_scaled(sums, p, 1.0F / p.z);
         }
     }
@@ -45,7 +46,8 @@ float KERNEL(fetch_to_shade)(const layout *vertices) {
         wide_int corners[3];
         find_corners(vertices, (wide_lane_numbers() >> 1) + first, corners);
         for (int stream = 0; stream < STREAM_COUNT; stream++) {
-            const wide_vec3 side = wide3_lerp(fetch(vertices, stream, corners[0]), fetch(vertices, stream, corners[1]), wide_splat(0.3F));
+            const wide_vec3 side = wide3_lerp(fetch(vertices, stream, corners[0]),
+                                              fetch(vertices, stream, corners[1]), wide_splat(0.3F));
             sums = wide3_add(sums, wide3_lerp(side, fetch(vertices, stream, corners[2]), wide_splat(0.4F)));
         }
     }

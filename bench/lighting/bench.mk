@@ -5,4 +5,4 @@ $(eval $(call bench_program,lighting))
 
 .PHONY: bench-lighting
 bench-lighting: $(BUILD)/bench/lighting
-	@$< $(BENCH_FILES) $(BUNNY)
+	@$< $(BENCH_FILES) $(wildcard $(ASSETS)/ply/stanford-bunny/bun_zipper.ply)

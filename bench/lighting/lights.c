@@ -1,11 +1,14 @@
 #include "lighting/lighting.h"
 #include "support/crowd.h"
+#include "support/turns.h"
 
 void compare_light_counts(tsr_context *context, const char *folder) {
     const double range = 1.5;
-    const bench_pair ms = bench_two(context, (bench_input){crowd_file(folder, (crowd){96, 4, range}).text, NULL},
-                                    (bench_input){crowd_file(folder, (crowd){96, 256, range}).text, NULL}, ROUNDS);
-    printf("point lights of range %g in a view 17 wide: 4 take %.1f ms, and 256 take %.1f ms\n", range, ms.first, ms.second);
+    const bench_pair ms =
+        bench_two(context, (bench_input){crowd_file(folder, (crowd){96, 4, range}).text, NULL},
+                  (bench_input){crowd_file(folder, (crowd){96, 256, range}).text, NULL}, ROUNDS);
+    printf("point lights of range %g in a view 17 wide: 4 take %.1f ms, and 256 take %.1f ms\n", range,
+           ms.first, ms.second);
     bench_at_most("256 lights' time over 4 lights'", ms.second / ms.first, 3);
 }
 

@@ -16,7 +16,8 @@ static double mean_albedo_error(const tsr_frame *reference, const tsr_frame *fra
     return sum / count;
 }
 
-static void report_mode(tsr_context *context, const tsr_frame *reference, const char *name, const char *const *overrides) {
+static void report_mode(tsr_context *context, const tsr_frame *reference, const char *name,
+                        const char *const *overrides) {
     double ms = HUGE_VAL;
     for (int round = 0; round < ROUNDS; round++) {
         tsr_scene *scene = bench_scene(context, SCENE, overrides);
@@ -28,8 +29,8 @@ static void report_mode(tsr_context *context, const tsr_frame *reference, const 
     tsr_frame *frame = bench_frame(context, scene, 1U << TSR_LAYER_ALBEDO);
     tsr_difference difference;
     tsr_error error;
-    bench_require(tsr_compare(context, tsr_frame_layer(reference, TSR_LAYER_COLOR), tsr_frame_layer(frame, TSR_LAYER_COLOR),
-                              NULL, &difference, &error),
+    bench_require(tsr_compare(context, tsr_frame_layer(reference, TSR_LAYER_COLOR),
+                              tsr_frame_layer(frame, TSR_LAYER_COLOR), NULL, &difference, &error),
                   &error);
     printf("%-11s %13.4f %7.3f %9.1f\n", name, mean_albedo_error(reference, frame), difference.flip, ms);
     tsr_frame_free(frame);
@@ -40,10 +41,13 @@ void compare_relief_modes(tsr_context *context) {
     static const char *const modes[] = {"none", "parallax", "steep", "occlusion", "displace"};
     tsr_scene *displaced = bench_scene(context, SCENE, OVERRIDES("materials.cobbles.relief=displace"));
     tsr_frame *reference = bench_frame(context, displaced, 1U << TSR_LAYER_ALBEDO);
-    printf("%-11s %13s %7s %9s   (against displacement, 1280x720)\n", "relief", "albedo error", "FLIP", "frame ms");
-    report_mode(context, reference, "flat", OVERRIDES("materials.cobbles.normal_map=none", "materials.cobbles.height_map=none"));
+    printf("%-11s %13s %7s %9s   (against displacement, 1280x720)\n", "relief", "albedo error", "FLIP",
+           "frame ms");
+    report_mode(context, reference, "flat",
+                OVERRIDES("materials.cobbles.normal_map=none", "materials.cobbles.height_map=none"));
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
-        report_mode(context, reference, modes[i], OVERRIDES(bench_format("materials.cobbles.relief=%s", modes[i]).text));
+        report_mode(context, reference, modes[i],
+                    OVERRIDES(bench_format("materials.cobbles.relief=%s", modes[i]).text));
     }
     tsr_frame_free(reference);
     tsr_scene_free(displaced);

@@ -5,23 +5,27 @@
 
 // A scene that is loaded anew has its shadow maps drawn anew.
 static double frame_ms(tsr_context *context, const char *mesh_setting, int samples, const char *shadows) {
-    tsr_scene *scene = bench_scene(context, "bench/scenes/dense.yaml",
-                                   OVERRIDES(mesh_setting, bench_format("image.samples=%d", samples).text, shadows));
+    tsr_scene *scene =
+        bench_scene(context, "bench/scenes/dense.yaml",
+                    OVERRIDES(mesh_setting, bench_format("image.samples=%d", samples).text, shadows));
     const tsr_frame_stats stats = bench_statistics(context, scene);
     tsr_scene_free(scene);
     return stats.render_ms + stats.shadow_ms;
 }
 
 void time_shadowed_sun(tsr_context *context, const char *folder) {
-    const bench_text mesh_setting = bench_format("objects.terrain.mesh=%s", terrain_file(folder, 1000 * 1000).text);
+    const bench_text mesh_setting =
+        bench_format("objects.terrain.mesh=%s", terrain_file(folder, 1000 * 1000).text);
     for (int samples = 4; samples > 0; samples /= 4) {
         double plain = HUGE_VAL;
         double shadowed = HUGE_VAL;
         for (int round = 0; round < ROUNDS; round++) {
             plain = fmin(plain, frame_ms(context, mesh_setting.text, samples, "lights.sun.shadows=none"));
-            shadowed = fmin(shadowed, frame_ms(context, mesh_setting.text, samples, "lights.sun.shadows=map"));
+            shadowed =
+                fmin(shadowed, frame_ms(context, mesh_setting.text, samples, "lights.sun.shadows=map"));
         }
-        printf("1M triangles at 1920x1080x%d: %.1f ms, and %.1f ms with the sun's shadows\n", samples, plain, shadowed);
+        printf("1M triangles at 1920x1080x%d: %.1f ms, and %.1f ms with the sun's shadows\n", samples, plain,
+               shadowed);
         bench_at_most("per cent that the shadows add", 100 * (shadowed / plain - 1), 60);
     }
 }
@@ -34,9 +38,9 @@ static tsr_frame *render_lit(tsr_context *context, const shadow_case *setup, con
     const bench_text lights = bench_format("lights=[{%s, shadows: %s}]", setup->light, method);
     tsr_scene *scene = bench_scene(context, setup->path,
                                    OVERRIDES("image.samples=1", "ao.method=none", "ambient.intensity=0",
-                                             "camera={position: [3, 2.5, 4], target: [0, 0.5, 0]}", setup->floor,
-                                             lights.text, setup->subject));
-    tsr_frame *frame = bench_linear_frame(context, scene, 0);
+                                             "camera={position: [3, 2.5, 4], target: [0, 0.5, 0]}",
+                                             setup->floor, lights.text, setup->subject));
+    tsr_frame *frame = bench_linear_frame(context, scene);
     tsr_scene_free(scene);
     return frame;
 }
@@ -68,8 +72,10 @@ static void compare_on(tsr_context *context, const char *name, const char *path,
     double least = 1;
     printf("shadow maps against rays, %s:", name);
     for (size_t i = 0; i < COUNT_OF(lights); i++) {
-        const double narrow = intersection_over_union(context, &(shadow_case){path, subject, "objects.floor.size=8", lights[i]});
-        const double wide = intersection_over_union(context, &(shadow_case){path, subject, "objects.floor.size=800", lights[i]});
+        const double narrow = intersection_over_union(
+            context, &(shadow_case){path, subject, "objects.floor.size=8", lights[i]});
+        const double wide = intersection_over_union(
+            context, &(shadow_case){path, subject, "objects.floor.size=800", lights[i]});
         printf(" %s %.3f (wide floor %.3f)", (const char *[]){"sun", "spot", "point"}[i], narrow, wide);
         least = fmin(least, fmin(narrow, wide));
     }
@@ -80,7 +86,8 @@ static void compare_on(tsr_context *context, const char *name, const char *path,
 void compare_shadow_methods(tsr_context *context, const char *model) {
     compare_on(context, "slats", "bench/scenes/slats.yaml", NULL);
     if (model) {
-        compare_on(context, "bunny", "bench/scenes/model.yaml", bench_format("objects.model.mesh=%s", model).text);
+        compare_on(context, "bunny", "bench/scenes/model.yaml",
+                   bench_format("objects.model.mesh=%s", model).text);
     } else {
         puts("the bunny is left out: ASSETS does not name a folder that holds it");
     }

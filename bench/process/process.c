@@ -1,7 +1,7 @@
 // From a model file to a PNG, as a script would run it.
 #include "scene/scene.h"
-#include "support/bench.h"
 #include "support/terrain.h"
+#include "support/turns.h"
 
 #include <math.h>
 
@@ -20,7 +20,8 @@ static bench_text triple(const char *option, vec3 v) {
 }
 
 // F3D gets the camera that Tessera uses. `effect` is one more of its options.
-static process_cost run_f3d(const char *model, const tsr_scene *scene, const char *effect, const char *output) {
+static process_cost run_f3d(const char *model, const tsr_scene *scene, const char *effect,
+                            const char *output) {
     const camera *lens = &scene->camera;
     const float distance = vec3_length(vec3_subtract(box_center(scene->bounds), lens->position));
     return RUN("xvfb-run", "-a", "f3d", model, "--dry-run", effect, "--output", output,
@@ -43,7 +44,8 @@ static process_cost race(const setting *run, const contest *entry, const tsr_sce
     for (int round = 0; round < ROUNDS; round++) {
         keep_best(&ours, RUN(run->command, "render", entry->scene, "--set", entry->change, "-o",
                              bench_format("%s.png", stem.text).text));
-        keep_best(&theirs, run_f3d(entry->model, scene, entry->effect, bench_format("%s.f3d.png", stem.text).text));
+        keep_best(&theirs,
+                  run_f3d(entry->model, scene, entry->effect, bench_format("%s.f3d.png", stem.text).text));
     }
     printf("%s: %.0f ms and %.0f MiB, against F3D's %.0f ms and %.0f MiB\n", entry->name, ours.ms,
            ours.peak_bytes / MIB, theirs.ms, theirs.peak_bytes / MIB);
@@ -82,7 +84,8 @@ static void write_joined(const tsr_scene *scene, const char *path) {
 }
 
 static void race_bunny(const setting *run, tsr_context *context) {
-    const bench_text change = bench_format("objects.model.mesh=%s/ply/stanford-bunny/bun_zipper.ply", run->assets);
+    const bench_text change =
+        bench_format("objects.model.mesh=%s/ply/stanford-bunny/bun_zipper.ply", run->assets);
     const bench_text joined = bench_format("%s/bunny-on-floor.obj", run->folder);
     const contest entry = {"bunny", "bench/scenes/model.yaml", change.text, joined.text, "--ssao"};
     tsr_scene *scene = bench_scene(context, entry.scene, OVERRIDES(change.text));
@@ -93,11 +96,13 @@ static void race_bunny(const setting *run, tsr_context *context) {
 
 static void time_spot_on_bricks(const setting *run) {
     static const char path[] = "bench/scenes/model.yaml";
-    const bench_text model = bench_format("objects.model.mesh=%s/obj/spot/spot_triangulated.obj", run->assets);
+    const bench_text model =
+        bench_format("objects.model.mesh=%s/obj/spot/spot_triangulated.obj", run->assets);
     const bench_text stem = bench_format("%s/textures/Bricks102/Bricks102_1K-JPG", run->assets);
-    const bench_text floor = bench_format("objects.floor.material={color_map: '%s_Color.jpg', normal_map: '%s_NormalGL.jpg', "
-                                          "height_map: '%s_Displacement.jpg', height_scale: 0.04, uv_scale: 3}",
-                                          stem.text, stem.text, stem.text);
+    const bench_text floor =
+        bench_format("objects.floor.material={color_map: '%s_Color.jpg', normal_map: '%s_NormalGL.jpg', "
+                     "height_map: '%s_Displacement.jpg', height_scale: 0.04, uv_scale: 3}",
+                     stem.text, stem.text, stem.text);
     process_cost whole = {0};
     for (int round = 0; round < ROUNDS; round++) {
         keep_best(&whole, RUN(run->command, "render", path, "--set", model.text, "--set", floor.text, "-o",
@@ -107,9 +112,10 @@ static void time_spot_on_bricks(const setting *run) {
     bench_at_most("seconds for the whole process", whole.ms / 1000, 2);
 
     const bench_input input = {path, OVERRIDES(model.text, floor.text)};
-    const machine_times ms = bench_machines(input, ROUNDS);
+    const machine_times ms = bench_machines("its frame", input, ROUNDS);
     if (isa_is_supported(ISA_AVX2)) {
-        bench_at_least("speed with AVX2 over the baseline", ms.with_set[ISA_BASELINE] / ms.with_set[ISA_AVX2], 1.5);
+        bench_at_least("speed with AVX2 over the baseline", ms.with_set[ISA_BASELINE] / ms.with_set[ISA_AVX2],
+                       1.5);
     }
     bench_at_least("speed on two threads over one", ms.one_thread / ms.two_threads, 1.7);
 }

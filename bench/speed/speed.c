@@ -2,6 +2,7 @@
 #include "speed/llvmpipe.h"
 #include "support/crowd.h"
 #include "support/terrain.h"
+#include "support/turns.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -61,29 +62,9 @@ static void race(tsr_context *context, const workload *work, int samples, const 
 }
 
 static void vary_machine(const workload *work) {
-    tsr_context *contexts[ISA_COUNT + 1];
-    tsr_scene *scenes[ISA_COUNT + 1];
-    timed_scene entries[ISA_COUNT + 1];
-    size_t sets = 0;
-    while (sets < ISA_COUNT && isa_is_supported((isa)sets)) {
-        sets++;
-    }
-    for (size_t i = 0; i <= sets; i++) {
-        contexts[i] = i < sets ? bench_context(2, isa_name((isa)i)) : bench_context(1, NULL);
-        scenes[i] = load(contexts[i], work, 1);
-        entries[i] = (timed_scene){contexts[i], scenes[i], 0};
-    }
-    bench_in_turns(entries, sets + 1, ROUNDS);
-    printf("%s:", work->name);
-    for (size_t i = 0; i < sets; i++) {
-        printf(" %s %.1f ms,", isa_name((isa)i), entries[i].ms);
-    }
-    printf(" and on one thread %.1f ms\n", entries[sets].ms);
-    bench_at_least("speed on two threads over one", entries[sets].ms / entries[sets - 1].ms, 1.85);
-    for (size_t i = 0; i <= sets; i++) {
-        tsr_scene_free(scenes[i]);
-        tsr_context_free(contexts[i]);
-    }
+    const machine_times ms =
+        bench_machines(work->name, (bench_input){work->path.text, OVERRIDES(work->setting.text)}, ROUNDS);
+    bench_at_least("speed on two threads over one", ms.one_thread / ms.two_threads, 1.85);
 }
 
 int main(int count, char **arguments) {

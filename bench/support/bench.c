@@ -37,8 +37,10 @@ tsr_scene *bench_scene(tsr_context *context, const char *path, const char *const
     return scene;
 }
 
-tsr_frame *bench_frame(tsr_context *context, const tsr_scene *scene, unsigned layers) {
+static tsr_frame *render(tsr_context *context, const tsr_scene *scene, tsr_channel_type color_type,
+                         unsigned layers) {
     tsr_render_options options = tsr_default_render_options();
+    options.color_type = color_type;
     options.layers = layers;
     options.layer_type = TSR_FLOAT;
     tsr_error error;
@@ -47,20 +49,19 @@ tsr_frame *bench_frame(tsr_context *context, const tsr_scene *scene, unsigned la
     return frame;
 }
 
+tsr_frame *bench_frame(tsr_context *context, const tsr_scene *scene, unsigned layers) {
+    return render(context, scene, TSR_UINT8, layers);
+}
+
+tsr_frame *bench_linear_frame(tsr_context *context, const tsr_scene *scene) {
+    return render(context, scene, TSR_FLOAT, 0);
+}
+
 tsr_frame_stats bench_statistics(tsr_context *context, const tsr_scene *scene) {
     tsr_frame *frame = bench_frame(context, scene, 0);
     const tsr_frame_stats stats = *tsr_frame_statistics(frame);
     tsr_frame_free(frame);
     return stats;
-}
-
-void bench_in_turns(timed_scene *entries, size_t count, int rounds) {
-    for (int round = 0; round < rounds; round++) {
-        for (timed_scene *entry = entries; entry < entries + count; entry++) {
-            const double ms = bench_statistics(entry->context, entry->scene).render_ms;
-            entry->ms = round == 0 || ms < entry->ms ? ms : entry->ms;
-        }
-    }
 }
 
 process_cost bench_process(const char *const *arguments) {

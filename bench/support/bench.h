@@ -25,17 +25,9 @@ tsr_scene *bench_scene(tsr_context *context, const char *path, const char *const
 
 // With 8-bit colour, and these layers as floats.
 tsr_frame *bench_frame(tsr_context *context, const tsr_scene *scene, unsigned layers);
+tsr_frame *bench_linear_frame(tsr_context *context, const tsr_scene *scene);
 
 tsr_frame_stats bench_statistics(tsr_context *context, const tsr_scene *scene);
-
-// The least `render_ms` of each scene over some rounds, in which the scenes take turns.
-typedef struct timed_scene {
-    tsr_context *context;
-    const tsr_scene *scene;
-    double ms;
-} timed_scene;
-
-void bench_in_turns(timed_scene *entries, size_t count, int rounds);
 
 typedef struct process_cost {
     double ms;

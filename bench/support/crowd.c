@@ -19,7 +19,8 @@ static void put_triple(FILE *out, const char *key, const double low[3], const do
 bench_text crowd_file(const char *folder, crowd wanted) {
     static const double dull[3] = {0.2, 0.2, 0.2};
     static const double bright[3] = {0.9, 0.9, 0.9};
-    const bench_text path = bench_format("%s/crowd-%d-%d-%g.yaml", folder, wanted.meshes, wanted.point_lights, wanted.range);
+    const bench_text path =
+        bench_format("%s/crowd-%d-%d-%g.yaml", folder, wanted.meshes, wanted.point_lights, wanted.range);
     FILE *out = bench_open(path.text);
     fputs("image: {width: 1920, height: 1080, samples: 1}\n"
           "camera: {position: [0, 0, 13], target: [0, 0, 0]}\n"
@@ -37,14 +38,15 @@ bench_text crowd_file(const char *folder, crowd wanted) {
     }
     fputs("lights:\n  - {type: directional, direction: [-1, -2, -2], intensity: 1, shadows: none}\n", out);
     draws = UINT32_MAX; // the same lights for any number of meshes
-    const double nearest = wanted.range > 0 ? 4.5 : 8; // short lights go among the meshes, and others before them
+    const double nearest =
+        wanted.range > 0 ? 4.5 : 8; // short lights go among the meshes, and others before them
     for (int i = 0; i < wanted.point_lights; i++) {
         fputs("  - {type: point, ", out);
         put_triple(out, "position", (const double[]){-7, -4, nearest - 3}, (const double[]){7, 4, nearest},
                    &draws);
         put_triple(out, "color", dull, bright, &draws);
-        fprintf(out, "intensity: %g, range: %g, shadows: none}\n", wanted.range > 0 ? 1.0 : 96.0 / wanted.point_lights,
-                wanted.range);
+        fprintf(out, "intensity: %g, range: %g, shadows: none}\n",
+                wanted.range > 0 ? 1.0 : 96.0 / wanted.point_lights, wanted.range);
     }
     bench_close(out);
     return path;

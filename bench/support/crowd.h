@@ -1,5 +1,5 @@
-// A scene of overlapping spheres and tori in no order, of 1,900 triangles each, under a sun and some point lights:
-// at 1920x1080 and one sample, with no AO or shadows.
+// A scene of overlapping spheres and tori in no order, of 1,900 triangles each, under a sun and some point
+// lights: at 1920x1080 and one sample, with no AO or shadows.
 #ifndef BENCH_SUPPORT_CROWD_H
 #define BENCH_SUPPORT_CROWD_H
 

@@ -265,7 +265,8 @@ WIDE_INLINE void find_hits(hit_list *hits, const triangle_setup *setup, wide_mas
     hits->count = count;
 }
 
-WIDE_INLINE void cover_tiny(raster_tile *tile, const triangle_setup *setup, wide_mask lanes, cover_mode mode) {
+WIDE_INLINE void cover_tiny(raster_tile *tile, const triangle_setup *setup, wide_mask lanes,
+                            cover_mode mode) {
     hit_list hits;
     find_hits(&hits, setup, lanes);
     for (int i = 0; i < hits.count; i++) {
@@ -273,7 +274,8 @@ WIDE_INLINE void cover_tiny(raster_tile *tile, const triangle_setup *setup, wide
         int32_t *triangle = &tile->triangle[0][hits.index[i]];
         if (mode == COVER_NEARNESS) {
             *nearness = max_float(hits.nearness[i], *nearness);
-        } else if (*nearness < hits.nearness[i] || (*nearness == hits.nearness[i] && hits.id[i] < *triangle)) {
+        } else if (*nearness < hits.nearness[i] ||
+                   (*nearness == hits.nearness[i] && hits.id[i] < *triangle)) {
             *nearness = hits.nearness[i];
             *triangle = hits.id[i];
         }
@@ -287,7 +289,8 @@ WIDE_INLINE void cover_all(raster_tile *tile, const raster_pass *pass, const tri
     enum { SMALL_SIDE = 8 };
     const wide_mask tiny = lanes & wide_int_less((setup->right - setup->left) | (setup->bottom - setup->top),
                                                  wide_int_splat(TINY_SIDE));
-    if ((mode == COVER_NEARNESS || mode == COVER_ONE_SAMPLE) && __builtin_popcount(wide_bits(tiny)) > LANES / 4) {
+    if ((mode == COVER_NEARNESS || mode == COVER_ONE_SAMPLE) &&
+        __builtin_popcount(wide_bits(tiny)) > LANES / 4) {
         cover_tiny(tile, setup, tiny, mode);
         lanes &= ~tiny;
     }

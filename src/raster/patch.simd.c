@@ -74,7 +74,7 @@ static void draw_triangles(const patch_job *job, int first, int count, bool may_
     const mesh *shape = job->draw->mesh;
     const wide_int places = wide_int_min(wide_lane_numbers(), wide_int_splat(count - 1)) + first;
     wide_int vertices[3];
-    gather_corner_indices(shape, places + job->first_triangle, vertices);
+    gather_corner_indices(shape->indices, places + job->first_triangle, vertices);
 
     const bool perspective = view_is_perspective(job->tile->view);
     screen_triangles triangles;

@@ -9,9 +9,9 @@
 void KERNEL(draw_patch)(raster_tile *tile, const raster_pass *pass, const raster_bins *bins, tile_list *list,
                         int32_t place);
 
-WIDE_INLINE void gather_corner_indices(const mesh *shape, wide_int triangles, wide_int vertices[3]) {
+WIDE_INLINE void gather_corner_indices(const uint32_t *indices, wide_int triangles, wide_int vertices[3]) {
     wide_float columns[4];
-    wide_gather_rows((const void *)shape->indices, triangles + triangles + triangles, columns);
+    wide_gather_rows((const void *)indices, triangles + triangles + triangles, columns);
     for (int corner = 0; corner < 3; corner++) {
         vertices[corner] = (wide_int)columns[corner];
     }

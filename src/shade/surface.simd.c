@@ -41,7 +41,7 @@ WIDE_INLINE void fetch_triangles(surface *point, const drawable *object, wide_in
             point->vertex[corner] = wide_int_splat((int32_t)object->mesh->indices[triangle[0] * 3 + corner]);
         }
     } else {
-        gather_corner_indices(object->mesh, triangle, point->vertex);
+        gather_corner_indices(object->mesh->indices, triangle, point->vertex);
     }
     point->first = fetch_vec3(point, object->mesh->positions, 0);
     point->edges[0] = wide3_subtract(fetch_vec3(point, object->mesh->positions, 1), point->first);
