@@ -11,6 +11,7 @@
 #ifdef __cplusplus
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 extern "C" {
 #endif
 
@@ -19,6 +20,7 @@ extern "C" {
 #include "tessera/render.h"
 #include "tessera/review.h"
 #include "tessera/scene.h"
+#include "tessera/sequence.h"
 
 #ifdef __cplusplus
 }

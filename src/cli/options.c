@@ -207,6 +207,12 @@ bool option_integer(const invocation *call, const char *name, int low, int high,
     return true;
 }
 
+bool option_shard(const invocation *call, int *shard, int *shard_count, tsr_error *error) {
+    const char *text = option_value(call, "--shard");
+    return !text || (parse_pair(text, '/', shard, shard_count) && *shard >= 1 && *shard <= *shard_count) ||
+           command_fail(error, "--shard %s: expected I/N with I from 1 to N, such as 2/8", text);
+}
+
 // Nine digits always fit an int.
 static const char *parse_digits(const char *text, int *number) {
     const size_t digits = strspn(text, "0123456789");

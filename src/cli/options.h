@@ -21,6 +21,9 @@ bool option_integer(const invocation *call, const char *name, int low, int high,
 bool option_number(const invocation *call, const char *name, double low, double high, double *result,
                    tsr_error *error);
 
+// --shard I/N, where 1 <= I <= N.
+bool option_shard(const invocation *call, int *shard, int *shard_count, tsr_error *error);
+
 // Whether `text` is two whole numbers around `separator`, as in "640x480", "0-47" or "2/8".
 bool parse_pair(const char *text, char separator, int *first, int *second);
 

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-output_name output_name_default(const char *input) {
+output_name output_name_default(const char *input, const char *ending) {
     const char *slash = strrchr(input, '/');
     const char *file = slash ? slash + 1 : input;
     const char *dot = strrchr(file, '.');
@@ -16,7 +16,7 @@ output_name output_name_default(const char *input) {
         length -= suffix;
     }
     output_name name;
-    snprintf(name.text, sizeof name.text, "%.*s.png", (int)length, file);
+    snprintf(name.text, sizeof name.text, "%.*s%s", (int)length, file, ending);
     return name;
 }
 

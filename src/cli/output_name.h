@@ -1,4 +1,4 @@
-// The names of the files that `render` writes.
+// The names of the files that commands write.
 #ifndef CLI_OUTPUT_NAME_H
 #define CLI_OUTPUT_NAME_H
 
@@ -8,8 +8,8 @@ typedef struct output_name {
     char text[4096];
 } output_name;
 
-// "a/room.scene.yaml" gives "room.png".
-output_name output_name_default(const char *input);
+// "a/room.scene.yaml" and ".png" give "room.png".
+output_name output_name_default(const char *input, const char *ending);
 
 // Whether the pattern has a place for the frame number: the last run of two or more '#'.
 bool output_name_is_numbered(const char *pattern);

@@ -1,24 +1,21 @@
-// `tessera render`: a scene or a model to image files.
+// `tessera render`: a scene or a model to image files, an animated PNG or standard output.
 #include "cli/json.h"
 #include "cli/options.h"
-#include "cli/output_name.h"
+#include "cli/render_plan.h"
 #include "cli/terminal.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <pthread.h>
 #include <signal.h>
-#include <string.h>
-
-enum { MAX_SECONDS = 1000 * 1000, MAX_FRAME = 999999999 };
 
 typedef struct render_job {
     const invocation *call;
-    output_name default_name;
-    const char *pattern;
-    int first_frame, last_frame;
-    tsr_render_options options;
+    render_plan plan;
     tsr_scene *scene;
+    tsr_apng *animations[TSR_LAYER_COUNT];
+    size_t frames_written;
+    size_t frames_planned; // counted only for the progress bar
+    output_name last_file;
     json_t *statistics; // an array with an entry for each frame; NULL without --stats
 } render_job;
 
@@ -29,68 +26,11 @@ typedef struct frame_task {
     tsr_error error;
 } frame_task;
 
-static bool add_layers(const char *list, unsigned *layers, tsr_error *error) {
-    for (const char *name = list; *name; name += strspn(name, ", ")) {
-        const size_t length = strcspn(name, ", ");
-        int layer = 0;
-        while (layer < TSR_LAYER_COUNT && (strlen(tsr_layer_name(layer)) != length ||
-                                           strncmp(tsr_layer_name(layer), name, length) != 0)) {
-            layer++;
-        }
-        if (layer == TSR_LAYER_COUNT) {
-            return command_fail(error,
-                                "--aov %s: unknown layer '%.*s'; there are ao, depth, normal, albedo and id",
-                                list, (int)length, name);
-        }
-        *layers |= layer == TSR_LAYER_COLOR ? 0 : 1U << layer;
-        name += length;
-    }
-    return true;
-}
-
-static bool plan_frames(render_job *job, tsr_error *error) {
-    const char *frames = option_value(job->call, "--frames");
-    if (!frames) {
-        return option_number(job->call, "--time", 0, MAX_SECONDS, &job->options.time, error);
-    }
-    if (option_value(job->call, "--time")) {
-        return command_fail(error, "give --time or --frames, not both");
-    }
-    char range[64];
-    const bool single = !strchr(frames, '-');
-    snprintf(range, sizeof range, "%.30s%s%.30s", frames, single ? "-" : "", single ? frames : "");
-    if (!parse_pair(range, '-', &job->first_frame, &job->last_frame) || job->first_frame > job->last_frame) {
-        return command_fail(error, "--frames %s: expected FIRST-LAST in rising order, such as 0-47", frames);
-    }
-    return job->first_frame == job->last_frame || output_name_is_numbered(job->pattern) ||
-           command_fail(error, "%s: several frames need #### in the name, as in -o 'frames/####.png'",
-                        job->pattern);
-}
-
-// Everything that can be wrong with the flags is found before any work is done.
-static bool plan(render_job *job, tsr_error *error) {
-    const char *output = option_value(job->call, "--output");
-    job->default_name = output_name_default(job->call->operands[0]);
-    job->pattern = output ? output : job->default_name.text;
-    job->options = tsr_default_render_options();
-    if (!tsr_image_type_for_path(job->pattern, &job->options.color_type, error)) {
-        return false;
-    }
-    job->options.layer_type = job->options.color_type;
-    size_t cursor = 0;
-    for (const char *list = NULL; (list = option_next(job->call, "--aov", &cursor));) {
-        if (!add_layers(list, &job->options.layers, error)) {
-            return false;
-        }
-    }
-    return plan_frames(job, error);
-}
-
 static void *render_frame(void *pending) {
     frame_task *task = pending;
     const render_job *job = task->job;
-    tsr_render_options options = job->options;
-    if (option_value(job->call, "--frames")) {
+    tsr_render_options options = job->plan.options;
+    if (job->plan.by_frame) {
         options.time = task->number / tsr_scene_fps(job->scene);
     }
     task->frame = tsr_render(job->call->context, job->scene, &options, &task->error);
@@ -109,18 +49,36 @@ static bool record_frame(const render_job *job, const tsr_frame *frame, const ch
     return json_array_append_new(job->statistics, entry) == 0 || command_fail(error, "out of memory");
 }
 
-// The colour is written last, so that its file shows that the frame is whole. Leaves that file's name.
-static bool write_frame(const frame_task *task, output_name *name, tsr_error *error) {
-    const render_job *job = task->job;
+static bool write_layer(render_job *job, int number, tsr_layer layer, const tsr_image *image,
+                        tsr_error *error) {
+    if (job->plan.destination == TO_STANDARD_OUTPUT) {
+        job->last_file = job->plan.pattern;
+        return tsr_stream_png(image, stdout, error);
+    }
+    if (!output_name_for(job->plan.pattern.text, number, layer, &job->last_file, error)) {
+        return false;
+    }
+    if (job->plan.destination == TO_FILES) {
+        return tsr_image_write(image, job->last_file.text, error);
+    }
+    tsr_apng **animation = &job->animations[layer];
+    *animation = *animation ? *animation : tsr_apng_create(tsr_scene_fps(job->scene), error);
+    return *animation && tsr_apng_add(*animation, image, error) &&
+           (number < job->plan.last_frame || tsr_apng_write(*animation, job->last_file.text, error));
+}
+
+// The colour is written last, so that its file shows that the frame is whole.
+static bool write_frame(render_job *job, const frame_task *task, tsr_error *error) {
     const double start = terminal_clock_ms();
     for (int layer = TSR_LAYER_COUNT; layer-- > 0;) {
         const tsr_image *image = tsr_frame_layer(task->frame, layer);
-        if (image && !(output_name_for(job->pattern, task->number, layer, name, error) &&
-                       tsr_image_write(image, name->text, error))) {
+        if (image && !write_layer(job, task->number, layer, image, error)) {
             return false;
         }
     }
-    return !job->statistics || record_frame(job, task->frame, name->text, terminal_clock_ms() - start, error);
+    job->frames_written++;
+    return !job->statistics ||
+           record_frame(job, task->frame, job->last_file.text, terminal_clock_ms() - start, error);
 }
 
 // The new thread takes no signals. They go to this one, which holds them back while a file is half written.
@@ -135,37 +93,41 @@ static bool start_rendering(pthread_t *thread, frame_task *task) {
 }
 
 // Writes one frame while the next, if there is one, is being rendered. Then `task` is that next one.
-static bool write_and_advance(frame_task *task, tsr_error *error) {
-    const invocation *call = task->job->call;
-    frame_task next = {.job = task->job, .number = task->number + 1};
-    const bool more = next.number <= task->job->last_frame;
+static bool write_and_advance(render_job *job, frame_task *task, tsr_error *error) {
+    frame_task next = {.job = job, .number = plan_frame_after(&job->plan, task->number)};
+    const bool more = next.number != NO_FRAME;
+    terminal_frames(job->call->terminal, job->frames_written + 1, job->frames_planned);
     pthread_t thread;
-    const bool overlapped = more && tsr_context_threads(call->context) > 1 && start_rendering(&thread, &next);
-    output_name name;
-    const bool written = write_frame(task, &name, error);
+    const bool overlapped =
+        more && tsr_context_threads(job->call->context) > 1 && start_rendering(&thread, &next);
+    const bool written = write_frame(job, task, error);
     tsr_frame_free(task->frame);
+    if (!written) {
+        tsr_context_cancel(job->call->context);
+    }
     if (overlapped) {
         pthread_join(thread, NULL);
     } else if (more && written) {
         render_frame(&next);
     }
-    if (written && call->terminal->shows_progress) {
-        terminal_clear(call->terminal);
-        fprintf(stderr, "wrote %s\n", name.text);
-    }
     *task = next;
     return written;
 }
 
-static bool render_frames(const render_job *job, tsr_error *error) {
-    frame_task task = {.job = job, .number = job->first_frame};
-    render_frame(&task);
-    while (task.number <= job->last_frame) {
+static bool render_frames(render_job *job, tsr_error *error) {
+    job->frames_planned = job->call->terminal->shows_progress ? plan_count_frames(&job->plan) : 0;
+    terminal_frames(job->call->terminal, 0, job->frames_planned);
+    frame_task task = {.job = job, .number = plan_frame_after(&job->plan, NO_FRAME)};
+    if (task.number != NO_FRAME) {
+        render_frame(&task);
+    }
+    while (task.number != NO_FRAME) {
         if (!task.frame) {
-            *error = task.error;
-            return false;
+            return job->plan.by_frame
+                       ? command_fail(error, "%s (at frame %d)", task.error.message, task.number)
+                       : command_fail(error, "%s", task.error.message);
         }
-        if (!write_and_advance(&task, error)) {
+        if (!write_and_advance(job, &task, error)) {
             tsr_frame_free(task.frame);
             return false;
         }
@@ -173,15 +135,7 @@ static bool render_frames(const render_job *job, tsr_error *error) {
     return true;
 }
 
-static bool render_loaded(render_job *job, double load_ms, tsr_error *error) {
-    if (option_value(job->call, "--time")) {
-        const double nearest = rint(job->options.time * tsr_scene_fps(job->scene));
-        job->first_frame = job->last_frame = nearest < MAX_FRAME ? (int)nearest : MAX_FRAME;
-    }
-    const char *path = option_value(job->call, "--stats");
-    if (!path) {
-        return render_frames(job, error);
-    }
+static bool render_with_statistics(render_job *job, const char *path, double load_ms, tsr_error *error) {
     const tsr_context *context = job->call->context;
     job->statistics = json_array();
     const bool done =
@@ -193,21 +147,44 @@ static bool render_loaded(render_job *job, double load_ms, tsr_error *error) {
     return done;
 }
 
+static void print_status(const render_job *job) {
+    terminal_clear(job->call->terminal);
+    if (job->frames_written == 0) {
+        fputs("no frame is left to render\n", stderr);
+    } else if (job->frames_written == 1) {
+        fprintf(stderr, "wrote %s\n", job->last_file.text);
+    } else {
+        fprintf(stderr, "wrote %zu frames to %s\n", job->frames_written, job->plan.pattern.text);
+    }
+}
+
 static exit_status run(const invocation *call, tsr_error *error) {
+    signal(SIGPIPE, SIG_IGN); // so that an encoder that has given up is an error with a message
     render_job job = {.call = call};
+    const char *statistics = option_value(call, "--stats");
     const double start = terminal_clock_ms();
-    job.scene = plan(&job, error) ? command_load_scene(call, error) : NULL;
-    const bool done = job.scene && render_loaded(&job, terminal_clock_ms() - start, error);
+    job.scene = plan_from_flags(call, &job.plan, error) ? plan_load_scene(call, &job.plan, error) : NULL;
+    const bool done = job.scene && (statistics ? render_with_statistics(&job, statistics,
+                                                                        terminal_clock_ms() - start, error)
+                                               : render_frames(&job, error));
+    if (done && call->terminal->shows_progress && job.plan.destination != TO_STANDARD_OUTPUT) {
+        print_status(&job);
+    }
+    for (tsr_layer layer = 0; layer < TSR_LAYER_COUNT; layer++) {
+        tsr_apng_free(job.animations[layer]);
+    }
     tsr_scene_free(job.scene);
     return done ? STATUS_SUCCESS : STATUS_ERROR;
 }
 
 static const option options[] = {
-    {"--output", "FILE", ".png, .jpg, .pfm, .hdr or .exr; #### is the frame number (default: NAME.png)",
-     "-o"},
+    {"--output", "FILE", ".png, .apng, .jpg, .exr, .hdr, .pfm or - (default: NAME.png)", "-o"},
     {"--aov", "LIST", "also write these layers: ao, depth, normal, albedo, id", NULL},
     {"--time", "SECONDS", "render this moment", NULL},
     {"--frames", "A-B", "render these frames, both ends included, at image.fps", NULL},
+    {"--turntable", NULL, "orbit the camera; without --frames or --time, for one whole turn", NULL},
+    {"--shard", "I/N", "only every Nth frame, from the Ith", NULL},
+    {"--skip-existing", NULL, "pass over frames whose files are there", NULL},
     {"--stats", "FILE", "write timings and pixel hashes as JSON; - is standard output", NULL},
 };
 
@@ -216,11 +193,19 @@ const command render_command = {
     .operands = "INPUT",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Render a scene file or a model to an image.",
-    .examples = "  tessera render model.obj\n"
-                "  tessera render part.stl --set objects.0.up=z --set ground=true --set camera.azimuth=120\n"
-                "  tessera render room.scene.yaml -o out/room.png --size 1920x1080 --set ao.quality=high\n"
-                "  tessera render room.scene.yaml -o room.exr --aov depth,normal\n",
+    .summary =
+        "Render a scene file or a model to an image or an animation.\n"
+        "In the output's name, #### becomes the frame number. The name - sends each frame to standard\n"
+        "output as a PNG.",
+    .examples =
+        "  tessera render model.obj\n"
+        "  tessera render part.stl --set objects.0.up=z --set ground=true --set camera.azimuth=120\n"
+        "  tessera render room.scene.yaml -o out/room.png --size 1920x1080 --set ao.quality=high\n"
+        "  tessera render room.scene.yaml -o room.exr --aov depth,normal\n"
+        "  tessera render model.obj --turntable -o turn.apng --size 480x480\n"
+        "  tessera render walk.scene.yaml --frames 0-239 -o 'frames/####.png' --shard 1/4 --skip-existing\n"
+        "  tessera render walk.scene.yaml --frames 0-239 -o - | ffmpeg -r 24 -i - -pix_fmt yuv420p "
+        "walk.mp4\n",
     .options = options,
     .option_count = COUNT_OF(options),
     .shared_options = SCENE_OPTIONS | SIZE_OPTIONS,

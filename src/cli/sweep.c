@@ -38,11 +38,8 @@ static bool present(const invocation *call, const tsr_sweep *sweep, double targe
     if (target_error >= 0) {
         print_recommendation(sweep, target_error);
     }
-    const output_name picture = output_name_default(call->operands[0]);
-    char default_folder[sizeof picture.text + sizeof "-sweep"];
-    snprintf(default_folder, sizeof default_folder, "%.*s-sweep",
-             (int)(strlen(picture.text) - strlen(".png")), picture.text);
-    const char *folder = option_value(call, "--out") ? option_value(call, "--out") : default_folder;
+    const output_name default_folder = output_name_default(call->operands[0], "-sweep");
+    const char *folder = option_value(call, "--out") ? option_value(call, "--out") : default_folder.text;
     const bool done = tsr_sweep_write(sweep, folder, error);
     if (done && !call->quiet) {
         printf("report: %s/index.html\n", folder);

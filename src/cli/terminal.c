@@ -1,13 +1,16 @@
 #include "cli/terminal.h"
 
+#include "tessera.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
 
 // Work that ends before the first delay shows no bar.
-enum { FIRST_DRAW_MS = 400, REDRAW_MS = 80, BAR_WIDTH = 30 };
+enum { FIRST_DRAW_MS = 400, REDRAW_MS = 80, BAR_WIDTH = 20, CAPTION_SIZE = 200, USUAL_COLUMNS = 80 };
 
 double terminal_clock_ms(void) {
     struct timespec now;
@@ -50,22 +53,72 @@ void terminal_error(terminal *screen, const char *message) {
 }
 
 void terminal_warning(void *screen, const char *message) {
-    print_message(screen, "\033[33m", "warning: ", message);
+    terminal *self = screen;
+    char line[sizeof(tsr_error) + 2];
+    snprintf(line, sizeof line, "\n%s\n", message);
+    if (!strstr(self->warned, line)) {
+        const size_t used = strlen(self->warned);
+        snprintf(self->warned + used, sizeof self->warned - used, "%s", line);
+        print_message(screen, "\033[33m", "warning: ", message);
+    }
 }
 
-void terminal_progress(void *screen, const char *stage, size_t done, size_t total) {
-    terminal *self = screen;
-    if (done >= total) {
-        terminal_clear(self);
-        return;
-    }
+// A line that wrapped could not be drawn over.
+static int line_width(void) {
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    return (window.ws_col > 0 ? window.ws_col : USUAL_COLUMNS) - 1;
+}
+
+static void draw_bar(terminal *screen, size_t done, size_t total, const char *caption) {
     const double now = terminal_clock_ms();
-    if (!self->shows_progress || now < self->next_draw_ms) {
+    if (!screen->shows_progress || now < screen->next_draw_ms) {
         return;
     }
     char bar[BAR_WIDTH + 1] = "";
     memset(bar, '#', done * BAR_WIDTH / total);
-    fprintf(stderr, "\r[%-*s] %3zu%% %.36s\033[K", BAR_WIDTH, bar, done * 100 / total, stage);
-    self->bar_visible = true;
-    self->next_draw_ms = now + REDRAW_MS;
+    char line[2 * CAPTION_SIZE];
+    snprintf(line, sizeof line, "[%-*s] %3zu%% %s", BAR_WIDTH, bar, done * 100 / total, caption);
+    fprintf(stderr, "\r%.*s\033[K", line_width(), line);
+    screen->bar_visible = true;
+    screen->next_draw_ms = now + REDRAW_MS;
+}
+
+// The first frame pays for AO that the rest reuse, so it says nothing of their pace.
+static void draw_frames(terminal *screen, const char *stage) {
+    const size_t done = screen->frames.done;
+    const size_t total = screen->frames.total;
+    char estimate[32] = "";
+    if (done > 1) {
+        const double each_ms = (terminal_clock_ms() - screen->frames.first_done_ms) / (double)(done - 1);
+        const long seconds = (long)(each_ms * (double)(total - done) / 1000) + 1;
+        snprintf(estimate, sizeof estimate, ", %ld:%02ld left", seconds / 60, seconds % 60);
+    }
+    char caption[CAPTION_SIZE];
+    snprintf(caption, sizeof caption, "frame %zu of %zu%s%s", done + 1, total, estimate, stage);
+    draw_bar(screen, done, total, caption);
+}
+
+void terminal_frames(terminal *screen, size_t done, size_t total) {
+    screen->frames.done = done;
+    screen->frames.total = total > 1 && done < total ? total : 0;
+    if (done == 1) {
+        screen->frames.first_done_ms = terminal_clock_ms();
+    }
+    if (screen->frames.total > 0) {
+        draw_frames(screen, "");
+    }
+}
+
+void terminal_progress(void *screen, const char *stage, size_t done, size_t total) {
+    terminal *self = screen;
+    if (self->frames.total == 0 && done >= total) {
+        terminal_clear(self);
+    } else if (self->frames.total == 0) {
+        draw_bar(self, done, total, stage);
+    } else if (done < total) {
+        char detail[CAPTION_SIZE / 2];
+        snprintf(detail, sizeof detail, "; %s %zu%%", stage, done * 100 / total);
+        draw_frames(self, detail);
+    }
 }

@@ -18,12 +18,8 @@ static bool parse_options(const invocation *call, tsr_test_options *options, tsr
     options->filter = option_value(call, "--filter");
     options->overrides = call->overrides;
     options->override_count = call->override_count;
-
-    const char *shard = option_value(call, "--shard");
-    if (shard && !parse_pair(shard, '/', &options->shard, &options->shard_count)) {
-        return command_fail(error, "--shard %s: expected I/N, such as 2/8", shard);
-    }
-    return findings_parse_options(call, &options->tolerance, error);
+    return option_shard(call, &options->shard, &options->shard_count, error) &&
+           findings_parse_options(call, &options->tolerance, error);
 }
 
 // Unasked, a page is made only for something to look at, or so that an old one does not outlive its failures.

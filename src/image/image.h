@@ -13,7 +13,11 @@ static inline size_t image_pixel_count(const tsr_image *image) {
     return (size_t)image->width * (size_t)image->height;
 }
 
-// In bytes.
+// Both in bytes.
+static inline size_t image_pixel_size(const tsr_image *image) {
+    return (size_t)image->channels * image_channel_size(image->type);
+}
+
 static inline size_t image_row_size(const tsr_image *image) {
     return (size_t)image->width * (size_t)image->channels * image_channel_size(image->type);
 }

@@ -20,18 +20,12 @@ typedef struct png_file {
     byte_array packed;
 } png_file;
 
-static uint32_t big_endian_at(const uint8_t *bytes) {
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return ntohl(value);
-}
-
 static bool read_header(const uint8_t *header, tsr_image *layout, tsr_error *error) {
-    if (!image_check_size(big_endian_at(header), big_endian_at(header + 4), error)) {
+    if (!image_check_size(png_number_at(header), png_number_at(header + 4), error)) {
         return false;
     }
-    layout->width = (int)big_endian_at(header);
-    layout->height = (int)big_endian_at(header + 4);
+    layout->width = (int)png_number_at(header);
+    layout->height = (int)png_number_at(header + 4);
     const int depth = header[8];
     const bool has_plain_rows = (depth == 8 || depth == 16) && !header[10] && !header[11] && !header[12];
     layout->type = depth == 16 ? TSR_UINT16 : TSR_UINT8;
@@ -56,13 +50,13 @@ static bool read_chunks(byte_span rest, png_file *png, tsr_error *error) {
     span_take(&rest, PNG_SIGNATURE_SIZE);
     for (;;) {
         const uint8_t *length = span_take(&rest, 4);
-        const size_t size = length ? big_endian_at(length) : 0;
+        const size_t size = length ? png_number_at(length) : 0;
         const uint8_t *name = length ? span_take(&rest, size + 8) : NULL;
         if (!name) {
             return FAIL(error, TRUNCATED_MESSAGE);
         }
         const uint8_t *data = name + 4;
-        if (libdeflate_crc32(0, name, size + 4) != big_endian_at(data + size)) {
+        if (libdeflate_crc32(0, name, size + 4) != png_number_at(data + size)) {
             return FAIL(error, "the PNG is damaged: a chunk's checksum is wrong");
         }
         if (memcmp(name, "IEND", 4) == 0) {

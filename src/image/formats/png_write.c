@@ -11,8 +11,8 @@
 
 enum { LARGEST_COPIED_IMAGE = 128 << 20, STREAMED_CHUNK_SIZE = 1 << 15 }; // bytes
 
-static bool insert_chunk(byte_array *file, size_t place, const char *name, const void *data, size_t size,
-                         tsr_error *error) {
+bool png_insert_chunk(byte_array *file, size_t place, const char *name, const void *data, size_t size,
+                      tsr_error *error) {
     if (!ARRAY_RESERVE(*file, file->count + size + PNG_CHUNK_OVERHEAD, error)) {
         return false;
     }
@@ -35,7 +35,7 @@ static bool append_header(const tsr_image *image, byte_array *file, tsr_error *e
         [8] = (uint8_t)(8 * image_channel_size(image->type)), [9] = (uint8_t)png_color_type(image->channels)};
     memcpy(header, sides, sizeof sides);
     return bytes_append(file, "\x89PNG\r\n\x1a\n", PNG_SIGNATURE_SIZE, error) &&
-           insert_chunk(file, file->count, "IHDR", header, sizeof header, error);
+           png_insert_chunk(file, file->count, "IHDR", header, sizeof header, error);
 }
 
 static void filter_row(const tsr_image *image, int y, uint8_t *filtered) {
@@ -61,7 +61,7 @@ static bool append_rows(const tsr_image *image, z_stream *stream, uint8_t *filte
             stream->avail_out = sizeof packed;
             deflate(stream, y + 1 < image->height ? Z_NO_FLUSH : Z_FINISH);
             const size_t size = sizeof packed - stream->avail_out;
-            if (size > 0 && !insert_chunk(file, file->count, "IDAT", packed, size, error)) {
+            if (size > 0 && !png_insert_chunk(file, file->count, "IDAT", packed, size, error)) {
                 return false;
             }
         } while (stream->avail_out == 0);
@@ -75,7 +75,7 @@ static bool encode_by_rows(const tsr_image *image, byte_array *file, tsr_error *
     const bool ready = filtered && deflateInit(&stream, PNG_DEFLATE_LEVEL) == Z_OK;
     const bool done = (ready || FAIL(error, "out of memory")) && append_header(image, file, error) &&
                       append_rows(image, &stream, filtered, file, error) &&
-                      insert_chunk(file, file->count, "IEND", "", 0, error);
+                      png_insert_chunk(file, file->count, "IEND", "", 0, error);
     deflateEnd(&stream);
     free(filtered);
     return done;
@@ -84,8 +84,7 @@ static bool encode_by_rows(const tsr_image *image, byte_array *file, tsr_error *
 static bool insert_revision(int revision, byte_array *file, tsr_error *error) {
     char text[64];
     const int size = snprintf(text, sizeof text, "%s%c%d", PNG_REVISION_KEYWORD, '\0', revision);
-    const size_t after_header = PNG_SIGNATURE_SIZE + PNG_CHUNK_OVERHEAD + PNG_HEADER_SIZE;
-    return insert_chunk(file, after_header, "tEXt", text, (size_t)size, error);
+    return png_insert_chunk(file, PNG_AFTER_HEADER, "tEXt", text, (size_t)size, error);
 }
 
 bool png_encode(const tsr_image *image, byte_array *file, tsr_error *error) {

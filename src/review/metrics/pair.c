@@ -6,10 +6,6 @@
 
 enum { PIXELS_PER_TASK = 1 << 16 };
 
-static size_t pixel_size(const tsr_image *image) {
-    return (size_t)image->channels * image_channel_size(image->type);
-}
-
 static void store_sample(const tsr_image *image, size_t index, float value) {
     switch (image->type) {
     case TSR_UINT8:
@@ -44,12 +40,12 @@ static void widen_pixels(void *job, size_t first, size_t end) {
 static bool take_pixels(const tsr_context *context, arena *memory, const tsr_image *from, bool must_copy,
                         tsr_image *to, tsr_error *error) {
     if (from->channels == to->channels && from->type == to->type) {
-        to->pixels = must_copy
-                         ? arena_copy(memory, from->pixels, image_pixel_count(to), pixel_size(to), error)
-                         : from->pixels;
+        to->pixels =
+            must_copy ? arena_copy(memory, from->pixels, image_pixel_count(to), image_pixel_size(to), error)
+                      : from->pixels;
         return to->pixels != NULL;
     }
-    to->pixels = arena_allocate(memory, image_pixel_count(to), pixel_size(to), error);
+    to->pixels = arena_allocate(memory, image_pixel_count(to), image_pixel_size(to), error);
     if (to->pixels) {
         pool_run_ranges(context->workers, image_pixel_count(to), PIXELS_PER_TASK, widen_pixels,
                         &(widening){from, to});
@@ -67,9 +63,9 @@ static void ignore(const image_pair *pair, tsr_rectangle area) {
     const int right = clip_edge((int64_t)area.x + area.width, image->width);
     const int bottom = clip_edge((int64_t)area.y + area.height, image->height);
     for (int y = clip_edge(area.y, image->height); y < bottom && left < right; y++) {
-        const size_t offset = ((size_t)y * image->width + left) * pixel_size(image);
+        const size_t offset = ((size_t)y * image->width + left) * image_pixel_size(image);
         memcpy((char *)image->pixels + offset, (const char *)pair->reference.pixels + offset,
-               (right - left) * pixel_size(image));
+               (right - left) * image_pixel_size(image));
     }
 }
 
@@ -152,7 +148,7 @@ squared_error pair_differences(const image_pair *pair, size_t first, int count, 
 }
 
 bool pair_is_equal(const image_pair *pair, size_t first, size_t count) {
-    const size_t size = pixel_size(&pair->image);
+    const size_t size = image_pixel_size(&pair->image);
     return memcmp((const char *)pair->reference.pixels + first * size,
                   (const char *)pair->image.pixels + first * size, count * size) == 0;
 }
