@@ -9,6 +9,7 @@ const command *const commands[] = {
     &test_command,
     &diff_command,
     &sweep_command,
+    &merge_command,
     &info_command,
     NULL,
 };

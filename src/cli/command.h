@@ -67,6 +67,7 @@ extern const command render_command;
 extern const command test_command;
 extern const command diff_command;
 extern const command sweep_command;
+extern const command merge_command;
 extern const command info_command;
 
 // All of them, as --help lists them, and then NULL.

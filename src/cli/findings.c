@@ -24,7 +24,7 @@ static bool parse_max_pixels(const char *text, tsr_tolerance *tolerance, tsr_err
            command_fail(error, "--max-pixels %s: expected a whole number, or a share such as 0.1%%", text);
 }
 
-bool findings_parse_options(const invocation *call, tsr_tolerance *tolerance, tsr_error *error) {
+bool findings_check_reports(const invocation *call, tsr_error *error) {
     for (size_t index = 0; index < COUNT_OF(reports); index++) {
         const char *path = option_value(call, reports[index].option);
         if (path && strcmp(path, "-") == 0) {
@@ -32,8 +32,13 @@ bool findings_parse_options(const invocation *call, tsr_tolerance *tolerance, ts
                                 reports[index].option);
         }
     }
+    return true;
+}
+
+bool findings_parse_options(const invocation *call, tsr_tolerance *tolerance, tsr_error *error) {
     const char *max_pixels = option_value(call, "--max-pixels");
-    return option_number(call, "--max-delta", 0, (double)FLT_MAX, &tolerance->max_delta, error) &&
+    return findings_check_reports(call, error) &&
+           option_number(call, "--max-delta", 0, (double)FLT_MAX, &tolerance->max_delta, error) &&
            option_number(call, "--max-flip", 0, 1, &tolerance->max_flip, error) &&
            (!max_pixels || parse_max_pixels(max_pixels, tolerance, error));
 }
@@ -52,7 +57,8 @@ void findings_print_check(const invocation *call, const tsr_check *check) {
     terminal_clear(call->terminal);
     printf("%-8s ", tsr_outcome_name(check->outcome));
     print_text(check->name);
-    if (check->outcome != TSR_OUTCOME_ERROR && !(passed && check->difference->max_delta == 0)) {
+    if (check->outcome != TSR_OUTCOME_ERROR &&
+        !(passed && check->difference && check->difference->max_delta == 0)) {
         fputs(": ", stdout);
         print_text(check->message);
     }
@@ -74,6 +80,17 @@ void findings_print_totals(const tsr_report *report) {
         }
     }
     puts(*separator ? "" : "nothing to check");
+}
+
+void findings_print_ending(const invocation *call, const tsr_report *report) {
+    for (size_t index = 0; tsr_report_orphan(report, index); index++) {
+        fputs("orphan   ", stdout);
+        print_text(tsr_report_orphan(report, index));
+        puts(": no scene owns this golden");
+    }
+    if (!call->quiet) {
+        findings_print_totals(report);
+    }
 }
 
 exit_status findings_conclude(const invocation *call, const tsr_report *report, const char *page_path,

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 output_name output_name_default(const char *input, const char *ending) {
     const char *slash = strrchr(input, '/');
@@ -46,4 +47,21 @@ bool output_name_for(const char *pattern, int frame, tsr_layer layer, output_nam
                  is_color ? "" : tsr_layer_name(layer), extension);
     return (size_t)length < sizeof name->text ||
            command_fail(error, "%.200s...: the name is too long", pattern);
+}
+
+bool output_name_within(const char *folder, const char *file, output_name *name, tsr_error *error) {
+    return (size_t)snprintf(name->text, sizeof name->text, "%s/%s", folder, file) < sizeof name->text ||
+           command_fail(error, "%.200s...: the name is too long", folder);
+}
+
+bool output_name_of_shard(const char *folder, int shard, int shard_count, output_name *name,
+                          tsr_error *error) {
+    char file[64];
+    snprintf(file, sizeof file, "%d-of-%d" TSR_SHARD_EXTENSION, shard, shard_count);
+    return output_name_within(folder, file, name, error);
+}
+
+bool output_exists(const output_name *name) {
+    struct stat status;
+    return stat(name->text, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
 }

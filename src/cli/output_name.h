@@ -18,4 +18,13 @@ bool output_name_is_numbered(const char *pattern);
 // extension.
 bool output_name_for(const char *pattern, int frame, tsr_layer layer, output_name *name, tsr_error *error);
 
+bool output_name_within(const char *folder, const char *file, output_name *name, tsr_error *error);
+
+// "out/2-of-8.shard".
+bool output_name_of_shard(const char *folder, int shard, int shard_count, output_name *name,
+                          tsr_error *error);
+
+// Files appear whole or not at all, but one can be left empty when a machine loses power.
+bool output_exists(const output_name *name);
+
 #endif

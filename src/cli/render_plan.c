@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_SECONDS = 1000 * 1000, MAX_FRAME = 999999999 };
@@ -168,15 +167,12 @@ tsr_scene *plan_load_scene(const invocation *call, render_plan *plan, tsr_error 
     return scene;
 }
 
-// Files appear whole or not at all, but one can be left empty when a machine loses power.
 static bool frame_exists(const render_plan *plan, int frame) {
     for (tsr_layer layer = 0; layer < TSR_LAYER_COUNT; layer++) {
         output_name name;
         tsr_error too_long;
-        struct stat status;
         if ((layer == TSR_LAYER_COLOR || plan->options.layers & 1U << layer) &&
-            !(output_name_for(plan->pattern.text, frame, layer, &name, &too_long) &&
-              stat(name.text, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)) {
+            !(output_name_for(plan->pattern.text, frame, layer, &name, &too_long) && output_exists(&name))) {
             return false;
         }
     }

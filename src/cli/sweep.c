@@ -1,49 +1,36 @@
 // `tessera sweep`: scores settings against traced AO, and prints the table.
-#include "cli/findings.h"
 #include "cli/options.h"
 #include "cli/output_name.h"
+#include "cli/ranking.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <unistd.h>
 
-static void print_table(const tsr_sweep *sweep) {
-    printf("  %8s %8s %8s %9s %9s %8s  %s\n", "mae", "p95", "flip", "ao_ms", "render_ms", "ao_MiB",
-           "settings");
-    const tsr_sweep_row *row = NULL;
-    for (size_t index = 0; (row = tsr_sweep_row_at(sweep, index)); index++) {
-        printf("%c %8.4f %8.4f %8.4f %9.1f %9.1f %8.1f  ", row->unbeaten ? '*' : ' ', row->mae, row->p95,
-               row->flip, row->ao_ms, row->render_ms, (double)row->ao_bytes / (1 << 20));
-        print_text(row->label);
-        putchar('\n');
-    }
-    puts("* no other row is both faster and more accurate");
-}
-
-static void print_recommendation(const tsr_sweep *sweep, double target_error) {
-    const tsr_sweep_row *row = NULL;
-    for (size_t index = 0; (row = tsr_sweep_row_at(sweep, index)); index++) {
-        if (row->recommended) {
-            printf("cheapest with a mean error of at most %g: ", target_error);
-            print_text(row->label);
-            putchar('\n');
-            return;
-        }
-    }
-    printf("no row has a mean error of at most %g\n", target_error);
-}
-
-static bool present(const invocation *call, const tsr_sweep *sweep, double target_error, tsr_error *error) {
-    print_table(sweep);
-    if (target_error >= 0) {
-        print_recommendation(sweep, target_error);
-    }
-    const output_name default_folder = output_name_default(call->operands[0], "-sweep");
+// The shard's file is written last, so that it shows that the shard is done.
+static bool run_shard(const invocation *call, const tsr_sweep_options *options, tsr_error *error) {
+    const bool sharded = option_value(call, "--shard") != NULL;
+    char ending[32];
+    snprintf(ending, sizeof ending, sharded ? "-sweep/%d" : "-sweep", options->shard);
+    const output_name default_folder = output_name_default(call->operands[0], ending);
     const char *folder = option_value(call, "--out") ? option_value(call, "--out") : default_folder.text;
-    const bool done = tsr_sweep_write(sweep, folder, error);
-    if (done && !call->quiet) {
-        printf("report: %s/index.html\n", folder);
+    output_name shard_file;
+    if (!output_name_of_shard(folder, options->shard, options->shard_count, &shard_file, error)) {
+        return false;
     }
+    if (option_value(call, "--skip-existing") && !sharded) {
+        return command_fail(error, "--skip-existing passes over a finished shard, so it needs --shard");
+    }
+    if (option_value(call, "--skip-existing") && output_exists(&shard_file)) {
+        return true;
+    }
+    if (sharded) {
+        unlink(shard_file.text); // or an earlier run's would pass for this one's, should it die
+    }
+    tsr_sweep *sweep = tsr_sweep_run(call->context, call->operands[0], options, error);
+    const bool done = sweep && ranking_present(call, sweep, folder, error) &&
+                      (!sharded || tsr_sweep_write_shard(sweep, shard_file.text, error));
+    tsr_sweep_free(sweep);
     return done;
 }
 
@@ -60,11 +47,9 @@ static exit_status run(const invocation *call, tsr_error *error) {
     for (size_t cursor = 0; (varied[options.varied_count] = option_next(call, "--vary", &cursor));) {
         options.varied_count++;
     }
-    tsr_sweep *sweep = option_number(call, "--target-error", 0, 1, &options.target_error, error)
-                           ? tsr_sweep_run(call->context, call->operands[0], &options, error)
-                           : NULL;
-    const bool done = sweep && present(call, sweep, options.target_error, error);
-    tsr_sweep_free(sweep);
+    const bool done = option_number(call, "--target-error", 0, 1, &options.target_error, error) &&
+                      option_shard(call, &options.shard, &options.shard_count, error) &&
+                      run_shard(call, &options, error);
     free(varied);
     return done ? STATUS_SUCCESS : STATUS_ERROR;
 }
@@ -73,6 +58,8 @@ static const option options[] = {
     {"--vary", "KEY=A,B,C", "try these values of a scene key; several give their product", NULL},
     {"--target-error", "E", "name the cheapest row whose mean error is at most E", NULL},
     {"--out", "DIR", "put index.html, sheet.png, sweep.csv and sweep.json here (default: NAME-sweep)", NULL},
+    {"--shard", "I/N", "only every Nth row, from the Ith; also writes a file for 'merge'", NULL},
+    {"--skip-existing", NULL, "do nothing if this shard's file is there", NULL},
 };
 
 const command sweep_command = {

@@ -1,6 +1,7 @@
 // `tessera test`: renders scenes and compares them with their goldens.
 #include "cli/findings.h"
 #include "cli/options.h"
+#include "cli/output_name.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -31,37 +32,31 @@ static bool wants_page(const invocation *call, const tsr_report *report, const c
            (!option_value(call, "--update") && access(page_path, F_OK) == 0);
 }
 
-static void print_ending(const invocation *call, const tsr_report *report) {
-    for (size_t index = 0; tsr_report_orphan(report, index); index++) {
-        fputs("orphan   ", stdout);
-        print_text(tsr_report_orphan(report, index));
-        puts(": no scene owns this golden");
-    }
-    if (!call->quiet) {
-        findings_print_totals(report);
-    }
-}
-
 static exit_status run(const invocation *call, tsr_error *error) {
     invocation printer = *call;
     tsr_test_options options = tsr_default_test_options();
     options.on_check = print_check;
     options.user = &printer;
-    if (!parse_options(call, &options, error)) {
+    output_name page;
+    output_name shard_file;
+    if (!parse_options(call, &options, error) ||
+        !output_name_within(options.out_folder, "index.html", &page, error) ||
+        !output_name_of_shard(options.out_folder, options.shard, options.shard_count, &shard_file, error)) {
         return STATUS_ERROR;
     }
-    char page_path[4096];
-    if (snprintf(page_path, sizeof page_path, "%s/index.html", options.out_folder) >= (int)sizeof page_path) {
-        command_fail(error, "--out: the path is too long");
-        return STATUS_ERROR;
+    const bool keeps_shard = option_value(call, "--shard") && option_value(call, "--out");
+    if (keeps_shard) {
+        unlink(shard_file.text); // or an earlier run's would pass for this one's, should it die
     }
     tsr_report *report = tsr_test(call->context, call->operands, call->operand_count, &options, error);
     if (!report) {
         return STATUS_ERROR;
     }
-    print_ending(call, report);
+    findings_print_ending(call, report);
     const exit_status status =
-        findings_conclude(call, report, wants_page(call, report, page_path) ? page_path : NULL, error);
+        !keeps_shard || tsr_report_write_shard(report, shard_file.text, error)
+            ? findings_conclude(call, report, wants_page(call, report, page.text) ? page.text : NULL, error)
+            : STATUS_ERROR;
     tsr_report_free(report);
     return status;
 }
@@ -71,7 +66,8 @@ static const option options[] = {
     {"--out", "DIR", "put index.html and the images of failures here (default: " DEFAULT_OUT_FOLDER ")",
      NULL},
     {"--filter", "TEXT", "only scenes whose path contains TEXT, or matches it as a pattern", NULL},
-    {"--shard", "I/N", "only every Nth scene, from the Ith", NULL},
+    {"--shard", "I/N", "only every Nth scene, from the Ith; with --out, also writes a file for 'merge'",
+     NULL},
     FINDINGS_OPTIONS,
     {"--no-strict", NULL, "let warnings pass; here they are errors by default", NULL},
 };

@@ -147,7 +147,8 @@ typedef struct tsr_sweep_options {
     size_t varied_count;
     const char *const *overrides; // as for tsr_scene_load, under every row
     size_t override_count;
-    double target_error; // the `mae` to meet; negative: none
+    double target_error;    // the `mae` to meet; negative: none
+    int shard, shard_count; // takes every shard_count-th row; shards count from 1
     uint64_t reserved[16];
 } tsr_sweep_options;
 
@@ -175,7 +176,30 @@ TSR_API void tsr_sweep_free(tsr_sweep *sweep);
 // NULL past the end.
 TSR_API const tsr_sweep_row *tsr_sweep_row_at(const tsr_sweep *sweep, size_t index);
 
-// Writes index.html, sheet.png, sweep.csv and sweep.json.
+// Negative if there is none.
+TSR_API double tsr_sweep_target_error(const tsr_sweep *sweep);
+
+// Writes index.html, sheet.png, sweep.csv and sweep.json; for a shard with no rows, only the last two.
 TSR_API bool tsr_sweep_write(const tsr_sweep *sweep, const char *folder, tsr_error *error);
+
+// Shards
+
+#define TSR_SHARD_EXTENSION ".shard"
+
+// One file with all that tsr_merge needs of a shard, pictures too. Only the same release can read it.
+TSR_API bool tsr_report_write_shard(const tsr_report *report, const char *path, tsr_error *error);
+TSR_API bool tsr_sweep_write_shard(const tsr_sweep *sweep, const char *path, tsr_error *error);
+
+// One is NULL, and the caller frees the other.
+typedef struct tsr_merged {
+    tsr_report *report;
+    tsr_sweep *sweep;
+    uint64_t reserved[8];
+} tsr_merged;
+
+// Joins the shard files at or under `paths`, which must be the whole of one run, into what a single run
+// gives. `out_folder` is as in tsr_test_options.
+TSR_API bool tsr_merge(const char *const *paths, size_t path_count, const char *out_folder,
+                       tsr_merged *merged, tsr_error *error);
 
 #endif

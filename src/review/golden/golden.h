@@ -1,18 +1,23 @@
-// One rendered image against its golden file.
+// One rendered image against its golden file, in two steps: the slow one writes nothing, so any thread may
+// take it, and the other runs where signals are held back while a file is half written.
 #ifndef REVIEW_GOLDEN_GOLDEN_H
 #define REVIEW_GOLDEN_GOLDEN_H
 
+#include "image/codec.h"
 #include "review/report/report.h"
 
 typedef struct golden_trial {
     const tsr_image *image;
     const tsr_tolerance *tolerance;
     bool update;
-    const char *out_stem; // of the images that a failure leaves; NULL: none
+    check_record record;   // whose reference_path names the golden
+    byte_array new_golden; // empty unless one is to be written
 } golden_trial;
 
-// Concludes the record, whose reference_path names the golden.
-bool golden_check(tsr_context *context, tsr_report *report, const golden_trial *trial, check_record *record,
-                  tsr_error *error);
+// Concludes the record.
+bool golden_judge(tsr_context *context, tsr_report *report, golden_trial *trial, tsr_error *error);
+
+// Writes the new golden, and the pictures of a failure unless `out_folder` is NULL.
+bool golden_settle(tsr_report *report, golden_trial *trial, const char *out_folder, tsr_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 // A golden run: each scene, each of its cases, each of their layers. What goes wrong in one becomes a check
-// with an error, so the functions here fail only when memory runs out.
-#include "review/golden/golden.h"
+// with an error, so the functions here fail only when memory runs out or the run is cancelled.
+#include "review/golden/examiner.h"
 #include "review/golden/suite.h"
 #include "scene/scene.h"
 
@@ -13,8 +13,8 @@ typedef struct golden_run {
     tsr_report *report;
     suite scenes;
     suite_scene *scene; // the current one
-    size_t scene_start; // its first record
-    double last_check_ms;
+    double start_ms;    // of the work on the current case
+    examiner previous;  // has the case before it
 } golden_run;
 
 static bool begin_record(const golden_run *run, const char *case_name, tsr_layer layer, check_record *record,
@@ -38,49 +38,51 @@ static bool begin_record(const golden_run *run, const char *case_name, tsr_layer
     return check.name && check.reference_path && (check.case_name || !case_name);
 }
 
-static bool add_record(golden_run *run, check_record *record, tsr_error *error) {
-    const double now = clock_ms();
-    record->check.seconds = (now - run->last_check_ms) / 1000;
-    run->last_check_ms = now;
+static bool add_record(golden_run *run, const check_record *record, tsr_error *error) {
     if (run->options->on_check) {
         run->options->on_check(run->options->user, &record->check);
     }
     return ARRAY_PUSH(run->report->records, *record, error);
 }
 
+static bool finish_layer(golden_run *run, examined_layer *layer, tsr_error *error) {
+    check_record *record = &layer->trial.record;
+    if (layer->broken ||
+        !golden_settle(run->report, &layer->trial, run->options->out_folder, &layer->cause)) {
+        record->picture_stem = NULL;
+        if (!report_conclude(run->report, record, TSR_OUTCOME_ERROR, layer->cause.message, error)) {
+            return false;
+        }
+    }
+    return suite_claim(&run->scenes, record->check.reference_path, error) && add_record(run, record, error);
+}
+
+static bool finish_previous_case(golden_run *run, tsr_error *error) {
+    examiner_wait(&run->previous);
+    bool done = true;
+    for (size_t index = 0; done && index < run->previous.layer_count; index++) {
+        done = finish_layer(run, &run->previous.layers[index], error);
+    }
+    examiner_clear(&run->previous);
+    return done;
+}
+
 static bool add_error(golden_run *run, const char *case_name, const tsr_error *cause, tsr_error *error) {
     check_record record;
     run->scene->goldens_known = false;
-    return begin_record(run, case_name, TSR_LAYER_COLOR, &record, error) &&
+    return context_may_continue(run->context, error) && finish_previous_case(run, error) &&
+           begin_record(run, case_name, TSR_LAYER_COLOR, &record, error) &&
            report_conclude(run->report, &record, TSR_OUTCOME_ERROR, cause->message, error) &&
            add_record(run, &record, error);
 }
 
-// The scene's stem and the golden's ending under the out folder, which no ".." may lead out of.
-static bool name_out_files(const golden_run *run, const tsr_check *check, const char **out_stem,
-                           tsr_error *error) {
-    const char *folder = run->options->out_folder;
-    if (!folder) {
-        return true;
-    }
-    const char *stem = run->scene->stem + strspn(run->scene->stem, "/");
-    const char *ending = check->reference_path + strlen(run->scene->golden_stem);
-    char *inner = arena_format(&run->report->memory, error, "%s%.*s", stem,
-                               (int)(strlen(ending) - strlen(".png")), ending);
-    if (!inner) {
-        return false;
-    }
-    for (char *up = strstr(inner, "../"); up; up = strstr(up, "../")) {
-        up[0] = up[1] = '_';
-    }
-    *out_stem = path_join(&run->report->memory, folder, inner, error);
-    return *out_stem != NULL;
-}
-
 // The case "day.ao" and the ao layer of the case "day" have one file name.
 static bool check_sole_owner(const golden_run *run, const tsr_check *check, tsr_error *error) {
-    for (size_t index = run->scene_start; index < run->report->records.count; index++) {
+    for (size_t index = run->report->records.count; index-- > 0;) {
         const tsr_check *earlier = tsr_report_check(run->report, index);
+        if (earlier->scene != check->scene) {
+            break;
+        }
         if (strcasecmp(earlier->reference_path, check->reference_path) == 0) {
             return FAIL(error, "%s: the cases '%s' and '%s' would both own %s; rename one", check->scene,
                         earlier->case_name, check->case_name, check->reference_path);
@@ -89,18 +91,20 @@ static bool check_sole_owner(const golden_run *run, const tsr_check *check, tsr_
     return true;
 }
 
-static bool check_layer(golden_run *run, const char *case_name, tsr_layer layer, golden_trial trial,
-                        tsr_error *error) {
-    check_record record;
-    if (!begin_record(run, case_name, layer, &record, error) ||
-        !name_out_files(run, &record.check, &trial.out_stem, error)) {
+static bool hand_over_layer(golden_run *run, const char *case_name, tsr_layer layer, tsr_error *error) {
+    examiner *judge = &run->previous;
+    examined_layer *added = &judge->layers[judge->layer_count++];
+    added->trial = (golden_trial){tsr_frame_layer(judge->frame, layer), &judge->tolerance,
+                                  .update = run->options->update};
+    check_record *record = &added->trial.record;
+    if (!begin_record(run, case_name, layer, record, error)) {
         return false;
     }
-    tsr_error cause;
-    const bool checked = check_sole_owner(run, &record.check, &cause) &&
-                         golden_check(run->context, run->report, &trial, &record, &cause);
-    return (checked || report_conclude(run->report, &record, TSR_OUTCOME_ERROR, cause.message, error)) &&
-           suite_claim(&run->scenes, record.check.reference_path, error) && add_record(run, &record, error);
+    added->broken = !check_sole_owner(run, &record->check, &added->cause);
+    const char *ending = record->check.reference_path + strlen(run->scene->golden_stem);
+    record->picture_stem = arena_format(&run->report->memory, error, "%s%.*s", run->scene->stem,
+                                        (int)(strlen(ending) - strlen(".png")), ending);
+    return record->picture_stem != NULL;
 }
 
 // A scene cannot say "not set" of max_delta and max_pixels but by leaving them at zero.
@@ -160,15 +164,19 @@ static bool check_case(golden_run *run, const tsr_scene *base, const test_case *
     if (!frame) {
         return add_error(run, variant->name, &cause, error);
     }
-    tsr_tolerance tolerance;
-    bool done = merge_tolerances(&run->report->memory, &variant->tolerance, &run->options->tolerance,
-                                 &tolerance, error);
+    const double seconds = (clock_ms() - run->start_ms) / 1000;
+    bool done = finish_previous_case(run, error) &&
+                merge_tolerances(&run->report->memory, &variant->tolerance, &run->options->tolerance,
+                                 &run->previous.tolerance, error);
+    run->previous.frame = frame;
     for (tsr_layer layer = 0; done && layer < TSR_LAYER_COUNT; layer++) {
-        const golden_trial trial = {tsr_frame_layer(frame, layer), &tolerance,
-                                    .update = run->options->update};
-        done = !trial.image || check_layer(run, variant->name, layer, trial, error);
+        done = !tsr_frame_layer(frame, layer) || hand_over_layer(run, variant->name, layer, error);
     }
-    tsr_frame_free(frame);
+    if (done) {
+        run->previous.layers[0].trial.record.check.seconds = seconds;
+        examiner_begin(&run->previous);
+    }
+    run->start_ms = clock_ms();
     return done;
 }
 
@@ -198,13 +206,12 @@ static bool check_scene(golden_run *run, tsr_error *error) {
 static bool check_scenes(golden_run *run, tsr_error *error) {
     for (size_t index = 0; index < run->scenes.scenes.count; index++) {
         run->scene = &run->scenes.scenes.items[index];
-        run->scene_start = run->report->records.count;
-        run->last_check_ms = clock_ms();
+        run->start_ms = clock_ms();
         if (run->scene->selected && !check_scene(run, error)) {
             return false;
         }
     }
-    return true;
+    return finish_previous_case(run, error);
 }
 
 tsr_test_options tsr_default_test_options(void) {
@@ -213,16 +220,18 @@ tsr_test_options tsr_default_test_options(void) {
 
 tsr_report *tsr_test(tsr_context *context, const char *const *paths, size_t path_count,
                      const tsr_test_options *options, tsr_error *error) {
-    tsr_report *report = report_create("tessera test", error);
+    tsr_report *report = report_create(GOLDEN_RUN_TITLE, error);
     golden_run run = {context, options, .report = report,
                       .scenes.confine_folder = context->options.confine_folder};
     const bool done = report && suite_find(&report->memory, paths, path_count, options, &run.scenes, error) &&
-                      check_scenes(&run, error) &&
+                      examiner_open(&run.previous, context, report, error) && check_scenes(&run, error) &&
                       suite_list_orphans(&report->memory, &run.scenes, &report->orphans, error);
+    examiner_close(&run.previous);
     suite_free(&run.scenes);
     if (!done) {
         tsr_report_free(report);
         return NULL;
     }
+    report->part = run.scenes.part;
     return report;
 }

@@ -162,18 +162,28 @@ static bool select_scenes(suite *found, const tsr_test_options *options, tsr_err
     for (size_t index = 0; index < found->scenes.count; index++) {
         suite_scene *scene = &found->scenes.items[index];
         if (passes_filter(scene->path, options->filter)) {
-            scene->selected = matches++ % (size_t)options->shard_count == (size_t)options->shard - 1;
+            scene->selected = part_takes(found->part, matches++);
+            part_note_texts(&found->part, &scene->path, 1);
         }
     }
     return matches > 0 || FAIL(error, "no scene matches the filter '%s' (of %zu found)", options->filter,
                                found->scenes.count);
 }
 
+static run_part part_of(const tsr_test_options *options) {
+    const tsr_tolerance *limits = &options->tolerance;
+    const double flags[] = {limits->max_delta, limits->max_pixels, limits->max_pixels_is_percentage,
+                            limits->max_flip, options->update};
+    run_part part = {options->shard, options->shard_count, hash_bytes(0, flags, sizeof flags)};
+    part_note_texts(&part, options->overrides, options->override_count);
+    return part;
+}
+
 bool suite_find(arena *memory, const char *const *paths, size_t path_count, const tsr_test_options *options,
                 suite *found, tsr_error *error) {
-    if (options->shard < 1 || options->shard > options->shard_count) {
-        return FAIL(error, "there is no shard %d of %d; shards count from 1", options->shard,
-                    options->shard_count);
+    found->part = part_of(options);
+    if (!part_check(found->part, error)) {
+        return false;
     }
     for (size_t index = 0; index < path_count; index++) {
         if (!add_path(memory, paths[index], found, error)) {

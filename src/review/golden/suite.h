@@ -3,6 +3,7 @@
 #define REVIEW_GOLDEN_SUITE_H
 
 #include "review/folder.h"
+#include "review/shard/part.h"
 #include "tessera/review.h"
 
 typedef struct suite_scene {
@@ -17,6 +18,7 @@ typedef struct suite_scene {
 // Starts as {0}, but for the context's `confine_folder`.
 typedef struct suite {
     const char *confine_folder;
+    run_part part;
     ARRAY(suite_scene) scenes; // sorted by path
     path_list goldens;         // the PNGs in golden folders
     ARRAY(file_identity) claimed;

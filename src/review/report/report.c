@@ -3,6 +3,8 @@
 #include "image/image.h"
 #include "review/metrics/compare.h"
 
+#include <unistd.h>
+
 tsr_report *report_create(const char *title, tsr_error *error) {
     tsr_report *report = calloc(1, sizeof *report);
     if (!report) {
@@ -57,6 +59,35 @@ bool report_keep_pictures(tsr_context *context, tsr_report *report, check_record
     }
     tsr_image_free(heat);
     return done;
+}
+
+// No ".." may lead out of the folder.
+static char *picture_path(arena *memory, const char *folder, const char *stem, int role, tsr_error *error) {
+    static const char *const kinds[PICTURE_ROLES] = {"expected", "actual", "diff"};
+    char *inner = arena_format(memory, error, "%s.%s.png", stem + strspn(stem, "/"), kinds[role]);
+    for (char *up = inner ? strstr(inner, "../") : NULL; up; up = strstr(up, "../")) {
+        up[0] = up[1] = '_';
+    }
+    return inner ? path_join(memory, folder, inner, error) : NULL;
+}
+
+bool report_leave_pictures(tsr_report *report, check_record *record, const char *folder, tsr_error *error) {
+    const char *written[PICTURE_ROLES] = {0};
+    for (int role = 0; folder && record->picture_stem && role < PICTURE_ROLES; role++) {
+        const picture shown = record->pictures[role];
+        const char *path = picture_path(&report->memory, folder, record->picture_stem, role, error);
+        if (!path || (shown.size > 0 && !tsr_write_file(path, shown.bytes, shown.size, error))) {
+            return false;
+        }
+        if (shown.size > 0) {
+            written[role] = path;
+        } else {
+            unlink(path);
+        }
+    }
+    record->check.image_path = written[PICTURE_IMAGE];
+    record->check.heat_map_path = written[PICTURE_HEAT];
+    return true;
 }
 
 const tsr_check *tsr_report_check(const tsr_report *report, size_t index) {

@@ -60,9 +60,11 @@ static bool save_json(const tsr_sweep *sweep, const char *path, tsr_error *error
         rows = json_with_item(rows, row_json(sweep, index));
     }
     json_t *target = sweep->target_error < 0 ? json_null() : number_json(sweep->target_error);
-    return text_save_json(
-        path, json_pack("{so so so}", "scene", text_json(sweep->path), "target_error", target, "rows", rows),
-        error);
+    return text_save_json(path,
+                          json_pack("{so so si si so}", "scene", text_json(sweep->path), "target_error",
+                                    target, "shard", sweep->part.shard, "shard_count",
+                                    sweep->part.shard_count, "rows", rows),
+                          error);
 }
 
 bool tsr_sweep_write(const tsr_sweep *sweep, const char *folder, tsr_error *error) {
@@ -75,9 +77,10 @@ bool tsr_sweep_write(const tsr_sweep *sweep, const char *folder, tsr_error *erro
         {"sheet.png", sweep_write_sheet},
         {"index.html", sweep_write_page},
     };
+    const size_t count = sweep->table.row_count > 0 ? COUNT_OF(files) : 2; // the others are of pictures
     arena memory = {0};
     bool done = true;
-    for (size_t index = 0; done && index < COUNT_OF(files); index++) {
+    for (size_t index = 0; done && index < count; index++) {
         const char *path = path_join(&memory, folder, files[index].name, error);
         done = path && files[index].save(sweep, path, error);
     }

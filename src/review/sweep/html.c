@@ -4,7 +4,11 @@
 #include <string.h>
 
 static void write_scene(FILE *out, const void *subject) {
-    text_markup(out, ((const tsr_sweep *)subject)->path);
+    const tsr_sweep *sweep = subject;
+    text_markup(out, sweep->path);
+    if (sweep->part.shard_count > 1) {
+        fprintf(out, " (shard %d of %d)", sweep->part.shard, sweep->part.shard_count);
+    }
 }
 
 static void write_target(FILE *out, const void *subject) {

@@ -1,5 +1,6 @@
 #include "review/sweep/reference.h"
 
+#include "anim/pose.h"
 #include "ao/ao.h"
 #include "ao/content_hash.h"
 #include "ao/presets.h"
@@ -46,7 +47,8 @@ static uint64_t hash_lighting(uint64_t hash, const tsr_scene *scene) {
     return hash_pair(hash, environment->map ? environment_hash(environment->map) : 0);
 }
 
-bool reference_key(const tsr_context *context, const tsr_scene *scene, uint64_t *key, tsr_error *error) {
+static bool hash_still_scene(const tsr_context *context, const tsr_scene *scene, uint64_t *key,
+                             tsr_error *error) {
     uint64_t geometry = 0;
     uint64_t materials = 0;
     if (!hash_scene_geometry(context, scene, &geometry, error) ||
@@ -57,6 +59,14 @@ bool reference_key(const tsr_context *context, const tsr_scene *scene, uint64_t 
         hash_pair(hash_pair(geometry, materials), ao_settings_hash(ao_reference_settings(scene->ao)));
     *key = hash_lighting(hash_camera(hash_image_settings(hash, &scene->image), &scene->camera), scene);
     return true;
+}
+
+bool reference_key(tsr_context *context, const tsr_scene *scene, uint64_t *key, tsr_error *error) {
+    arena scratch = {0};
+    const tsr_scene *posed = scene_pose(context, &scratch, scene, 0, error);
+    const bool done = posed && hash_still_scene(context, posed, key, error);
+    arena_free(&scratch);
+    return done;
 }
 
 tsr_frame *render_cold(tsr_context *context, const tsr_scene *scene, unsigned layers, tsr_error *error) {

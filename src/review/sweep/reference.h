@@ -13,7 +13,7 @@ typedef struct traced_reference {
 } traced_reference;
 
 // A hash of everything that reaches the reference's pixels.
-bool reference_key(const tsr_context *context, const tsr_scene *scene, uint64_t *key, tsr_error *error);
+bool reference_key(tsr_context *context, const tsr_scene *scene, uint64_t *key, tsr_error *error);
 
 // From the context's cache folder, or else traced and stored there.
 bool reference_get(tsr_context *context, arena *memory, const tsr_scene *scene, uint64_t key,

@@ -1,8 +1,6 @@
 // Running a sweep: every row is loaded once to find mistakes early, and then again to be rendered and scored.
 #include "review/sweep/sweep.h"
 
-#include "base/hash.h"
-
 #include <string.h>
 
 typedef struct sweep_run {
@@ -11,20 +9,10 @@ typedef struct sweep_run {
     tsr_sweep *sweep;
     tsr_context_options caller; // the callbacks that the sweep stands in for
     char step[64];              // "reference" or "row 2 of 6"
-    ARRAY(uint64_t) warnings;   // hashes of those given
 } sweep_run;
 
-// Every row would repeat the scene's warnings.
-static void warn_once(void *user, const char *message) {
-    sweep_run *run = user;
-    const uint64_t hash = hash_bytes(0, message, strlen(message));
-    for (size_t index = 0; index < run->warnings.count; index++) {
-        if (run->warnings.items[index] == hash) {
-            return;
-        }
-    }
-    tsr_error ignored; // without memory, the warning may come twice
-    (void)ARRAY_PUSH(run->warnings, hash, &ignored);
+static void pass_warning(void *user, const char *message) {
+    const sweep_run *run = user;
     run->caller.on_warning(run->caller.user, message);
 }
 
@@ -66,10 +54,9 @@ static bool find_reference(sweep_run *run, const tsr_scene *scene, size_t *index
     if (!reference_key(run->context, scene, &key, error)) {
         return false;
     }
-    for (*index = 0; *index < sweep->reference_count; ++*index) {
-        if (sweep->references[*index].key == key) {
-            return true;
-        }
+    *index = sweep_find_reference(sweep, key);
+    if (*index < sweep->reference_count) {
+        return true;
     }
     sweep_reference *added = &sweep->references[sweep->reference_count++];
     added->key = key;
@@ -99,66 +86,76 @@ static bool measure_row(sweep_run *run, const tsr_scene *scene, size_t index, ts
     return done;
 }
 
-static bool visit_rows(sweep_run *run, bool measure, tsr_error *error) {
+// Shards that saw different scenes must not be merged, so the run's hash covers the content of every row.
+static bool survey_row(sweep_run *run, const tsr_scene *scene, size_t index, tsr_error *error) {
+    run_part *part = &run->sweep->part;
+    uint64_t key = 0;
+    if (part->shard_count > 1 && !reference_key(run->context, scene, &key, error)) {
+        return false;
+    }
+    part->run = hash_pair(part->run, key);
+    part_note_texts(part, &run->sweep->table.rows[index].label, 1);
+    return true;
+}
+
+typedef bool row_visitor(sweep_run *run, const tsr_scene *scene, size_t index, tsr_error *error);
+
+static bool visit_rows(sweep_run *run, row_visitor *visit, tsr_error *error) {
     bool done = true;
     for (size_t index = 0; done && index < run->sweep->table.row_count; index++) {
         snprintf(run->step, sizeof run->step, "loading");
         tsr_scene *scene = load_row(run, &run->sweep->table.rows[index], error);
-        done = scene && (!measure || measure_row(run, scene, index, error));
+        done = scene && visit(run, scene, index, error);
         tsr_scene_free(scene);
     }
     return done;
 }
 
+static bool keep_own_rows(tsr_sweep *sweep, tsr_error *error) {
+    combinations *table = &sweep->table;
+    sweep->whole_row_count = table->row_count;
+    table->row_count = 0;
+    for (size_t index = 0; index < sweep->whole_row_count; index++) {
+        if (part_takes(sweep->part, index)) {
+            table->rows[table->row_count++] = table->rows[index];
+        }
+    }
+    return sweep_make_room(sweep, error);
+}
+
 static bool run_rows(tsr_context *context, const tsr_sweep_options *options, tsr_sweep *sweep,
                      tsr_error *error) {
     sweep_run run = {context, options, sweep, .caller = context->options};
-    context->options.on_warning = run.caller.on_warning ? warn_once : NULL;
+    context->options.on_warning = run.caller.on_warning ? pass_warning : NULL;
     context->options.on_progress = run.caller.on_progress ? report_progress : NULL;
     context->options.user = &run;
-    const bool done = visit_rows(&run, false, error) && visit_rows(&run, true, error);
+    const bool done = visit_rows(&run, survey_row, error) && keep_own_rows(sweep, error) &&
+                      visit_rows(&run, measure_row, error);
     context->options = run.caller;
-    ARRAY_FREE(run.warnings);
     return done;
 }
 
 static bool plan(tsr_sweep *sweep, const char *path, const tsr_sweep_options *options, tsr_error *error) {
-    if (!combinations_make(&sweep->memory, options->varied, options->varied_count, &sweep->table, error)) {
-        return false;
-    }
     sweep->target_error = options->target_error;
+    sweep->part = (run_part){options->shard, options->shard_count,
+                             hash_bytes(0, &options->target_error, sizeof options->target_error)};
+    part_note_texts(&sweep->part, options->overrides, options->override_count);
     sweep->path = arena_format(&sweep->memory, error, "%s", path);
-    sweep->details = ARENA_NEW(&sweep->memory, row_detail, sweep->table.row_count, error);
-    sweep->references = ARENA_NEW(&sweep->memory, sweep_reference, sweep->table.row_count, error);
-    return sweep->path && sweep->details && sweep->references;
+    return sweep->path && part_check(sweep->part, error) &&
+           combinations_make(&sweep->memory, options->varied, options->varied_count, &sweep->table, error);
 }
 
 tsr_sweep_options tsr_default_sweep_options(void) {
-    return (tsr_sweep_options){.target_error = -1};
+    return (tsr_sweep_options){.target_error = -1, .shard = 1, .shard_count = 1};
 }
 
 tsr_sweep *tsr_sweep_run(tsr_context *context, const char *path, const tsr_sweep_options *options,
                          tsr_error *error) {
-    tsr_sweep *sweep = calloc(1, sizeof *sweep);
-    if (!sweep) {
-        error_set(error, "out of memory");
-        return NULL;
-    }
-    if (!plan(sweep, path, options, error) || !run_rows(context, options, sweep, error)) {
+    tsr_sweep *sweep = sweep_create(error);
+    if (!sweep || !plan(sweep, path, options, error) || !run_rows(context, options, sweep, error)) {
         tsr_sweep_free(sweep);
         return NULL;
     }
     sweep_rank(sweep->table.rows, sweep->table.row_count, sweep->target_error);
     return sweep;
-}
-
-void tsr_sweep_free(tsr_sweep *sweep) {
-    if (sweep) {
-        arena_free(&sweep->memory);
-        free(sweep);
-    }
-}
-
-const tsr_sweep_row *tsr_sweep_row_at(const tsr_sweep *sweep, size_t index) {
-    return index < sweep->table.row_count ? &sweep->table.rows[index] : NULL;
 }

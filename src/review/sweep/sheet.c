@@ -77,8 +77,8 @@ static bool draw_picture(const sheet *page, picture shown, place corner, tsr_err
         return false;
     }
     const int side = reduction(page, image->width, image->height);
-    for (int y = 0; y * side < image->height; y++) {
-        for (int x = 0; x * side < image->width; x++) {
+    for (int y = 0; y * side < image->height && y < page->cell_height; y++) {
+        for (int x = 0; x * side < image->width && x < page->cell_width; x++) {
             average(image, x * side, y * side, side, pixel_at(page, corner.x + x, corner.y + y));
         }
     }

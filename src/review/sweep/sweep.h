@@ -3,6 +3,7 @@
 #define REVIEW_SWEEP_SWEEP_H
 
 #include "review/page.h"
+#include "review/shard/part.h"
 #include "review/sweep/combinations.h"
 #include "review/sweep/reference.h"
 
@@ -32,7 +33,9 @@ struct tsr_sweep {
     arena memory;
     const char *path;
     double target_error;
-    combinations table;
+    run_part part;
+    size_t whole_row_count;
+    combinations table;          // with only this part's rows
     row_detail *details;         // one a row
     sweep_reference *references; // in the order of their first rows
     size_t reference_count;
@@ -41,6 +44,16 @@ struct tsr_sweep {
 static inline double row_total_ms(const tsr_sweep_row *row) {
     return row->ao_ms + row->render_ms;
 }
+
+// sweep.c
+
+tsr_sweep *sweep_create(tsr_error *error);
+
+// For the details and the references of the table's rows.
+bool sweep_make_room(tsr_sweep *sweep, tsr_error *error);
+
+// The reference's index, or reference_count if there is none with this key.
+size_t sweep_find_reference(const tsr_sweep *sweep, uint64_t key);
 
 // score.c
 
