@@ -7,6 +7,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+#define PURPOSE "renders scenes and models to images, with the same pixels on every machine"
+#define EXIT_STATUSES "0 success, 1 images differ or a golden is missing, 2 anything else."
+
 typedef enum exit_status { STATUS_SUCCESS, STATUS_DIFFERENT, STATUS_ERROR } exit_status;
 
 typedef struct option {

@@ -9,7 +9,7 @@
 #include <string.h>
 
 static void print_overview(FILE *stream) {
-    fputs("Tessera renders scenes and models to images, with the same pixels on every machine.\n\n"
+    fputs("Tessera " PURPOSE ".\n\n"
           "Usage: tessera COMMAND ... [OPTIONS]\n\nCommands:\n",
           stream);
     for (size_t i = 0; commands[i]; i++) {
@@ -20,7 +20,7 @@ static void print_overview(FILE *stream) {
           "  tessera render model.obj\n"
           "  tessera render room.scene.yaml -o room.png --size 1920x1080\n\n"
           "'tessera COMMAND --help' lists a command's options, and 'tessera --version' gives the version.\n"
-          "Exit status: 0 success, 1 images differ or a golden is missing, 2 anything else.\n",
+          "Exit status: " EXIT_STATUSES "\n",
           stream);
 }
 

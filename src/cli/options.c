@@ -20,8 +20,7 @@ static const struct shared_option {
     {0, {"--help", NULL, "show this help", "-h"}},
 };
 
-// The command's own options, then its shared ones, then NULL.
-static const option *option_at(const command *owner, size_t index) {
+const option *option_at(const command *owner, size_t index) {
     if (index < owner->option_count) {
         return &owner->options[index];
     }

@@ -9,6 +9,9 @@ bool options_parse(invocation *call, int count, char *const *words, tsr_error *e
 void options_free(invocation *call);
 void options_print_help(const command *about);
 
+// The command's own options, then its shared ones, then NULL.
+const option *option_at(const command *owner, size_t index);
+
 // The value last given for an option, such as "--output"; "" for a switch; NULL if it was not given.
 const char *option_value(const invocation *call, const char *name);
 

@@ -179,7 +179,7 @@ static exit_status run(const invocation *call, tsr_error *error) {
 
 static const option options[] = {
     {"--output", "FILE", ".png, .apng, .jpg, .exr, .hdr, .pfm or - (default: NAME.png)", "-o"},
-    {"--aov", "LIST", "also write these layers: ao, depth, normal, albedo, id", NULL},
+    {"--aov", "LAYERS", "also write these layers: ao, depth, normal, albedo, id", NULL},
     {"--time", "SECONDS", "render this moment", NULL},
     {"--frames", "A-B", "render these frames, both ends included, at image.fps", NULL},
     {"--turntable", NULL, "orbit the camera; without --frames or --time, for one whole turn", NULL},
