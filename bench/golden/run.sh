@@ -54,7 +54,8 @@ bench_scenes() {
 render_4k() {
     name=$1
     shift
-    "$tessera" render "$work/scenes/1.scene.yaml" --size 3840x2160 --quiet -o "$work/$name.png" "$@"
+    "$tessera" render "$work/scenes/1.scene.yaml" --size 3840x2160 --quiet -o "$work/$name.png" \
+        --set 'camera={position: [2.5, 2, 4], target: [0, 0.4, 0]}' "$@"
 }
 
 # The best of seven runs each, taken in turns.

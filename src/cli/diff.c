@@ -13,7 +13,7 @@ static void print_metrics(const tsr_difference *difference) {
     printf("  RMSE                %.6g\n", difference->rmse);
     printf("  PSNR                %.2f dB\n", difference->psnr);
     if (isnan(difference->flip)) {
-        puts("  SSIM and FLIP are slow at this size; --all-metrics computes them");
+        puts("  SSIM and FLIP are slow over so large an area; --all-metrics computes them");
     } else {
         printf("  SSIM                %.6f\n", difference->ssim);
         printf("  FLIP                %.6g\n", difference->flip);
@@ -56,7 +56,7 @@ static const option options[] = {
     {"--output", "HEATMAP", "write a heat map; for two folders, a folder of them", "-o"},
     FINDINGS_OPTIONS,
     {"--html", "FILE", "write a page that shows the differences", NULL},
-    {"--all-metrics", NULL, "compute SSIM and FLIP even above 4 million pixels", NULL},
+    {"--all-metrics", NULL, "compute SSIM and FLIP even for wide changes above 4 million pixels", NULL},
 };
 
 const command diff_command = {

@@ -89,8 +89,8 @@ typedef struct tsr_diff_options {
     tsr_tolerance tolerance;
     const char *heat_map_path; // a file for two images, a folder for two folders; NULL: none is written
     bool keep_pictures;        // for tsr_report_write_html
-    // SSIM and FLIP cost several times the rest. This leaves them NaN for unequal images of more than
-    // TSR_QUICK_DIFF_PIXELS, unless the tolerance needs them.
+    // SSIM and FLIP cost several times the rest. This leaves them NaN for images of more than
+    // TSR_QUICK_DIFF_PIXELS that differ over a wide area, unless the tolerance needs them.
     bool quick;
     uint64_t reserved[16];
 } tsr_diff_options;

@@ -2,6 +2,8 @@
 
 #include "tessera/review.h"
 
+#include <string.h>
+
 // Black, but for the first pixel.
 static void write_grey(fixture *test, const char *name, int width, int height, uint8_t first) {
     tsr_image *image = tsr_image_create(width, height, 1, TSR_UINT8, &test->error);
@@ -73,12 +75,21 @@ static void folders_are_matched_by_the_paths_within_them(void **state) {
     assert_false(fixture_has_file(*state, "heat/same.png.diff.png"));
 }
 
-static void very_large_images_get_flip_only_when_it_is_wanted(void **state) {
-    write_grey(*state, "a.png", TSR_QUICK_DIFF_PIXELS / 1000 + 1, 1000, 0);
-    write_grey(*state, "b.png", TSR_QUICK_DIFF_PIXELS / 1000 + 1, 1000, 1);
-    assert_contains(RUN_TESSERA(*state, "diff", "a.png", "b.png").output, "--all-metrics computes them");
-    assert_contains(RUN_TESSERA(*state, "diff", "a.png", "b.png", "--all-metrics").output, "; FLIP ");
-    assert_status(RUN_TESSERA(*state, "diff", "a.png", "b.png", "--max-flip", "0.01"), 0);
+static void wide_changes_in_very_large_images_get_flip_only_when_it_is_wanted(void **state) {
+    fixture *test = *state;
+    const int width = TSR_QUICK_DIFF_PIXELS / 1000 + 1;
+    write_grey(test, "a.png", width, 1000, 0);
+    write_grey(test, "b.png", width, 1000, 1);
+    assert_contains(RUN_TESSERA(test, "diff", "a.png", "b.png").output, "; FLIP ");
+
+    tsr_image *band = tsr_image_create(width, 1000, 1, TSR_UINT8, &test->error);
+    assert_ok(band, test->error);
+    memset(band->pixels, 1, (size_t)width * 130);
+    assert_ok(tsr_image_write(band, fixture_path(test, "b.png"), &test->error), test->error);
+    tsr_image_free(band);
+    assert_contains(RUN_TESSERA(test, "diff", "a.png", "b.png").output, "--all-metrics computes them");
+    assert_contains(RUN_TESSERA(test, "diff", "a.png", "b.png", "--all-metrics").output, "; FLIP ");
+    assert_status(RUN_TESSERA(test, "diff", "a.png", "b.png", "--max-flip", "0.01"), 0);
 }
 
 int main(void) {
@@ -88,7 +99,7 @@ int main(void) {
         FIXTURE_TEST(other_sizes_differ_and_unreadable_files_are_errors),
         FIXTURE_TEST(the_heat_map_never_replaces_an_input),
         FIXTURE_TEST(folders_are_matched_by_the_paths_within_them),
-        FIXTURE_TEST(very_large_images_get_flip_only_when_it_is_wanted),
+        FIXTURE_TEST(wide_changes_in_very_large_images_get_flip_only_when_it_is_wanted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

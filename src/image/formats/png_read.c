@@ -1,5 +1,6 @@
 // Reads PNG files. Every chunk's checksum is verified. The layouts that renderers write are inflated by
 // libdeflate, at several times stb_image's speed; that reads the rest (palettes, interlacing, colour keys).
+#include "base/arena.h"
 #include "image/formats/formats.h"
 #include "image/formats/png.h"
 
@@ -163,6 +164,9 @@ static bool decode_plain(const png_file *png, tsr_image **image, tsr_error *erro
     const size_t size = (image_row_size(&layout) + 1) * (size_t)layout.height;
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     layout.pixels = decompressor ? calloc(1, SLACK + size + SLACK) : NULL;
+    if (layout.pixels) {
+        prefer_huge_pages(layout.pixels, size);
+    }
     *image = image_adopt(layout, error);
     const bool inflated =
         *image && png->packed.count > 0 &&

@@ -8,6 +8,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+// FLIP and SSIM of this many pixels add little to the time that a large image takes to decode.
+enum { FEW_PIXELS = 500 * 1000 };
+
 // Right and bottom are exclusive; all zero is empty.
 typedef struct area {
     int left, top, right, bottom;
@@ -119,6 +122,15 @@ static area affected_area(const comparison *work, int column, int row) {
     return affected;
 }
 
+static int64_t count_affected_pixels(const comparison *work) {
+    int64_t count = 0;
+    for (int index = 0; index < work->columns * work->rows; index++) {
+        const area affected = affected_area(work, index % work->columns, index / work->columns);
+        count += is_empty(affected) ? 0 : (affected.right - affected.left) * (affected.bottom - affected.top);
+    }
+    return count;
+}
+
 static void perceive_tile(void *job, size_t index, int worker) {
     const comparison *work = job;
     const area affected = affected_area(work, (int)index % work->columns, (int)index / work->columns);
@@ -158,7 +170,7 @@ static bool measure(const tsr_context *context, arena *memory, comparison *work,
     if (add_up(work).largest == 0) {
         return true;
     }
-    if (!work->perceptual) {
+    if (!work->perceptual && count_affected_pixels(work) > FEW_PIXELS) {
         work->tiles[0].perceived = (perceived_error){NAN, NAN};
         return true;
     }

@@ -4,7 +4,8 @@
 
 #include "tessera/review.h"
 
-// As tsr_compare. Unless `perceptual` or the limits ask for them, SSIM and FLIP are NaN for unequal images.
+// As tsr_compare. Unless `perceptual` or the limits ask for them, SSIM and FLIP are NaN for images that
+// differ widely.
 bool compare_images(const tsr_context *context, const tsr_image *reference, const tsr_image *image,
                     const tsr_tolerance *limits, bool perceptual, tsr_difference *difference,
                     tsr_error *error);

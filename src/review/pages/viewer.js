@@ -182,7 +182,7 @@ class Viewer {
       pen.clearRect(0, 0, canvas.width, canvas.height);
       put(second);
       pen.restore();
-      pen.fillStyle = "#fff";
+      pen.fillStyle = "#ffa020"; // shows on white AO and on a dark picture
       pen.fillRect(divider - 1, 0, 2, canvas.height);
     }
     if (view.scale >= GRID_SCALE) {
