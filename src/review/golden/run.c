@@ -34,8 +34,10 @@ static bool begin_record(const golden_run *run, const char *case_name, tsr_layer
         .reference_path =
             arena_format(memory, error, "%s%s%s.png", run->scene->golden_stem, case_name ? "/" : "", variant),
     };
-    *record = (check_record){.check = check};
-    return check.name && check.reference_path && (check.case_name || !case_name);
+    const char *picture_stem =
+        arena_format(memory, error, "%s%s%s", run->scene->stem, case_name ? "/" : "", variant);
+    *record = (check_record){.check = check, .picture_stem = picture_stem};
+    return check.name && check.reference_path && picture_stem && (check.case_name || !case_name);
 }
 
 static bool add_record(golden_run *run, const check_record *record, tsr_error *error) {
@@ -101,10 +103,7 @@ static bool hand_over_layer(golden_run *run, const char *case_name, tsr_layer la
         return false;
     }
     added->broken = !check_sole_owner(run, &record->check, &added->cause);
-    const char *ending = record->check.reference_path + strlen(run->scene->golden_stem);
-    record->picture_stem = arena_format(&run->report->memory, error, "%s%.*s", run->scene->stem,
-                                        (int)(strlen(ending) - strlen(".png")), ending);
-    return record->picture_stem != NULL;
+    return true;
 }
 
 // A scene cannot say "not set" of max_delta and max_pixels but by leaving them at zero.

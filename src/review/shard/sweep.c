@@ -5,6 +5,7 @@
 // Takes the texts, or makes room for them and reads them.
 static const char *const *transfer_texts(shard_file *file, arena *memory, const char *const *texts,
                                          size_t *count) {
+    const size_t given = *count;
     *count = transfer_count(file, *count);
     const char **result = ARENA_NEW(memory, const char *, *count, file->error);
     if (!result) {
@@ -12,7 +13,7 @@ static const char *const *transfer_texts(shard_file *file, arena *memory, const 
         *count = 0;
     }
     for (size_t index = 0; index < *count; index++) {
-        result[index] = transfer_text(file, file->reading ? NULL : texts[index]);
+        result[index] = transfer_text(file, index < given ? texts[index] : NULL);
     }
     return result;
 }
