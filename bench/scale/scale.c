@@ -21,12 +21,16 @@ static void measure_culling(const setting *run) {
     const bench_text terrain = terrain_setting(run, MILLION);
     tsr_context *context = bench_context(0, NULL);
 
-    bench_pair ms = bench_two(context, (bench_input){city, NULL},
-                              (bench_input){city, OVERRIDES("image.culling=false")}, 5);
-    printf("a street in a city of 10M triangles: %.1f ms, and %.1f ms without occlusion culling\n", ms.first,
-           ms.second);
-    bench_at_least("times the speed without culling", ms.second / ms.first, 5);
-
+    bench_pair ms;
+    for (int samples = 4; samples > 0; samples /= 4) {
+        const bench_text change = bench_format("image.samples=%d", samples);
+        ms = bench_two(context, (bench_input){city, OVERRIDES(change.text)},
+                       (bench_input){city, OVERRIDES(change.text, "image.culling=false")}, 5);
+        printf("a street in a city of 10M triangles, 1920x1080x%d: %.1f ms, and %.1f ms without occlusion "
+               "culling\n",
+               samples, ms.first, ms.second);
+        bench_at_least("times the speed without culling", ms.second / ms.first, 5);
+    }
     ms = bench_two(context, (bench_input){DENSE, OVERRIDES(terrain.text)},
                    (bench_input){DENSE, OVERRIDES(terrain.text, "image.culling=false")}, 25);
     printf("a terrain that hides nothing: %.1f ms, and %.1f ms without occlusion culling\n", ms.first,

@@ -1,12 +1,13 @@
 # A street-level view of 2,500 blocks of 4,000 triangles each: a building, a dome and two trees.
-include: common.yaml
-camera: {position: [15, 1.7, 200], target: [40, 12, 0], fov: 55}
+image: {width: 1920, height: 1080}
+ao: {method: none}
+camera: {position: [15, 1.7, 735], target: [40, 12, 535], fov: 55}
 lights:
   - {type: directional, direction: [-1, -2, -0.6], intensity: 3, shadows: none}
 materials:
-  stone: {color: "#c8b8a0", double_sided: false}
-  glass: {color: "#30485c", roughness: 0.2, double_sided: false}
-  leaves: {color: "#4c7a34", roughness: 0.9, double_sided: false}
+  stone: {color: "#c8b8a0"}
+  glass: {color: "#30485c", roughness: 0.2}
+  leaves: {color: "#4c7a34", roughness: 0.9}
 objects:
   - {shape: plane, size: 1600, material: {color: "#505054"}}
   - repeat: {count: [49, 1, 51], step: [30, 0, 30], centered: true}

@@ -40,20 +40,20 @@ affine affine_compose(affine outer, affine inner) {
                     affine_direction(outer, inner.z), affine_point(outer, inner.origin)};
 }
 
-static affine scale_axes(affine transform, float factor) {
+static inline affine scale_axes(affine transform, float factor) {
     return (affine){.x = vec3_scale(transform.x, factor),
                     .y = vec3_scale(transform.y, factor),
                     .z = vec3_scale(transform.z, factor)};
 }
 
-static affine cofactors(affine transform) {
+static inline __attribute__((always_inline)) affine cofactors(affine transform) {
     return (affine){.x = vec3_cross(transform.y, transform.z),
                     .y = vec3_cross(transform.z, transform.x),
                     .z = vec3_cross(transform.x, transform.y)};
 }
 
 // Dividing by this keeps products of three entries within the range of a float.
-static float largest_entry(affine transform) {
+static inline float largest_entry(affine transform) {
     const vec3 largest =
         vec3_max(vec3_abs(transform.x), vec3_max(vec3_abs(transform.y), vec3_abs(transform.z)));
     return max_float(vec3_largest(largest), FLT_MIN);
@@ -79,14 +79,22 @@ affine affine_inverse(affine transform) {
 }
 
 affine affine_for_normals(affine transform) {
-    const affine normals = cofactors(scale_axes(transform, 1 / largest_entry(transform)));
-    return scale_axes(normals, (affine_determinant(transform) < 0 ? -1.0F : 1.0F) / largest_entry(normals));
+    const affine unit = scale_axes(transform, 1 / largest_entry(transform));
+    const affine normals = cofactors(unit);
+    return scale_axes(normals, (vec3_dot(unit.x, normals.x) < 0 ? -1.0F : 1.0F) / largest_entry(normals));
 }
 
+// Rounding is monotonic, so these are exactly the bounds of the transformed corners.
 box affine_box(affine transform, box bounds) {
-    box moved = box_empty();
-    for (int corner = 0; corner < 8 && !box_is_empty(bounds); corner++) {
-        moved = box_include(moved, affine_point(transform, box_corner(bounds, corner)));
+    if (box_is_empty(bounds)) {
+        return box_empty();
     }
-    return moved;
+    const vec3 axes[3] = {transform.x, transform.y, transform.z};
+    box sum = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        const vec3 low = vec3_scale(axes[axis], vec3_component(bounds.low, axis));
+        const vec3 high = vec3_scale(axes[axis], vec3_component(bounds.high, axis));
+        sum = (box){vec3_add(sum.low, vec3_min(low, high)), vec3_add(sum.high, vec3_max(low, high))};
+    }
+    return (box){vec3_add(sum.low, transform.origin), vec3_add(sum.high, transform.origin)};
 }

@@ -1,6 +1,8 @@
 #include "raster/bins.h"
 
-enum { PATCHES_A_TASK = 256, MAX_TILE_PATCHES = NO_TRIANGLE / PATCH_TRIANGLES };
+#include <string.h>
+
+enum { PATCHES_A_TASK = 256, RANK_SHIFT = 32, MAX_TILE_PATCHES = NO_TRIANGLE / PATCH_TRIANGLES };
 
 typedef struct row_job {
     arena *memory;
@@ -22,15 +24,15 @@ static bool list_row(void *job, size_t row, int worker, tsr_error *error) {
     for (size_t i = 0; i < total; i++) {
         count += touches_row(&bins->patches[i], top);
     }
-    uint32_t *patches = ARENA_NEW(rows->memory, uint32_t, count, error);
-    if (!patches) {
+    row_entry *entries = ARENA_NEW(rows->memory, row_entry, count, error);
+    if (!entries) {
         return false;
     }
     for (size_t i = 0, listed = 0; listed < count; i++) {
-        patches[listed] = (uint32_t)i;
+        entries[listed] = (row_entry){(uint32_t)i, bins->patches[i].left, bins->patches[i].right};
         listed += touches_row(&bins->patches[i], top);
     }
-    bins->rows[row] = (patch_row){patches, count};
+    bins->rows[row] = (patch_row){entries, count};
     return true;
 }
 
@@ -68,40 +70,62 @@ uint64_t bins_triangles_drawn(const raster_bins *bins) {
     return total;
 }
 
-static int nearer_first(const void *first, const void *second) {
-    const entry_rank *a = first;
-    const entry_rank *b = second;
-    if (a->nearest != b->nearest) {
-        return a->nearest > b->nearest ? -1 : 1;
+// The order of drawing changes no pixel, so the top 16 bits of the nearness are enough to sort by.
+static uint64_t rank_of(float nearest, size_t place) {
+    uint32_t bits = 0;
+    memcpy(&bits, &nearest, sizeof bits);
+    const uint32_t falling = bits >> 31 ? bits : bits ^ INT32_MAX;
+    return (uint64_t)falling >> 16 << RANK_SHIFT | place;
+}
+
+static void sort_by_byte(const uint64_t *from, uint64_t *to, size_t count, int shift) {
+    uint32_t next[UINT8_MAX + 2] = {0};
+    for (size_t i = 0; i < count; i++) {
+        next[(uint8_t)(from[i] >> shift) + 1]++;
     }
-    return a->entry - b->entry;
+    for (int value = 0; value < UINT8_MAX; value++) {
+        next[value + 1] += next[value];
+    }
+    for (size_t i = 0; i < count; i++) {
+        to[next[(uint8_t)(from[i] >> shift)]++] = from[i];
+    }
+}
+
+static tile_entry entry_of(binned_patch *patch, const raster_tile *tile) {
+    const pixel_rectangle area = {max_int(patch->left - tile->x, 0), max_int(patch->top - tile->y, 0),
+                                  min_int(patch->right - tile->x, tile->width - 1),
+                                  min_int(patch->bottom - tile->y, tile->height - 1)};
+    return (tile_entry){patch, patch->draw, patch->patch, patch->nearest, area, rectangle_empty()};
 }
 
 bool tile_list_fill(tile_list *list, const raster_bins *bins, const raster_tile *tile, tsr_error *error) {
-    list->entries.count = list->front_to_back.count = 0;
+    list->entries.count = list->ranks.count = 0;
     const patch_row *row = &bins->rows[tile->y / TILE_SIDE];
     for (size_t i = 0; i < row->count; i++) {
-        binned_patch *patch = &bins->patches[row->patches[i]];
-        if (patch->left >= tile->x + TILE_SIDE || patch->right < tile->x) {
+        if (row->entries[i].left >= tile->x + TILE_SIDE || row->entries[i].right < tile->x) {
             continue;
         }
         if (list->entries.count == MAX_TILE_PATCHES) {
             return FAIL(error, "more than %d objects or patches of %d triangles fall in one %dx%d tile",
                         MAX_TILE_PATCHES, PATCH_TRIANGLES, TILE_SIDE, TILE_SIDE);
         }
-        const entry_rank rank = {patch->nearest, (int32_t)list->entries.count};
-        const tile_entry entry = {patch, patch->patch, rectangle_empty()};
-        if (!ARRAY_PUSH(list->entries, entry, error) || !ARRAY_PUSH(list->front_to_back, rank, error)) {
+        const tile_entry entry = entry_of(&bins->patches[row->entries[i].patch], tile);
+        const uint64_t rank = rank_of(entry.nearest, list->entries.count);
+        if (!ARRAY_PUSH(list->entries, entry, error) || !ARRAY_PUSH(list->ranks, rank, error)) {
             return false;
         }
     }
-    if (list->front_to_back.count > 1) {
-        qsort(list->front_to_back.items, list->front_to_back.count, sizeof(entry_rank), nearer_first);
+    const size_t count = list->ranks.count;
+    if (!ARRAY_RESERVE(list->spare, count, error)) {
+        return false;
     }
+    sort_by_byte(list->ranks.items, list->spare.items, count, RANK_SHIFT);
+    sort_by_byte(list->spare.items, list->ranks.items, count, RANK_SHIFT + 8);
     return true;
 }
 
 void tile_list_free(tile_list *list) {
     ARRAY_FREE(list->entries);
-    ARRAY_FREE(list->front_to_back);
+    ARRAY_FREE(list->ranks);
+    ARRAY_FREE(list->spare);
 }

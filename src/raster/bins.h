@@ -17,8 +17,13 @@ typedef struct binned_patch {
     _Atomic uint16_t drawn_clusters; // a bit for each that some tile has drawn
 } binned_patch;
 
+typedef struct row_entry {
+    uint32_t patch;
+    int16_t left, right;
+} row_entry;
+
 typedef struct patch_row {
-    const uint32_t *patches;
+    const row_entry *entries;
     size_t count;
 } patch_row;
 
@@ -43,22 +48,24 @@ KERNEL_DECLARE(void, bins_measure, void *bins, size_t first, size_t end);
 // plus its own place in the patch; so ids rise in the scene's order, and each draw has a range of its own.
 typedef struct tile_entry {
     binned_patch *patch;
-    uint32_t patch_in_mesh; // as the patch has it, at hand for gathering
-    pixel_rectangle drawn;  // within the tile: where its triangles may have been written
-} tile_entry;
-
-typedef struct entry_rank {
+    uint32_t draw, patch_in_mesh; // these and `nearest` as the patch has them, which is far away in memory
     float nearest;
-    int32_t entry;
-} entry_rank;
+    pixel_rectangle area;  // its part of the tile
+    pixel_rectangle drawn; // within that: where its triangles may have been written
+} tile_entry;
 
 // Starts as {0}, and is reused from tile to tile.
 typedef struct tile_list {
     ARRAY(tile_entry) entries;
-    ARRAY(entry_rank) front_to_back;
+    ARRAY(uint64_t) ranks, spare; // see tile_list_place
 } tile_list;
 
 bool tile_list_fill(tile_list *list, const raster_bins *bins, const raster_tile *tile, tsr_error *error);
 void tile_list_free(tile_list *list);
+
+// The place in `entries` of the one that is number `rank` from the front, roughly.
+static inline int32_t tile_list_place(const tile_list *list, size_t rank) {
+    return (int32_t)(uint32_t)list->ranks.items[rank];
+}
 
 #endif

@@ -163,12 +163,6 @@ void KERNEL(draw_patch)(raster_tile *tile, const raster_pass *pass, const raster
                         int32_t place) {
     tile_entry *entry = &list->entries.items[place];
     binned_patch *patch = entry->patch;
-    const pixel_rectangle area = {max_int(patch->left - tile->x, 0), max_int(patch->top - tile->y, 0),
-                                  min_int(patch->right - tile->x, tile->width - 1),
-                                  min_int(patch->bottom - tile->y, tile->height - 1)};
-    if (pass->occlusion_culling && KERNEL(tile_hides)(tile, area, patch->nearest)) {
-        return;
-    }
     const raster_draw *draw = &bins->draws[patch->draw];
     const kept_winding front = draw->mirrored ? KEEP_CLOCKWISE : KEEP_COUNTER_CLOCKWISE;
     const patch_job job = {.tile = tile,

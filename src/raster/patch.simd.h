@@ -5,6 +5,11 @@
 #include "raster/bins.h"
 #include "raster/cover.simd.h"
 
+// Whether nothing of this entry can show any more.
+WIDE_INLINE bool entry_is_hidden(raster_tile *tile, const tile_entry *entry) {
+    return KERNEL(tile_hides)(tile, entry->area, entry->nearest);
+}
+
 // Draws entry number `place` of the tile's list, and records there where it may have written.
 void KERNEL(draw_patch)(raster_tile *tile, const raster_pass *pass, const raster_bins *bins, tile_list *list,
                         int32_t place);

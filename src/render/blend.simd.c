@@ -26,8 +26,11 @@ static bool collect_all(const painter *brush, tsr_error *error) {
     const raster_pass pass = {
         .occlusion_culling = brush->job->shader.scene->image.culling, .filter = collect, .user = &bag};
     scratch->blend_fragments.count = 0;
-    for (int32_t place = 0; place < (int32_t)scratch->list.entries.count; place++) {
-        if (drawable_of_id(brush->job, scratch, place * PATCH_TRIANGLES)->material->alpha == ALPHA_BLEND) {
+    for (int32_t place = 0; brush->job->has_blending && place < (int32_t)scratch->list.entries.count;
+         place++) {
+        if (drawable_of_id(brush->job, scratch, place * PATCH_TRIANGLES)->material->alpha == ALPHA_BLEND &&
+            !(pass.occlusion_culling &&
+              entry_is_hidden(&scratch->tile, &scratch->list.entries.items[place]))) {
             KERNEL(draw_patch)(&scratch->tile, &pass, &brush->job->bins, &scratch->list, place);
         }
     }

@@ -34,6 +34,7 @@ static bool prepare_geometry(render_call *call, tsr_error *error) {
     }
     call->job.shader.drawables = set.drawables;
     call->job.shader.draws = set.draws;
+    call->job.has_blending = set.has_blending;
     call->stats.triangles = set.triangle_count;
     if (call->scene->cloud_count > 0 &&
         !splats_prepare(call->context, &call->memory, call->scene, &call->eye, &call->job.splats, error)) {
@@ -41,15 +42,6 @@ static bool prepare_geometry(render_call *call, tsr_error *error) {
     }
     return bins_fill(call->context, &call->memory, &call->eye, set.draws, call->scene->instance_count,
                      &call->job.bins, error);
-}
-
-static bool has_traced_shadows(const tsr_scene *scene) {
-    for (size_t i = 0; i < scene->light_count; i++) {
-        if (scene->lights[i].shadows == SHADOWS_TRACED) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static bool prepare_shadows(render_call *call, tsr_error *error) {
@@ -60,7 +52,7 @@ static bool prepare_shadows(render_call *call, tsr_error *error) {
     if (!frame->atlas) {
         return false;
     }
-    if (has_traced_shadows(call->scene)) {
+    if (scene_has_shadows(call->scene, SHADOWS_TRACED)) {
         frame->casters = shadow_tree_prepare(call->context, call->scene, error);
         if (!frame->casters) {
             return false;

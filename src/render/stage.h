@@ -11,6 +11,7 @@ typedef struct stage {
     drawable *drawables;
     raster_draw *draws;
     uint64_t triangle_count;
+    bool has_blending;
 } stage;
 
 bool stage_set(const tsr_context *context, arena *memory, const tsr_scene *scene, const view *eye, stage *set,

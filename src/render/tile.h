@@ -37,6 +37,7 @@ typedef struct frame_job {
     splat_rows splats;
     const sample_pattern *samples;
     int channel_count; // SHADED_CHANNELS, or just colour and alpha when no layer needs more
+    bool has_blending; // some drawable's material is blended
     float exposure;    // as a factor
     srgb_table srgb;
     tsr_image *images[TSR_LAYER_COUNT]; // NULL where not wanted
@@ -49,7 +50,7 @@ static inline float *canvas_plane(const frame_job *job, const tile_scratch *scra
 }
 
 static inline const drawable *drawable_of_id(const frame_job *job, const tile_scratch *scratch, int32_t id) {
-    return &job->shader.drawables[scratch->list.entries.items[id / PATCH_TRIANGLES].patch->draw];
+    return &job->shader.drawables[scratch->list.entries.items[id / PATCH_TRIANGLES].draw];
 }
 
 // A billboard leaves its object's id, negated, in place of a triangle's.

@@ -1,5 +1,6 @@
 #include "render/tile.h"
 
+#include "raster/patch.simd.h"
 #include "render/blend.simd.h"
 #include "render/layers.h"
 #include "render/resolve.simd.h"
@@ -11,9 +12,12 @@ static void draw_opaque(const painter *brush, bool forward) {
     const frame_job *job = brush->job;
     const image_settings *settings = &job->shader.scene->image;
     tile_scratch *scratch = brush->scratch;
-    for (size_t rank = 0; rank < scratch->list.front_to_back.count; rank++) {
-        const int32_t place = scratch->list.front_to_back.items[rank].entry;
-        const uint32_t draw = scratch->list.entries.items[place].patch->draw;
+    for (size_t rank = 0; rank < scratch->list.entries.count; rank++) {
+        const int32_t place = tile_list_place(&scratch->list, rank);
+        if (settings->culling && entry_is_hidden(&scratch->tile, &scratch->list.entries.items[place])) {
+            continue;
+        }
+        const uint32_t draw = scratch->list.entries.items[place].draw;
         const drawable *object = &job->shader.drawables[draw];
         if (object->material->alpha == ALPHA_BLEND) {
             continue;
@@ -35,7 +39,7 @@ static void paint_drawables(const painter *brush, pixel_kinds kinds) {
     const tile_entry *entries = brush->scratch->list.entries.items;
     const size_t count = brush->scratch->list.entries.count;
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && entries[end].patch->draw == entries[first].patch->draw) {
+        while (end < count && entries[end].draw == entries[first].draw) {
             end++;
         }
         KERNEL(paint_entries)(brush, first, end, kinds);

@@ -37,6 +37,15 @@ typedef struct shadow_atlas {
     float *texels;
 } shadow_atlas;
 
+static inline bool scene_has_shadows(const tsr_scene *scene, shadow_method method) {
+    for (size_t i = 0; i < scene->light_count; i++) {
+        if (scene->lights[i].shadows == method) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Fits sections to the camera's view and draws them. The context owns the atlas, and does not draw again a
 // section that the last frame of the same scene had too.
 const shadow_atlas *shadow_atlas_prepare(tsr_context *context, const tsr_scene *scene,

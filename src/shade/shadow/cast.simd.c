@@ -1,5 +1,6 @@
 #include "shade/shadow/cast.h"
 
+#include "raster/patch.simd.h"
 #include "shade/cutout.simd.h"
 
 static void copy_out(const raster_tile *tile, float *texels) {
@@ -24,9 +25,12 @@ bool KERNEL(cast_tile)(void *job, size_t index, int worker, tsr_error *error) {
         return false;
     }
     KERNEL(tile_clear)(tile);
-    for (size_t rank = 0; rank < list->front_to_back.count; rank++) {
-        const int32_t place = list->front_to_back.items[rank].entry;
-        const uint32_t draw = list->entries.items[place].patch->draw;
+    for (size_t rank = 0; rank < list->entries.count; rank++) {
+        const int32_t place = tile_list_place(list, rank);
+        if (section->occlusion_culling && entry_is_hidden(tile, &list->entries.items[place])) {
+            continue;
+        }
+        const uint32_t draw = list->entries.items[place].draw;
         const material *recipe = section->drawables[draw].material;
 
         // A blended surface casts a shadow where it is more opaque than not.

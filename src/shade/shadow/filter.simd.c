@@ -48,6 +48,18 @@ WIDE_INLINE wide_vec3 spline_weights(wide_float past) {
     return (wide_vec3){first, 1.0F - first - last, last};
 }
 
+// A map is too large for the cache, and its rows run any way across the picture. The first lanes are usually
+// neighbours in a row of pixels, so they point to what the strips to come will read.
+WIDE_INLINE void prefetch_ahead(const map_point *at) {
+    const float ahead = 12;
+    const int width = at->view->width;
+    const int x = (int)clamp_float(lerp_float(at->x[0], at->x[1], ahead), 0, (float)(width - 1));
+    const int y = (int)clamp_float(lerp_float(at->y[0], at->y[1], ahead), 0, (float)(at->view->height - 3));
+    for (int row = y; row < y + 3; row++) {
+        __builtin_prefetch(&at->texels[row * width + x]);
+    }
+}
+
 // The shadowed share under a 3 by 3 filter. Outside the section there are no casters.
 WIDE_INLINE wide_float hard_shadow(const map_point *at) {
     const wide_int column = wide_floor_to_int(at->x);
@@ -58,6 +70,7 @@ WIDE_INLINE wide_float hard_shadow(const map_point *at) {
     if (!wide_any(inside)) {
         return wide_splat(0);
     }
+    prefetch_ahead(at);
     const wide_vec2 past = {at->x - wide_from_int(column), at->y - wide_from_int(row)};
     const wide_vec3 across = spline_weights(past.x);
     const wide_vec3 down = spline_weights(past.y);

@@ -6,8 +6,8 @@ enum {
     LARGEST_SECTION = 4096, // texels a side
     SMALLEST_PICTURE = 512, // smaller pictures get the maps of one this tall
 };
-static const float TEXELS_A_PIXEL = 1.5F; // at a cascade's far end
-static const float CASCADE_RATIO = 2;     // of its far depth to its near one, while there are enough cascades
+static const float TEXELS_A_PIXEL = 1.06F; // halfway through a cascade, by ratio of depths
+static const float CASCADE_RATIO = 2; // of its far depth to its near one, while there are enough cascades
 static const float CASCADE_OVERLAP = 0.1F;
 static const float WIDEST_SINGLE_SPOT = 65; // degrees from the axis; a wider one gets a cube
 
@@ -131,11 +131,39 @@ static polytope shade_behind(const view *sun, box casters) {
     return shade;
 }
 
+// Of some turns about the light's direction, the one whose rectangle wastes least around what the camera
+// sees.
+static view tightest_sun(const shadow_fitter *fitter, vec3 direction) {
+    enum { TURNS = 12 };
+    const view *lens = fitter->camera_view;
+    const view upright =
+        view_along(PROJECTION_ORTHOGRAPHIC, box_center(fitter->others), direction, lens->forward);
+    view best = upright;
+    float least = FLT_MAX;
+    for (int turn = 0; turn < TURNS; turn++) {
+        const double angle = 90.0 * turn / TURNS;
+        const vec3 up = vec3_add_scaled(vec3_scale(upright.down, -(float)cos_degrees(angle)), upright.right,
+                                        (float)sin_degrees(angle));
+        const view sun = view_along(PROJECTION_ORTHOGRAPHIC, upright.eye, direction, up);
+        polytope seen = {0};
+        polytope_cut_to_view(&seen, lens, (vec2){0, 0}, (vec2){(float)lens->width, (float)lens->height},
+                             lens->near);
+        polytope_cut_to_box(&seen, fitter->others, affine_identity());
+        box extent = box_empty();
+        polytope_extend(&seen, &sun, &extent);
+        const float area = box_is_empty(extent) ? FLT_MAX : box_size(extent).x * box_size(extent).y;
+        if (area < 0.9F * least) {
+            best = sun;
+            least = area;
+        }
+    }
+    best.near = -FLT_MAX;
+    return best;
+}
+
 static shadow_sections fit_cascades(const shadow_fitter *fitter, const light *source, float fineness) {
     const view *lens = fitter->camera_view;
-    view sun =
-        view_along(PROJECTION_ORTHOGRAPHIC, box_center(fitter->others), source->direction, lens->forward);
-    sun.near = -FLT_MAX;
+    const view sun = tightest_sun(fitter, source->direction);
     const box casters = others_seen_by(fitter, &sun);
     const polytope umbra = shade_behind(&sun, casters);
     const float longest_shadow =
@@ -154,7 +182,9 @@ static shadow_sections fit_cascades(const shadow_fitter *fitter, const light *so
         view_is_perspective(lens) ? seen.high.z / max_float(seen.low.z, seen.high.z / 100) : 1;
     const int count =
         clamp_int((int)ceil(portable_log2(depth_ratio) / portable_log2(CASCADE_RATIO)), 1, MAX_CASCADES);
-    const float density = TEXELS_A_PIXEL * fineness * small_picture_boost(fitter);
+    const float far_over_middle =
+        min_float((float)portable_pow(depth_ratio, 0.5 / count), sqrtf(CASCADE_RATIO));
+    const float density = TEXELS_A_PIXEL * far_over_middle * fineness * small_picture_boost(fitter);
     depth_range fade_in = {-FLT_MAX, -FLT_MAX};
     for (int i = 0; i < count; i++) {
         const float far = seen.high.z * (float)portable_pow(depth_ratio, (double)(i + 1 - count) / count);
