@@ -16,6 +16,9 @@ $(TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(ARC
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(LIBRARIES) $(shell $(PKG_CONFIG) --libs cmocka) -o $@
 
+# This one makes allocations fail.
+$(BUILD)/tests/limits/test_shortage: LIBRARIES += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup
+
 # Programs run side by side, so each one's output is held until it ends.
 TEST_RUNS := $(TEST_PROGRAMS:%=%.run)
 .PHONY: $(TEST_RUNS)

@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { FILE_MAX_GIB = 16 };
+
 static bool read_open_file(arena *memory, int file, file_contents *contents, tsr_error *error) {
     struct stat status;
     if (fstat(file, &status) != 0) {
@@ -17,6 +19,9 @@ static bool read_open_file(arena *memory, int file, file_contents *contents, tsr
     }
     if (!S_ISREG(status.st_mode)) {
         return FAIL(error, S_ISDIR(status.st_mode) ? "is a folder, not a file" : "is not a regular file");
+    }
+    if (status.st_size > (off_t)FILE_MAX_GIB << 30) {
+        return FAIL(error, "is larger than the limit of %d GiB", FILE_MAX_GIB);
     }
     const size_t size = (size_t)status.st_size;
     char *bytes = ARENA_NEW(memory, char, size + 1, error);

@@ -36,6 +36,8 @@ static void slips_of_syntax_name_their_cause(void **state) {
         {"objects: [{mesh: \"C:\\models\\a.obj\"}]", "write paths with '/'"},
         {ONE_BOX "# caf\xe9 au lait\n", "a scene file is UTF-8 text"},
         {ONE_BOX "---\n" ONE_BOX, ":2:1: a second document"},
+        {"```yaml\n" ONE_BOX "```\n", ":1:1: this line is a Markdown fence"},
+        {"{\n  // a note\n  \"objects\": []\n}", ":2:1: '//' does not start a comment"},
         {"objects: &loop [*loop]", "the anchor '&loop'"},
     };
     check_all(*state, mistakes, COUNT_OF(mistakes));

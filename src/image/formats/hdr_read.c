@@ -89,6 +89,10 @@ bool hdr_decode(byte_span file, tsr_image **image, tsr_error *error) {
     if (!read_header(&file, &width, &height, error)) {
         return false;
     }
+    // At its most compact, a row is runs of 127 in each of 4 components, at 2 bytes a run.
+    if (file.size < (size_t)height * (size_t)(width / 127) * 4 * 2) {
+        return FAIL(error, TRUNCATED_MESSAGE);
+    }
     *image = tsr_image_create((int)width, (int)height, 3, TSR_FLOAT, error);
     if (!*image) {
         return false;

@@ -16,6 +16,8 @@ typedef uint8_t byte_run __attribute__((vector_size(16)));
 // again follows them, so that whole vectors can be loaded and stored.
 enum { SLACK = sizeof(byte_run) };
 
+enum { MOST_INFLATION = 1032 }; // of any deflate stream
+
 typedef struct png_file {
     tsr_image layout; // with no channels, unless the layout is a plain one
     byte_array packed;
@@ -162,6 +164,9 @@ static bool undo_filters(const tsr_image *image, tsr_error *error) {
 static bool decode_plain(const png_file *png, tsr_image **image, tsr_error *error) {
     tsr_image layout = png->layout;
     const size_t size = (image_row_size(&layout) + 1) * (size_t)layout.height;
+    if (size / MOST_INFLATION > png->packed.count) {
+        return FAIL(error, TRUNCATED_MESSAGE);
+    }
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     layout.pixels = decompressor ? calloc(1, SLACK + size + SLACK) : NULL;
     if (layout.pixels) {

@@ -35,7 +35,10 @@ bool draft_warn(model_draft *draft, const char *format, ...) {
     vsnprintf(warning.message, sizeof warning.message, format, arguments);
     va_end(arguments);
     error_prefix(&warning, "%s: ", draft->path);
-
+    // That is no fault of the model's, and drawing it without a part would make the picture depend on luck.
+    if (strstr(warning.message, "out of memory")) {
+        return FAIL(draft->error, "%s: out of memory", draft->path);
+    }
     for (size_t i = 0; i < draft->warnings.count; i++) {
         if (strcmp(draft->warnings.items[i], warning.message) == 0) {
             return true;

@@ -1,13 +1,13 @@
-// Bounds on scene files, set above real use. The scene reference lists them.
+// Bounds on scene files, set above real use. docs/limits.md lists them.
 #ifndef LOAD_SCENE_LIMITS_H
 #define LOAD_SCENE_LIMITS_H
 
 enum {
-    SCENE_MAX_FILE_BYTES = 64 << 20,
+    SCENE_MAX_FILE_BYTES = 32 << 20,
     SCENE_MAX_NESTING = 64,             // of lists and maps, of groups and includes, and of base materials
-    SCENE_MAX_VALUES = 4 * 1000 * 1000, // in a file, with its aliases and includes expanded
+    SCENE_MAX_VALUES = 2 * 1000 * 1000, // in a file, with its aliases and includes expanded
     SCENE_MAX_FILES = 1024,
-    SCENE_MAX_OBJECTS = 500 * 1000,
+    SCENE_MAX_OBJECTS = 250 * 1000,
     SCENE_MAX_INSTANCES = 4 * 1000 * 1000,
     SCENE_MAX_MOTION_LINKS = 12 * 1000 * 1000, // for each moving thing, one more than its keyed transforms
     SCENE_MAX_LIGHTS = 65536,

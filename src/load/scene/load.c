@@ -10,10 +10,10 @@
 #include "load/scene/moving.h"
 #include "load/scene/objects.h"
 #include "load/scene/override.h"
+#include "load/scene/placing.h"
 #include "load/scene/settings.h"
 #include "load/scene/simulations.h"
 
-#include <inttypes.h>
 #include <locale.h>
 
 static bool read_sections(loader *load, scene_sections *sections) {
@@ -54,9 +54,7 @@ static bool check_triangles(const loader *load, const node *objects) {
     for (size_t i = 0; i < load->instances.count; i++) {
         triangles += load->instances.items[i].mesh->primitive_count;
     }
-    return triangles <= SCENE_MAX_TRIANGLES ||
-           FAIL_AT(objects, load->error, "%" PRIu64 " triangles is more than the limit of %u", triangles,
-                   SCENE_MAX_TRIANGLES);
+    return placing_check_triangles(load, (double)triangles, objects);
 }
 
 // The subject is found first, so that neither the ground nor the mode of relief moves the camera.

@@ -62,8 +62,6 @@ typedef struct loader {
     const char *open_files[SCENE_MAX_NESTING]; // the chain of includes, as real paths
     int open_count;
     int files_read;
-    size_t included_values;
-    uint64_t shape_triangles;
 } loader;
 
 // Keeps the hashes of different kinds of thing apart in `shared`.
@@ -72,6 +70,7 @@ typedef enum shared_kind {
     SHARED_SHAPE,
     SHARED_MODEL,
     SHARED_MATERIAL,
+    SHARED_DEFINITION,
     SHARED_SIMPLIFIED,
     SHARED_LEVELS,
     SHARED_HEIGHTS,

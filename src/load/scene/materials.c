@@ -8,10 +8,14 @@
 
 #include <string.h>
 
+static uint64_t definition_hash(const file_scope *file, const node *name) {
+    return hash_text(hash_pair(SHARED_DEFINITION, (uintptr_t)file->sections.materials), name->text);
+}
+
 // Moves `scope` out to the file that defines the name.
-static const node *find_definition(const file_scope **scope, const node *name, tsr_error *error) {
+static const node *find_definition(const loader *load, const file_scope **scope, const node *name) {
     for (const file_scope *file = *scope; file; file = file->outer) {
-        const node *found = node_find(file->sections.materials, name->text);
+        const node *found = lookup_find(&load->shared, definition_hash(file, name));
         if (found) {
             *scope = file;
             return found;
@@ -23,7 +27,7 @@ static const node *find_definition(const file_scope **scope, const node *name, t
             suggest_consider(&nearest, node_key(file->sections.materials, i)->text);
         }
     }
-    (void)FAIL_AT(name, error, "no material is named '%.80s'%s", name->text, nearest.text);
+    (void)FAIL_AT(name, load->error, "no material is named '%.80s'%s", name->text, nearest.text);
     return NULL;
 }
 
@@ -39,7 +43,7 @@ static bool flatten(loader *load, const file_scope *scope, const node *given, in
         return FAIL_AT(base, load->error, "'%.80s' is its own base, or has more than the limit of %d bases",
                        base->text, SCENE_MAX_NESTING);
     }
-    const node *definition = find_definition(&scope, base, load->error);
+    const node *definition = find_definition(load, &scope, base);
     return definition && flatten(load, scope, definition, depth + 1, flat) &&
            (given->kind != NODE_MAP || flat->kind != NODE_MAP ||
             node_merge(&load->store, flat, given, flat, load->error));
@@ -230,6 +234,12 @@ const scene_material *materials_find(loader *load, const file_scope *scope, cons
 
 bool materials_check(loader *load, const file_scope *scope) {
     const node *named = scope->sections.materials;
+    for (size_t i = 0; i < node_count(named); i++) {
+        if (!lookup_put(&load->shared, definition_hash(scope, node_key(named, i)), node_value(named, i),
+                        load->error)) {
+            return false;
+        }
+    }
     for (size_t i = 0; i < node_count(named); i++) {
         material_description described;
         map_description maps[MAP_COUNT];

@@ -155,7 +155,7 @@ static const key keys[] = {
     {SHAPE_KEY(tube_radius, KEY_NUMBER), RANGE_POSITIVE, .only = TORUS,
      .otherwise = "a third of the `radius`", .help = "Half of the tube's thickness."},
     {SHAPE_KEY(segments, KEY_INTEGER), RANGE(SHAPE_MIN_SEGMENTS, SHAPE_MAX_SEGMENTS), .only = ROUND,
-     .initial = "64", .help = "The number of faces around its axis."},
+     .initial = DEFAULT_SEGMENTS, .help = "The number of faces around its axis."},
     {KEY("normals", KEY_CHOICE, object_description, model.normals), CHOICES("auto", "flat", "smooth"),
      .only = GEOMETRY, .initial = "auto",
      .help = "`auto` takes the file's normals, else its smoothing groups, else the `crease_angle`."},

@@ -16,6 +16,8 @@ typedef enum object_kind {
     OBJECT_SIMULATION
 } object_kind;
 
+#define DEFAULT_SEGMENTS "64"
+
 typedef enum up_axis { UP_Y, UP_Z } up_axis;
 
 // Filled by repeat_keys.

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "load/caller_mesh.h"
 #include "load/scene/actors.h"
+#include "load/scene/census.h"
 #include "load/scene/detail.h"
 #include "load/scene/files.h"
 #include "load/scene/lights.h"
@@ -17,7 +18,6 @@ typedef struct heritage {
     const file_scope *scope;
     const scene_material *material; // NULL: a model's own, or the default
     uint32_t id;
-    int depth;
     bool casts_shadows, receives_shadows;
     int collider;
 } heritage;
@@ -44,20 +44,6 @@ static const mesh *find_shape(loader *load, const shape_options *shape) {
     const mesh *found = lookup_find(&load->shared, hash);
     if (found) {
         return found;
-    }
-    // Only spheres, capsules and tori grow with the square of their segments.
-    const uint64_t segments = (uint64_t)shape->segments;
-    load->shape_triangles +=
-        shape->kind == SHAPE_SPHERE || shape->kind == SHAPE_CAPSULE || shape->kind == SHAPE_TORUS
-            ? segments * segments
-            : 0;
-    if (load->shape_triangles > SCENE_MAX_SHAPE_TRIANGLES) {
-        error_set(
-            load->error,
-            "the scene's different shapes have more than the limit of %d triangles; use fewer 'segments', "
-            "or 'scale' copies of one shape",
-            SCENE_MAX_SHAPE_TRIANGLES);
-        return NULL;
     }
     found = shape_create(load->context, &load->scene->memory, shape, load->error);
     return found && lookup_put(&load->shared, hash, found, load->error) ? found : NULL;
@@ -179,12 +165,6 @@ static bool add_include(loader *load, const node *name, heritage own) {
     if (!root) {
         return false;
     }
-    load->included_values += root->weight;
-    if (load->included_values > SCENE_MAX_VALUES) {
-        return FAIL_AT(name, load->error,
-                       "includes expand to more than the limit of %d values; use 'instances'",
-                       SCENE_MAX_VALUES);
-    }
     file_scope scope = {.identity = hash_pair(own.scope->identity, (uintptr_t)root), .outer = own.scope};
     const bool done = files_read_sections(root, &scope.sections, load->error) && add_file(load, &scope, own);
     files_close(load);
@@ -209,10 +189,6 @@ static bool add_contents(loader *load, const node *given, const object_descripti
 }
 
 static bool add_entry(loader *load, const node *given, const object_description *object, uint32_t parent_id) {
-    if (load->objects.count == SCENE_MAX_OBJECTS) {
-        return FAIL_AT(given, load->error, "more than the limit of %d objects; use 'instances' or 'repeat'",
-                       SCENE_MAX_OBJECTS);
-    }
     scene_object entry = {.source = object->kind < OBJECT_MESH ? shape_names[object->kind] : "group",
                           .parent_id = parent_id};
     return loader_keep_text(load, object->name, &entry.name) &&
@@ -247,7 +223,6 @@ static bool read_object(loader *load, const node *given, heritage parent) {
         .scope = parent.scope,
         .material = object.material ? materials_find(load, parent.scope, object.material) : parent.material,
         .id = (uint32_t)load->objects.count,
-        .depth = parent.depth + 1,
         .casts_shadows = parent.casts_shadows && object.cast_shadows,
         .receives_shadows = parent.receives_shadows && object.receive_shadows,
         .collider = object.collider,
@@ -259,10 +234,6 @@ static bool read_object(loader *load, const node *given, heritage parent) {
 }
 
 static bool read_list(loader *load, const node *list, heritage parent) {
-    if (parent.depth >= SCENE_MAX_NESTING) {
-        return FAIL_AT(list, load->error, "groups are nested deeper than the limit of %d levels",
-                       SCENE_MAX_NESTING);
-    }
     for (size_t i = 0; i < list->count; i++) {
         if (!read_object(load, &list->items[i], parent)) {
             return false;
@@ -273,5 +244,6 @@ static bool read_list(loader *load, const node *list, heritage parent) {
 
 bool objects_read(loader *load, const scene_sections *sections) {
     const file_scope scope = {.sections = *sections};
-    return add_file(load, &scope, (heritage){.casts_shadows = true, .receives_shadows = true});
+    return census_check(load, sections->objects) &&
+           add_file(load, &scope, (heritage){.casts_shadows = true, .receives_shadows = true});
 }

@@ -15,6 +15,12 @@ bool placing_check_count(const loader *load, double instances, const node *place
                    SCENE_MAX_INSTANCES);
 }
 
+bool placing_check_triangles(const loader *load, double triangles, const node *place) {
+    return triangles <= SCENE_MAX_TRIANGLES ||
+           FAIL_AT(place, load->error, "more than the limit of %u triangles, counting every instance",
+                   SCENE_MAX_TRIANGLES);
+}
+
 // What a transform does to the links of things that move.
 typedef enum link_change { LINKS_FOLLOW, LINKS_STAY } link_change;
 

@@ -17,5 +17,6 @@ bool placing_apply(loader *load, contents_mark start, const node *given, const o
 
 // Refuses a scene that would have this many instances.
 bool placing_check_count(const loader *load, double instances, const node *place);
+bool placing_check_triangles(const loader *load, double triangles, const node *place);
 
 #endif

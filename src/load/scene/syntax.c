@@ -32,6 +32,7 @@ yaml_mark_t syntax_explain(const yaml_parser_t *parser, file_contents text, tsr_
         return mark_at_offset(text, parser->problem_offset);
     }
     const char *line = line_start(text, parser->problem_mark.line);
+    const char *previous = line_start(text, parser->problem_mark.line - (parser->problem_mark.line > 0));
     const size_t indent = strspn(line, " ");
     const bool in_brackets = parser->context && strstr(parser->context, "flow");
     const bool at_end = !*line || (parser->eof && strstr(parser->problem, "end of stream"));
@@ -44,7 +45,13 @@ yaml_mark_t syntax_explain(const yaml_parser_t *parser, file_contents text, tsr_
         error_set(error, "this line is indented with a tab; YAML needs spaces");
         return (yaml_mark_t){.line = parser->problem_mark.line, .column = indent};
     }
-    if (strstr(parser->problem, "invalid Unicode character escape")) {
+    if (strncmp(line + indent, "//", 2) == 0 || strncmp(previous + strspn(previous, " \t"), "//", 2) == 0) {
+        error_set(error, "'//' does not start a comment; '#' does, in JSON scenes too");
+        return (yaml_mark_t){.line = parser->problem_mark.line - (line[indent] != '/')};
+    }
+    if (line[indent] == '`') {
+        error_set(error, "this line is a Markdown fence; remove it");
+    } else if (strstr(parser->problem, "invalid Unicode character escape")) {
         error_set(error, "surrogate pairs such as \\ud83d\\ude00 are not read; write the character itself");
     } else if (strstr(parser->problem, "escape")) {
         error_set(error, "a backslash within double quotes starts an escape; write paths with '/'");
@@ -83,7 +90,8 @@ static bool is_colour_after_key(const char *line, const char *hash) {
 }
 
 bool syntax_find_bare_colour(file_contents text, yaml_mark_t *place, tsr_error *error) {
-    for (const char *line = text.bytes; *line; line = line_start((file_contents){.bytes = line}, 1)) {
+    for (const char *line = strchr(text.bytes, '#') ? text.bytes : ""; *line;
+         line = line_start((file_contents){.bytes = line}, 1)) {
         const char *hash = find_comment(line);
         if (hash && is_colour_after_key(line, hash)) {
             *place = mark_at_offset(text, (size_t)(hash - text.bytes));

@@ -4,6 +4,10 @@
 
 enum { TRIANGLES_PER_TALLY = 4096, MAX_RECENT = 4096 };
 
+// Tasks this large number about a thousand and cover equal parts of the height map, so one that makes this
+// many triangles shows that the whole is far past the limit, without counting up to it.
+enum { MOST_OF_ONE_TASK = DISPLACE_MAX_TRIANGLES / 32 };
+
 // A vertex made lately, by the two that it lies between. One that has been forgotten is only made again.
 typedef struct recent_vertex {
     uint64_t key; // never 0
@@ -83,6 +87,8 @@ static void place_corner(walker *walk, facet_corner *corner, uint32_t first, uin
 }
 
 static void tally(walker *walk, uint32_t triangles) {
+    const bool hopeless = !walk->work->view && walk->next_triangle > MOST_OF_ONE_TASK;
+    triangles += hopeless ? DISPLACE_MAX_TRIANGLES : 0;
     const uint64_t total = atomic_fetch_add(&walk->work->counted, triangles) + triangles;
     walk->stopped |= total > walk->work->source->options.max_triangles;
 }
