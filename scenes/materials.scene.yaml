@@ -2,13 +2,13 @@
 # tinted glass.
 version: 1
 image: {background: "#c9ccd2"}
-camera: {azimuth: 0, elevation: 36, fov: 22}
-ambient: {intensity: 0.2}
-environment: {map: studio, intensity: 0.6}
+camera: {azimuth: 0, elevation: 48, fov: 22}
+ambient: {intensity: 0.1}
+environment: {map: studio, intensity: 0.55}
 ground: true
 
 lights:
-  - {name: key, type: directional, direction: [1, -1.7, -0.9], color: "#fff3e0", intensity: 2, size: 6}
+  - {name: key, type: directional, direction: [1, -1.7, -0.9], color: "#fff3e0", intensity: 2.6, size: 6}
 
 materials:
   gold: {color: "#ffcb6b", metallic: 1}

@@ -2,20 +2,20 @@
 # those whose range reaches it.
 version: 1
 image: {background: "#070a14", exposure: 0.3}
-camera: {position: [6.2, 3.5, 9.2], target: [0, 0.55, 0], fov: 34}
+camera: {position: [5.6, 4.9, 8.3], target: [0, 0.5, 0], fov: 33}
 ambient: {color: "#6f8cff", intensity: 0.035}
 
 lights:
-  - {name: moon, type: directional, direction: [0.7, -0.8, 0.5], color: "#8fb0ff", intensity: 0.35, size: 1}
+  - {name: moon, type: directional, direction: [0.6, -0.8, -0.5], color: "#8fb0ff", intensity: 0.45, size: 1}
 
 materials:
-  cobbles: {pattern: cobbles, uv_scale: 30, height_scale: 0.04, roughness: 0.4, relief_shadows: false}
+  cobbles: {pattern: cobbles, uv_scale: 60, height_scale: 0.04, roughness: 0.4, relief_shadows: false}
   stone: {color: "#d8d2c6", roughness: 0.7}
   iron: {color: "#25272b", roughness: 0.4}
   flame: {color: [0, 0, 0], emissive: "#ffb45e", emissive_strength: 4}
 
 objects:
-  - {name: square, shape: plane, size: 48, material: cobbles}
+  - {name: square, shape: plane, size: 96, material: cobbles}
 
   - name: pavilion
     material: stone

@@ -2,14 +2,14 @@
 # parallax occlusion, displacement. Only the last changes its outline.
 version: 1
 image: {background: "#22252b"}
-camera: {azimuth: 0, elevation: 38, fov: 24}
+camera: {azimuth: 0, elevation: 52, fov: 24}
 ambient: {color: "#cfdcff", intensity: 0.35}
 
 lights:
   - {name: sun, type: directional, direction: [1.2, -0.8, 0.25], color: "#ffedd2", intensity: 5}
 
 materials:
-  cobbles: {pattern: cobbles, uv_scale: 0.6, height_scale: 0.06, roughness: 0.6}
+  cobbles: {pattern: cobbles, uv_scale: 0.6, height_scale: 0.08, roughness: 0.6}
 
 objects:
   - {name: flat, shape: plane, translate: [-1.1, 0, -0.56], material: {base: cobbles, normal_map: none, height_map: none}}

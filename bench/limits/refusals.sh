@@ -70,6 +70,23 @@ one() {
     echo "objects: [{$1}]"
 }
 
+many_parts() {
+    sparse 12000012 zeros.bin
+    echo '{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1}}}}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 0}]}],
+        "accessors": [{"componentType": 5126, "type": "VEC3", "bufferView": 0, "count": 1},
+                      {"componentType": 5126, "type": "VEC3", "bufferView": 0, "count": 1000001}],
+        "bufferViews": [{"buffer": 0, "byteLength": 12000012}],
+        "buffers": [{"uri": "zeros.bin", "byteLength": 12000012}]}'
+}
+
+moving_groups() {
+    local object='shape: box, repeat: {count: 1000000, turn: 1}'
+    for _ in {1..12}; do object="translate: {keys: {0: [0, 0, 0], 1: [1, 0, 0]}}, children: [{$object}]"; done
+    one "$object"
+}
+
 printf 'PF\n16385 16385\n-1\n' >wide.pfm
 printf 'PF\n16384 16384\n-1\n' >hollow.pfm
 printf '#?RADIANCE\n\n-Y 16384 +X 16384\n' >hollow.hdr
@@ -93,6 +110,11 @@ refuse 'triangles of one shape' 'limit of 16000000' a.yaml one 'shape: sphere, s
 refuse 'triangles of many shapes' 'limit of 16000000' a.yaml lines objects: 17 '- {shape: torus, segments: 1000, radius: 1%d}'
 refuse 'triangles of displacement' 'limit of 32000000' a.yaml one 'shape: plane, material: {pattern: cobbles, uv_scale: 5000, relief: displace}'
 refuse 'the same, only just' 'limit of 32000000' a.yaml one 'shape: plane, material: {pattern: cobbles, uv_scale: 60, relief: displace}'
+refuse 'particles' 'limit of 4000000' a.yaml one 'particles: {rate: 10000000}'
+refuse 'particles of a liquid' 'limit of 1000000' a.yaml one 'liquid: {spacing: 0.001}'
+refuse 'moving things' 'limit of 12000000' a.yaml moving_groups
+refuse 'simulations' 'limit of 1024' a.yaml one 'particles: {}, repeat: {count: 1025, turn: 1}'
+refuse 'colliders' 'limit of 256' a.yaml one 'particles: {}}, {shape: box, collider: box, repeat: {count: 257, turn: 1}'
 refuse 'picture size' 'from 1 to 16384' a.yaml echo '{image: {width: 16385}, objects: []}'
 refuse 'texture size' 'limit of 1 to 16384' a.yaml one 'shape: box, material: {color_map: wide.pfm}'
 refuse 'PFM header without its pixels' 'truncated' a.yaml one 'shape: box, material: {color_map: hollow.pfm}'
@@ -100,4 +122,5 @@ refuse 'HDR header without its pixels' 'truncated' a.yaml one 'shape: box, mater
 refuse 'numbers' 'limit of 1e+15' a.yaml one 'shape: box, scale: 1e16'
 refuse "a model's vertices" 'cannot fit' a.ply printf '%s\n' ply 'format ascii 1.0' 'element vertex 200000001' 'property float '{x,y,z} end_header
 refuse "a model's materials" 'limit of 100000' a.obj many_materials
+refuse "a glTF model's parts" 'limit of 1000000' a.gltf many_parts
 exit "$failed"

@@ -2,7 +2,6 @@
 #include "reference/reference.h"
 
 #include "load/scene/values.h"
-#include "mesh/displace.h"
 
 #include <stdio.h>
 
@@ -45,41 +44,13 @@ static void print_table(const key_table *table) {
     }
 }
 
-static void print_limits(void) {
-    static const struct {
-        const char *what;
-        double most;
-    } limits[] = {
-        {"A scene file's size, in MiB", SCENE_MAX_FILE_BYTES >> 20},
-        {"Values in a file, with its aliases and includes expanded", SCENE_MAX_VALUES},
-        {"Nesting of lists and maps, of groups, of includes, and of base materials", SCENE_MAX_NESTING},
-        {"Different scene files", SCENE_MAX_FILES},
-        {"Objects, groups included", SCENE_MAX_OBJECTS},
-        {"Instances: each copy of a shape or of a part of a model", SCENE_MAX_INSTANCES},
-        {"Moving instances and lights, and again for each keyed transform that carries one",
-         SCENE_MAX_MOTION_LINKS},
-        {"Lights", SCENE_MAX_LIGHTS},
-        {"Triangles, counting every instance", SCENE_MAX_TRIANGLES},
-        {"Triangles in all the different spheres and tori, at `segments` squared each",
-         SCENE_MAX_SHAPE_TRIANGLES},
-        {"Triangles made by displacement", DISPLACE_MAX_TRIANGLES},
-        {"A side of the picture or of a texture, in pixels", TSR_MAX_IMAGE_SIDE},
-        {"Any number, and any coordinate after transforms", SCENE_MAX_NUMBER},
-    };
-    puts("\n## Limits\n\nA scene past one of these is refused with a message that names it.\n");
-    puts("| what | at most |\n| --- | --- |");
-    for (size_t i = 0; i < COUNT_OF(limits); i++) {
-        printf("| %s | %.10g |\n", limits[i].what, limits[i].most);
-    }
-}
-
 void print_page(const key_table *const *tables) {
     puts("<!-- Written by `make reference` from the key tables in src/load/scene/. Edit those instead. -->\n"
          "# Scene reference\n\n"
          "Every key of a scene file. [Writing scenes](scenes.md) has the conventions and examples, and\n"
-         "[scene.schema.json](scene.schema.json) gives editors the same keys.");
+         "[scene.schema.json](scene.schema.json) gives editors the same keys. [Limits](limits.md) bounds the "
+         "whole.");
     for (size_t i = 0; tables[i]; i++) {
         print_table(tables[i]);
     }
-    print_limits();
 }

@@ -2,7 +2,7 @@
 
 material material_default(void) {
     material plain = {
-        .color = {0.8F, 0.8F, 0.8F},
+        .color = {0.5F, 0.5F, 0.5F},
         .roughness = 0.5F,
         .occlusion_strength = 1,
         .opacity = 1,

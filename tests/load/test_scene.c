@@ -146,7 +146,7 @@ static void the_studio_rig_lights_only_a_scene_without_lights_and_stays_put(void
     tsr_scene *usual = fixture_scene(*state, ONE_BOX);
     tsr_scene *turned = fixture_scene(*state, ONE_BOX "camera: {azimuth: 200}\nenvironment: none");
     tsr_scene *dark = fixture_scene(*state, ONE_BOX "lights: []");
-    assert_int_equal(usual->light_count, 3);
+    assert_int_equal(usual->light_count, 2);
     assert_non_null(usual->environment.map);
     assert_vec3_near(turned->lights[0].direction, usual->lights[0].direction, 0);
     assert_null(turned->environment.map);
@@ -171,7 +171,7 @@ static void overrides_reach_by_index_and_name_and_touch_nothing_else(void **stat
     scene = fixture_scene_with(*state, yaml, "objects.inner.material.color=#ff0000");
     assert_vec3_near(scene->instances[2].material->color, ((vec3){1, 0, 0}), 1e-6);
     assert_near(scene->instances[2].material->roughness, 0.25, 0);
-    assert_near(scene->instances[0].material->color.y, 0.8, 1e-6);
+    assert_near(scene->instances[0].material->color.y, 0.5, 1e-6);
     tsr_scene_free(scene);
 
     scene = fixture_scene_with(*state, yaml, "objects.0=null");
@@ -204,6 +204,22 @@ static void test_cases_inherit_tolerances_and_carry_their_settings(void **state)
     tsr_scene_free(scene);
 }
 
+static void spheres_of_every_size_share_a_mesh(void **state) {
+    tsr_scene *scene =
+        fixture_scene(*state, "objects: [{shape: sphere, radius: 0.25}, {shape: sphere, radius: 3}]");
+    assert_ptr_equal(scene->instances[0].mesh, scene->instances[1].mesh);
+    assert_vec3_near(scene->bounds.high, vec3_splat(3), 1e-6);
+    tsr_scene_free(scene);
+}
+
+static void an_orthographic_camera_shows_what_its_fov_would(void **state) {
+    tsr_scene *scene =
+        fixture_scene_with(*state, ONE_BOX "camera: {position: [0, 3, 4], target: [0, 0, 0], fov: 90}",
+                           "camera.projection=orthographic");
+    assert_near(scene->camera.height, 10, 1e-5);
+    tsr_scene_free(scene);
+}
+
 static void files_as_people_save_them_read_the_same(void **state) {
     static const char *const forms[] = {
         "\xef\xbb\xbfobjects:  \r\n  - shape: box \r\n    size: 2.5\t\r\n\r\n",
@@ -230,6 +246,8 @@ int main(void) {
         FIXTURE_TEST(the_studio_rig_lights_only_a_scene_without_lights_and_stays_put),
         FIXTURE_TEST(overrides_reach_by_index_and_name_and_touch_nothing_else),
         FIXTURE_TEST(test_cases_inherit_tolerances_and_carry_their_settings),
+        FIXTURE_TEST(spheres_of_every_size_share_a_mesh),
+        FIXTURE_TEST(an_orthographic_camera_shows_what_its_fov_would),
         FIXTURE_TEST(files_as_people_save_them_read_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

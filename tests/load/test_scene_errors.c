@@ -38,6 +38,12 @@ static void slips_of_syntax_name_their_cause(void **state) {
         {ONE_BOX "---\n" ONE_BOX, ":2:1: a second document"},
         {"```yaml\n" ONE_BOX "```\n", ":1:1: this line is a Markdown fence"},
         {"{\n  // a note\n  \"objects\": []\n}", ":2:1: '//' does not start a comment"},
+        {"version:\xc2\xa0"
+         "1\n" ONE_BOX,
+         ":1:9: a no-break space"},
+        {"objects: [{shape:\xc2\xa0"
+         "box}]",
+         "a no-break space"},
         {"objects: &loop [*loop]", "the anchor '&loop'"},
     };
     check_all(*state, mistakes, COUNT_OF(mistakes));
@@ -98,6 +104,11 @@ static void scenes_past_a_limit_are_refused_by_name(void **state) {
          "instances is more than the limit of 4000000"},
         {"objects: [{children: [], lights: [{type: point}], repeat: {count: 70000, turn: 1}}]",
          "the limit of 65536 lights"},
+        {"objects: [{repeat: {count: 3000, turn: 1}, children: [{mesh: unread.obj, repeat: {count: 3000, "
+         "turn: 1}}]}]",
+         "9000000 instances"},
+        {"objects: [{mesh: unread.obj}, {shape: torus, segments: 3000}, {shape: sphere, segments: 3000}]",
+         "the limit of 16000000 triangles"},
         {"objects: [{shape: sphere, segments: 8000}]", "the limit of 16000000 triangles"},
         {"objects: [{shape: sphere, segments: 256, repeat: {count: 100000, turn: 1}}]",
          "the limit of 4000000000"},

@@ -27,8 +27,9 @@ static const key keys[] = {
     {KEY("projection", KEY_CHOICE, camera_section, rig.view.projection),
      CHOICES("perspective", "orthographic"), .initial = "perspective",
      .help = "Whether things further away look smaller."},
-    {KEY("fov", KEY_NUMBER, camera_section, rig.view.fov), .keyable = true, RANGE(0.01, 179),
-     .only = 1 << PROJECTION_PERSPECTIVE, .initial = "40", .help = "The vertical field of view, in degrees."},
+    {KEY("fov", KEY_NUMBER, camera_section, rig.view.fov), .keyable = true, RANGE(0.01, 179), .initial = "40",
+     .help = "The vertical field of view, in degrees. An orthographic camera takes it, in place of a "
+             "`height`, to show as much of its target as a perspective one would."},
     {KEY("height", KEY_NUMBER, camera_section, rig.view.height), .keyable = true, RANGE_POSITIVE,
      .only = 1 << PROJECTION_ORTHOGRAPHIC, .otherwise = "what fits",
      .help = "The height of the view, in scene units."},
@@ -166,6 +167,21 @@ static bool set_in_motion(loader *load, const node *section, const subject *seen
     return load->moves.camera != NULL;
 }
 
+// So that `projection` can be switched alone. With no distance to go by, the view is fitted either way.
+static bool take_height_from_fov(camera_rig *rig, const node *section, tsr_error *error) {
+    const node *fov = node_find(section, "fov");
+    if (!fov || rig->view.projection != PROJECTION_ORTHOGRAPHIC) {
+        return true;
+    }
+    if (fov->kind != NODE_SCALAR || node_find(section, "height")) {
+        return FAIL_AT(fov, error, "an orthographic camera takes 'fov' only as one number, in place of 'height'");
+    }
+    const bool by_position = rig->distance == 0 && node_find(section, "position");
+    const float distance = by_position ? vec3_length(vec3_subtract(rig->view.position, rig->target)) : rig->distance;
+    rig->view.height = 2 * distance * (float)tan_degrees((double)rig->view.fov / 2);
+    return true;
+}
+
 bool camera_section_read(loader *load, const node *section, const subject *seen) {
     camera_section given = {.rig.target = seen->center};
     if (!keys_read(&camera_keys, section, &given, load->error)) {
@@ -173,6 +189,9 @@ bool camera_section_read(loader *load, const node *section, const subject *seen)
     }
     if (given.from_model) {
         return take_model_camera(load, section, given.from_model);
+    }
+    if (!take_height_from_fov(&given.rig, section, load->error)) {
+        return false;
     }
     camera_rig aimed = given.rig;
     if (!keys_check_variant(&camera_keys, section, (int)aimed.view.projection, load->error) ||

@@ -50,12 +50,14 @@ static double triangles_of(const node *object) {
 }
 
 static bool count_shape(census *totals, const node *object, double copies) {
-    static const char *const identity[] = {"shape", "radius", "height", "tube_radius", "segments", "normals"};
+    static const char *const identity[] = {"radius", "shape", "height", "tube_radius", "segments", "normals"};
     tsr_error *error = totals->load->error;
     const double triangles = triangles_of(object);
     totals->triangles += node_find(object, "simplify") ? 0 : triangles * copies;
     uint64_t hash = 0;
-    for (size_t i = 0; i < COUNT_OF(identity); i++) {
+    const bool any_radius =
+        strcmp(text_under(object, "shape"), "sphere") == 0 && !node_find(object, "simplify");
+    for (size_t i = any_radius; i < COUNT_OF(identity); i++) {
         hash = hash_text(hash_pair(hash, i), text_under(object, identity[i]));
     }
     totals->shape_triangles += lookup_find(&totals->shapes, hash) ? 0 : triangles;

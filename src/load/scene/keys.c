@@ -21,9 +21,9 @@ static bool refuse_unknown(const key_table *table, const node *name, tsr_error *
     for (size_t i = 0; i < table->count; i++) {
         suggest_consider(&nearest, table->keys[i].name);
     }
-    const char *hint = strchr(name->text, ':') ? "; a colon needs a space after it"
-                       : nearest.text[0]       ? nearest.text
-                                               : syntax_comma_hint(name->text);
+    const char *hint = syntax_hint(name->text)[0] ? syntax_hint(name->text)
+                       : strchr(name->text, ':')  ? "; a colon needs a space after it"
+                                                  : nearest.text;
     return FAIL_AT(name, error, "unknown key '%.80s' in %s%s", name->text, table->noun, hint);
 }
 

@@ -111,7 +111,8 @@ bool lights_read(loader *load, const node *list) {
 }
 
 // Where each lamp stands, as a turn from the default view and a height. It does not follow the user's camera,
-// so that the light stays put while the camera moves.
+// so that the light stays put while the camera moves. The ambient light is the fill: any more would wash out
+// the shadows.
 static const struct lamp {
     const char *name;
     orbit place;
@@ -120,15 +121,14 @@ static const struct lamp {
     shadow_method shadows;
     float size;
 } studio_rig[] = {
-    {"key", {-45, 45}, {1, 0.96F, 0.9F}, 1.6F, SHADOWS_MAP, 4},
-    {"fill", {65, 15}, {0.85F, 0.92F, 1}, 0.25F, SHADOWS_NONE, 0},
-    {"rim", {155, 30}, {1, 1, 1}, 0.6F, SHADOWS_NONE, 0},
+    {"key", {-58, 42}, {1, 0.95F, 0.88F}, 2.6F, SHADOWS_MAP, 3},
+    {"rim", {135, 25}, {0.8F, 0.9F, 1}, 0.8F, SHADOWS_NONE, 0},
 };
 
 // A room's walls and ceiling would shut out the usual key light.
 static const orbit key_into_room = {-16, 14};
 
-#define RIG_ENVIRONMENT_INTENSITY 0.25F
+#define RIG_ENVIRONMENT_INTENSITY 0.15F
 
 static bool add_rig(loader *load, const subject *seen) {
     for (size_t i = 0; i < COUNT_OF(studio_rig); i++) {

@@ -52,8 +52,15 @@ static const mesh *find_shape(loader *load, const shape_options *shape) {
 static bool add_shape(loader *load, const node *given, const object_description *object, heritage own) {
     static const node no_keys = {.kind = NODE_MAP, .origin = "", .text = ""};
     own.material = own.material ? own.material : materials_find(load, own.scope, &no_keys);
-    const mesh *shape = own.material ? find_shape(load, &object->shape) : NULL;
-    return shape ? add_instance(load, &own, shape, NULL, affine_identity()) : FAIL_FROM(given, load->error);
+    // Spheres of every size share one mesh, so that a scene may have any number. `simplify` measures in the
+    // mesh's units.
+    const bool scaled = object->kind == SHAPE_SPHERE && !object->simplify;
+    shape_options options = object->shape;
+    options.radius = scaled ? 1 : options.radius;
+    options.tube_radius = scaled ? 0 : options.tube_radius;
+    const affine sizing = affine_scaling(vec3_splat(scaled ? object->shape.radius : 1));
+    const mesh *shape = own.material ? find_shape(load, &options) : NULL;
+    return shape ? add_instance(load, &own, shape, NULL, sizing) : FAIL_FROM(given, load->error);
 }
 
 // A model with the name that `info` shows for it.

@@ -65,8 +65,7 @@ static bool check_keys(const parser *reader, const node *map) {
         if (key->kind != NODE_SCALAR || !key->text[0]) {
             done = FAIL_AT(key, reader->error, "a key must be a word");
         } else if (earlier) {
-            done = FAIL_AT(key, reader->error, "duplicate key '%.80s'%s", key->text,
-                           syntax_comma_hint(key->text));
+            done = FAIL_AT(key, reader->error, "duplicate key '%.80s'%s", key->text, syntax_hint(key->text));
         } else {
             done = lookup_put(&seen, hash, key, reader->error);
         }

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+#define NO_BREAK_SPACE_MESSAGE "a no-break space, as web pages have, stands where an ordinary one must"
+
 static yaml_mark_t mark_at_offset(file_contents text, size_t offset) {
     yaml_mark_t mark = {0};
     for (size_t i = 0; i < offset && i < text.size; i++) {
@@ -48,6 +51,11 @@ yaml_mark_t syntax_explain(const yaml_parser_t *parser, file_contents text, tsr_
     if (strncmp(line + indent, "//", 2) == 0 || strncmp(previous + strspn(previous, " \t"), "//", 2) == 0) {
         error_set(error, "'//' does not start a comment; '#' does, in JSON scenes too");
         return (yaml_mark_t){.line = parser->problem_mark.line - (line[indent] != '/')};
+    }
+    const char *odd_space = strstr(previous, NO_BREAK_SPACE);
+    if (odd_space && odd_space < line + strcspn(line, "\n")) {
+        error_set(error, NO_BREAK_SPACE_MESSAGE);
+        return mark_at_offset(text, (size_t)(odd_space - text.bytes));
     }
     if (line[indent] == '`') {
         error_set(error, "this line is a Markdown fence; remove it");
@@ -102,7 +110,10 @@ bool syntax_find_bare_colour(file_contents text, yaml_mark_t *place, tsr_error *
     return false;
 }
 
-const char *syntax_comma_hint(const char *text) {
+const char *syntax_hint(const char *text) {
+    if (strstr(text, NO_BREAK_SPACE)) {
+        return "; " NO_BREAK_SPACE_MESSAGE;
+    }
     const bool numeric = text[strspn(text, "0123456789,+-%")] == '\0' && strpbrk(text, "0123456789");
     return numeric ? "; if that is a decimal comma, write a point, as in 0.5" : "";
 }

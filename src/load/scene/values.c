@@ -82,8 +82,8 @@ static bool refuse_with_hint(const key *declared, const node *value, const char 
 }
 
 bool value_refuse(const key *declared, const node *value, tsr_error *error) {
-    return refuse_with_hint(declared, value, strchr(value->text, ',') ? syntax_comma_hint(value->text) : "",
-                            error);
+    const bool mere_digits = value->text[strspn(value->text, "0123456789+-%")] == '\0';
+    return refuse_with_hint(declared, value, mere_digits ? "" : syntax_hint(value->text), error);
 }
 
 bool value_number(const key *declared, const node *value, double *number, tsr_error *error) {
@@ -132,7 +132,8 @@ bool value_choice(const key *declared, const node *value, int *index, tsr_error 
     for (int i = 0; declared->choices[i]; i++) {
         suggest_consider(&nearest, declared->choices[i]);
     }
-    return refuse_with_hint(declared, value, nearest.text, error);
+    return nearest.text[0] ? refuse_with_hint(declared, value, nearest.text, error)
+                           : value_refuse(declared, value, error);
 }
 
 bool value_numbers(const key *declared, const node *value, size_t count, float *numbers, tsr_error *error) {
@@ -140,7 +141,7 @@ bool value_numbers(const key *declared, const node *value, size_t count, float *
         return value_refuse(declared, value, error);
     }
     if (value->count != count) {
-        return refuse_with_hint(declared, value, value->count > count ? syntax_comma_hint("0,5") : "", error);
+        return refuse_with_hint(declared, value, value->count > count ? syntax_hint("0,5") : "", error);
     }
     for (size_t i = 0; i < count; i++) {
         double number = 0;
