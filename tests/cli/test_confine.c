@@ -28,6 +28,14 @@ static void lay_out(fixture *test) {
     fixture_write(test, "in/map.mtl",
                   fixture_format(test, "newmtl a\nmap_Kd %s/in-side/a.pfm\n", test->folder));
     fixture_write(test, "in/case.obj", "mtllib DOOR/A.MTL\n" TRIANGLE);
+    fixture_write_bytes(test, "in-side/a.bin", (const float[]){1, 2, 3}, 3 * sizeof(float));
+    fixture_write(
+        test, "in/buffer.gltf",
+        "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0]}], \"nodes\": [{\"mesh\": 0}],"
+        "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}, \"mode\": 0}]}],"
+        "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 1, \"type\": \"VEC3\"}],"
+        "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 12}],"
+        "\"buffers\": [{\"uri\": \"%2e%2e/in-side/a.bin\", \"byteLength\": 12}]}");
     link_to(test, "../in-side", "in/door");
     link_to(test, "../in-side/a.pfm", "in/link.pfm");
 }
@@ -54,6 +62,19 @@ static void nothing_that_a_scene_or_a_model_names_is_read_from_outside(void **st
     assert_status(render(*state, "objects: [{mesh: case.obj}]", "."), 0);
     assert_status(render(*state, "objects: [{mesh: case.obj}]", "in"), 2);
     assert_contains(RUN_TESSERA(*state, "info", "in-side/a.obj", "--confine", "in").errors, REFUSAL);
+}
+
+static void nor_does_assimp_read_from_outside(void **state) {
+    fixture *test = *state;
+    fixture_write(test, "in-side/a.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+    fixture_write(test, "in/a.lws", "LWSC\n3\n\nLoadObjectLayer 1 in/../in-side/a.off\n");
+    const command_result free_to_read = RUN_TESSERA(test, "info", "in/a.lws", "--confine", ".");
+    if (strstr(free_to_read.errors, "install assimp")) {
+        skip();
+    }
+    assert_contains(free_to_read.output, "triangles 1");
+    assert_status(RUN_TESSERA(test, "info", "in/a.lws", "--confine", "in"), 2);
+    assert_contains(RUN_TESSERA(test, "info", "in-side/a.off", "--confine", "in").errors, REFUSAL);
 }
 
 static void links_and_dots_that_stay_inside_are_followed(void **state) {
@@ -100,6 +121,7 @@ static void goldens_are_neither_read_nor_written_nor_listed_through_links(void *
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(nothing_that_a_scene_or_a_model_names_is_read_from_outside),
+        FIXTURE_TEST(nor_does_assimp_read_from_outside),
         FIXTURE_TEST(links_and_dots_that_stay_inside_are_followed),
         FIXTURE_TEST(a_refusal_does_not_tell_whether_the_file_exists),
         FIXTURE_TEST(goldens_are_neither_read_nor_written_nor_listed_through_links),

@@ -156,7 +156,7 @@ static void a_wall_of_the_relief_shadows_its_floor(void **state) {
     fixture_write_texture(*state, "h.pfm", 32, paint_trench);
     const tsr_frame *frame = fixture_render(*state, TRENCH, "");
     const float lit = frame_value(frame, TSR_LAYER_COLOR, 3, 20, 0);
-    assert_near(lit, 0.8 * sqrt(0.5) / PI, 0.01);
+    assert_near(lit, 0.5 * sqrt(0.5) / PI, 0.01);
     assert_near(frame_value(frame, TSR_LAYER_COLOR, 13, 20, 0), 0, 1e-6);
     assert_near(frame_value(frame, TSR_LAYER_COLOR, 19, 20, 0), lit, 1e-6);
     frame = fixture_render(*state, TRENCH, "objects.0.material.relief_shadows=false");

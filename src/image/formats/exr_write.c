@@ -82,7 +82,8 @@ bool exr_encode(const tsr_image *image, byte_array *file, tsr_error *error) {
     }
     exr_finish(&context);
     free(planes);
-    return result == EXR_ERR_SUCCESS ||
-           FAIL(error, "cannot make the EXR image: %s",
-                result == EXR_ERR_OUT_OF_MEMORY ? "out of memory" : exr_get_default_error_message(result));
+    return result == EXR_ERR_SUCCESS || FAIL(error, "cannot make the EXR image: %s",
+                                             result == EXR_ERR_OUT_OF_MEMORY || result == EXR_ERR_WRITE_IO
+                                                 ? "out of memory"
+                                                 : exr_get_default_error_message(result));
 }

@@ -174,10 +174,12 @@ static bool take_height_from_fov(camera_rig *rig, const node *section, tsr_error
         return true;
     }
     if (fov->kind != NODE_SCALAR || node_find(section, "height")) {
-        return FAIL_AT(fov, error, "an orthographic camera takes 'fov' only as one number, in place of 'height'");
+        return FAIL_AT(fov, error,
+                       "an orthographic camera takes 'fov' only as one number, in place of 'height'");
     }
     const bool by_position = rig->distance == 0 && node_find(section, "position");
-    const float distance = by_position ? vec3_length(vec3_subtract(rig->view.position, rig->target)) : rig->distance;
+    const float distance =
+        by_position ? vec3_length(vec3_subtract(rig->view.position, rig->target)) : rig->distance;
     rig->view.height = 2 * distance * (float)tan_degrees((double)rig->view.fov / 2);
     return true;
 }

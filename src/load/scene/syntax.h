@@ -12,7 +12,8 @@ yaml_mark_t syntax_explain(const yaml_parser_t *parser, file_contents text, tsr_
 // Finds "key: #rrggbb", where YAML sees a comment and no value. If there is one, says so in `error`.
 bool syntax_find_bare_colour(file_contents text, yaml_mark_t *place, tsr_error *error);
 
-// A remark to add to a message if `text` could come from a number with a decimal comma, or holds a no-break space; otherwise "".
+// A remark to add to a message if `text` could come from a number with a decimal comma, or holds a no-break
+// space; otherwise "".
 const char *syntax_hint(const char *text);
 
 #endif
