@@ -31,6 +31,20 @@ $(SYSROOT)/complete: tests/determinism/fetch-arm64.sh
 	@$< $(SYSROOT) libyaml libdeflate libjansson zlib1g libopenexr libimath
 	@touch $@
 
+# Kernels of 16 lanes over emulated AVX-512 take the baseline's names, and so its place in the library.
+EMULATED := $(BUILD)/obj/emulated-avx512
+EMULATED_OBJECTS := $(patsubst %.simd.c,$(EMULATED)/%.o,$(filter %.simd.c,$(LIBRARY_SOURCES)))
+
+$(EMULATED)/%.o: %.simd.c
+	@mkdir -p $(@D)
+	@echo "CC $< (emulated avx512)"
+	@$(COMPILE) -O0 -Wno-psabi -Itests/determinism/avx512 -DKERNEL_ISA=baseline -DLANES=16 -c $< -o $@
+
+.PHONY: build-emulated-avx512
+build-emulated-avx512: $(call objects_of,tests/determinism/render_scenes.c) $(EMULATED_OBJECTS) $(ARCHIVE)
+	@mkdir -p $(VARIANTS)/emulated-avx512
+	@$(LINK) $^ $(LIBRARIES) -o $(VARIANTS)/emulated-avx512/render-scenes
+
 # The configurations
 
 IMAGES := $(VARIANTS)/images
@@ -56,6 +70,7 @@ same-$1: reference-images $(addprefix build-,$2)
 endef
 $(eval $(call configuration,arm64,arm64,baseline,2,$(EMULATE_ARM64)))
 $(eval $(call configuration,thread-sanitizer,thread-sanitizer,baseline,7))
+$(eval $(call configuration,emulated-avx512,emulated-avx512,baseline,2))
 $(eval $(call configuration,unoptimized,unoptimized,baseline,2))
 $(foreach isa,$(RUNNABLE_SETS),$(eval $(call configuration,other-compiler-$(isa),other-compiler,$(isa),2)))
 $(foreach isa,$(RUNNABLE_SETS),$(eval $(call configuration,7-threads-$(isa),,$(isa),7)))
