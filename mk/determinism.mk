@@ -76,12 +76,17 @@ $(foreach isa,$(RUNNABLE_SETS),$(eval $(call configuration,other-compiler-$(isa)
 $(foreach isa,$(RUNNABLE_SETS),$(eval $(call configuration,7-threads-$(isa),,$(isa),7)))
 $(eval $(call configuration,2-threads,,baseline,2))
 
+.PHONY: check-determinism check-imports check-failing check-races
+
 # An optimiser can hide a call to libm, or add one.
-.PHONY: check-determinism check-imports check-failing
 check-imports: $(ARCHIVE) build-unoptimized
 	@tests/determinism/check-imports.sh $(ARCHIVE) $(VARIANTS)/unoptimized/obj/library.a
 
 check-failing: $(BUILD)/render-scenes $(BUILD)/tessera
 	@tests/determinism/check-failing.sh $(BUILD) $(VARIANTS)/failing
 
-check-determinism: $(CONFIGURATIONS) check-imports check-failing
+# The scenes have one context, and these tests several at once.
+check-races: build-thread-sanitizer
+	@$(MAKE) --no-print-directory BUILD=$(VARIANTS)/thread-sanitizer $(VARIANT_thread-sanitizer) test-api
+
+check-determinism: $(CONFIGURATIONS) check-imports check-failing check-races
