@@ -34,7 +34,7 @@ while IFS= read -r -d '' model; do
     if [ -n "$verdict" ]; then
         printf '%s: %s\n    %s\n' "$model" "$verdict" "${messages//$'\n'/$'\n'    }" | tee -a "$out/report.txt"
     fi
-    tiles+=(-label "$name ${verdict%% *}" "$picture")
+    tiles+=(-label "${name:$((${#name} > 48 ? ${#name} - 48 : 0))} ${verdict%% *}" "$picture")
 done < <(find "$assets" -type f -regextype posix-extended -iregex ".*\.($formats)" -print0 | LC_ALL=C sort -z)
 
 [ $models -gt 0 ] || {
