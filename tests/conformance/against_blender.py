@@ -5,6 +5,7 @@ usage: blender --background --python against_blender.py -- PRINT_TRIANGLES FOLDE
 The two may cut polygons differently, so they are compared corner by corner, in both directions, and by area.
 """
 
+import json
 import math
 import os
 import subprocess
@@ -37,10 +38,14 @@ IMPORTERS: dict[str, tuple[Callable[..., Any], bool]] = {
 
 @dataclass
 class Corners:
-    """Three to a triangle. A normal is None where it depends on how a polygon was cut."""
+    """Three to a triangle. A normal is None where the triangle has no area, or is cut from a bent polygon."""
 
     positions: list[Vector] = field(default_factory=list)
     normals: list[Vector | None] = field(default_factory=list)
+
+    def stride(self) -> int:
+        """Large models are sampled."""
+        return len(self.positions) // 20000 + 1
 
     def area(self) -> float:
         at = self.positions
@@ -53,10 +58,11 @@ def add_object(corners: Corners, mesh: Any, transform: Matrix) -> None:
     for_normals = transform.to_3x3().inverted_safe().transposed()
     for triangle in mesh.loop_triangles:
         polygon = mesh.polygons[triangle.polygon_index]
-        bent = not polygon.use_smooth and polygon.normal.dot(triangle.normal) < 0.99999
+        flat = not polygon.use_smooth and not mesh.has_custom_normals
+        uncertain = triangle.area == 0 or (flat and polygon.normal.dot(triangle.normal) < 0.99999)
         for vertex, normal in zip(triangle.vertices, triangle.split_normals):
             corners.positions.append(transform @ mesh.vertices[vertex].co)
-            corners.normals.append(None if bent else (for_normals @ Vector(normal)).normalized())
+            corners.normals.append(None if uncertain else (for_normals @ Vector(normal)).normalized())
 
 
 def import_with_blender(path: Path) -> tuple[Corners, bool]:
@@ -75,7 +81,7 @@ def import_with_blender(path: Path) -> tuple[Corners, bool]:
     for item in bpy.context.scene.objects:
         if item.type == "MESH" and item.visible_get():
             add_object(corners, item.data, Y_UP_FROM_Z_UP @ item.matrix_world if turns else item.matrix_world)
-            smooth |= any(polygon.use_smooth for polygon in item.data.polygons)
+            smooth |= item.data.has_custom_normals or any(polygon.use_smooth for polygon in item.data.polygons)
     return corners, smooth
 
 
@@ -92,7 +98,7 @@ def match(sought: Corners, among: Corners, reach: float) -> tuple[float, float]:
         tree.insert(position, index)
     tree.balance()
     least_cosine = math.cos(math.radians(MAX_DEGREES))
-    stride = len(sought.positions) // 20000 + 1
+    stride = sought.stride()
     tried = placed = facing = 0
     for position, normal in zip(sought.positions[::stride], sought.normals[::stride]):
         near = [among.normals[index] for _, index, _ in tree.find_range(position, reach)]
@@ -103,6 +109,9 @@ def match(sought: Corners, among: Corners, reach: float) -> tuple[float, float]:
 
 
 def agrees(printer: str, path: Path) -> bool:
+    if path.suffix == ".gltf" and len(json.loads(path.read_bytes()).get("scenes", [])) > 1:
+        print(f"skipped    {path}: Blender merges its scenes")
+        return True
     try:
         theirs, smooth = import_with_blender(path)
     except RuntimeError:
@@ -112,7 +121,7 @@ def agrees(printer: str, path: Path) -> bool:
         return True
     # Where a file says nothing of smoothness Blender is flat, and Tessera by default is not.
     ours = import_with_tessera(printer, path, "auto" if smooth else "flat")
-    reach = MAX_DISTANCE * float(numpy.ptp(theirs.positions, axis=0).max())
+    reach = MAX_DISTANCE * max(max(axis) - min(axis) for axis in zip(*theirs.positions[::theirs.stride()]))
     placed, facing = map(min, zip(match(ours, theirs, reach), match(theirs, ours, reach)))
     area = ours.area() / theirs.area()
     good = placed == 1 and facing >= AGREEING_SHARE and abs(area - 1) <= MAX_AREA_ERROR
