@@ -97,8 +97,23 @@ WIDE_INLINE void set_up_edge(triangle_setup *setup, const sample_pattern *sample
     }
 }
 
+// Along a long, thin triangle the products cancel, and a float would keep too few digits of what is left.
+static void set_up_long_nearness(triangle_setup *setup, const screen_triangles *t, uint32_t lane) {
+    const double x[3] = {t->x[0][lane], t->x[1][lane] - t->x[0][lane], t->x[2][lane] - t->x[0][lane]};
+    const double y[3] = {t->y[0][lane], t->y[1][lane] - t->y[0][lane], t->y[2][lane] - t->y[0][lane]};
+    const double first = t->nearness[0][lane];
+    const double rise1 = (double)t->nearness[1][lane] - first;
+    const double rise2 = (double)t->nearness[2][lane] - first;
+    const double per_area = 1 / (x[1] * y[2] - x[2] * y[1]);
+    const double slope_x = (rise1 * y[2] - rise2 * y[1]) * per_area;
+    const double slope_y = (rise2 * x[1] - rise1 * x[2]) * per_area;
+    setup->slope_x[lane] = (float)(slope_x * SUBPIXELS);
+    setup->slope_y[lane] = (float)(slope_y * SUBPIXELS);
+    setup->start_center[lane] = (float)(first - slope_x * x[0] - slope_y * y[0]);
+}
+
 WIDE_INLINE void set_up_nearness(triangle_setup *setup, const sample_pattern *samples,
-                                 const screen_triangles *t, wide_float area) {
+                                 const screen_triangles *t, wide_float area, wide_mask lanes) {
     const wide_float per_area = (float)SUBPIXELS / area;
     const wide_float rise1 = t->nearness[1] - t->nearness[0];
     const wide_float rise2 = t->nearness[2] - t->nearness[0];
@@ -109,6 +124,12 @@ WIDE_INLINE void set_up_nearness(triangle_setup *setup, const sample_pattern *sa
     const wide_float to_first =
         setup->slope_x * wide_from_int(t->x[0]) + setup->slope_y * wide_from_int(t->y[0]);
     setup->start_center = t->nearness[0] - to_first * (1.0F / SUBPIXELS);
+
+    const float longest = 256 * SUBPIXELS;
+    const wide_float reach = wide_abs(wide_from_int(t->x[0])) + wide_abs(wide_from_int(t->y[0]));
+    FOR_EACH_BIT (lane, wide_bits(lanes & wide_less(wide_splat(longest), reach))) {
+        set_up_long_nearness(setup, t, lane);
+    }
     for (int sample = 0; sample < samples->count; sample++) {
         setup->start[sample] =
             setup->start_center + (setup->slope_x * ((float)samples->x[sample] / SAMPLE_GRID) +
@@ -331,7 +352,7 @@ void KERNEL(cover_triangles)(raster_tile *tile, const raster_pass *pass, const s
     set_up_edge(&setup, tile->samples, triangles, 0, clockwise);
     set_up_edge(&setup, tile->samples, triangles, 1, clockwise);
     set_up_edge(&setup, tile->samples, triangles, 2, clockwise);
-    set_up_nearness(&setup, tile->samples, triangles, area);
+    set_up_nearness(&setup, tile->samples, triangles, area, lanes);
     setup.id = triangles->id;
     tile->farthest_is_stale = true;
 

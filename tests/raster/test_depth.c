@@ -69,9 +69,32 @@ static void attributes_are_interpolated_in_perspective(void **state) {
     }
 }
 
+// The strip lies in the plane x = -0.55 and passes the camera, so that it is clipped into diagonal needles.
+static void depth_stays_exact_along_long_thin_triangles(void **state) {
+    enum { SIDE = 256 };
+    static const char strip[] =
+        "image: {width: 256, height: 256, samples: 1}\nao: {method: none}\nlights: []\n"
+        "camera: {position: [0, 0, 0], target: [0, 0, -1], fov: 90}\n"
+        "objects: [{shape: plane, size: [0.04, 2.6], translate: [-0.55, 0.4, 0]}]\n";
+    for (int turn = 0; turn < 360; turn += 180) {
+        const tsr_frame *frame =
+            fixture_render(*state, strip, fixture_format(*state, "objects.0.rotate=[0, %d, 90]", turn));
+        int covered = 0;
+        for (int pixel = 0; pixel < SIDE * SIDE; pixel++) {
+            const float depth = frame_value(frame, TSR_LAYER_DEPTH, pixel % SIDE, pixel / SIDE, 0);
+            if (depth > 0) {
+                assert_near(depth * (127.5 - pixel % SIDE) / 128, 0.55, 1e-4);
+                covered++;
+            }
+        }
+        assert_true(covered > 300);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_floor_that_passes_behind_the_camera_has_its_true_depth),
+        FIXTURE_TEST(depth_stays_exact_along_long_thin_triangles),
         cmocka_unit_test(clipping_cuts_a_triangle_at_the_near_plane),
         FIXTURE_TEST(the_nearer_of_two_crossing_planes_shows),
         FIXTURE_TEST(a_tie_in_depth_goes_to_the_earlier_object),
