@@ -110,6 +110,13 @@ WIDE_INLINE wide_float penumbra_radius(const map_point *at, const shader_light *
     return wide_clamp((caster - at->nearness) * (lamp->source_radius * at->view->scale), 0, widest);
 }
 
+WIDE_INLINE wide_mask reaches_section(const map_point *at, wide_float radius) {
+    const wide_vec2 half = {wide_splat(0.5F * (float)at->view->width),
+                            wide_splat(0.5F * (float)at->view->height)};
+    return wide_less(wide_abs(at->x - half.x), half.x + radius) &
+           wide_less(wide_abs(at->y - half.y), half.y + radius);
+}
+
 // Fernando's percentage-closer soft shadows (2005): find how far away the casters are, and filter that
 // widely.
 static wide_float soft_shadow(const map_point *at, const shadow_section *section, const shader_light *lamp,
@@ -118,6 +125,9 @@ static wide_float soft_shadow(const map_point *at, const shadow_section *section
                                           ? 1.0F / wide_max(wide_splat(section->caster_z), at->z * 0.25F)
                                           : wide_splat(-section->caster_z);
     const wide_float search_radius = penumbra_radius(at, lamp, nearest_caster);
+    if (!wide_any(reaches_section(at, search_radius + 1.0F))) {
+        return wide_splat(0);
+    }
     wide_float caster;
     wide_float found = wide_splat(0);
     wide_float radius_sum = wide_splat(0);
