@@ -1,8 +1,9 @@
 # A flag pinned to its pole in a gusty wind, and a loose sheet that falls over a ball and a bar.
+#   tessera render scenes/cloth.scene.yaml --frames 0-71 -o out/cloth.apng
 version: 1
 image: {background: "#c3d3e6"}
 camera: {position: [1.2, 1.9, 5.4], target: [0, 0.95, 0], fov: 26}
-physics: {wind: [3.5, 0, -0.8], turbulence: 1.2}
+physics: {wind: [5, 0, -1], turbulence: 1.2}
 ambient: {intensity: 0.5}
 ao: {quality: low}
 lights:
@@ -17,7 +18,7 @@ objects:
   - name: flag
     cloth: {size: [1.2, 0.75], pins: left, drag: 4}
     translate: [-0.88, 1.6, 0]
-    material: {color: "#f0b429", color_map: "builtin:checker/color", uv_scale: [0.75, 0.5], roughness: 0.8}
+    material: {color: [1.3, 1.2, 1], color_map: "builtin:checker/color", uv_scale: [0.75, 0.5], roughness: 0.8}
   - {shape: sphere, radius: 0.38, translate: [0.8, 0.38, 0.3], collider: sphere, material: steel}
   - shape: capsule
     radius: 0.1
@@ -27,7 +28,7 @@ objects:
     collider: capsule
     material: steel
   - name: sheet
-    cloth: {size: 1.6, pins: [], segments: 48, drag: 0.15, friction: 0.8}
+    cloth: {size: 1.6, pins: [], segments: 48, drag: 0.05, friction: 0.8}
     rotate: [-90, 20, 0]
     translate: [0.8, 1.2, 0.3]
     material: {color: "#b5232e", roughness: 0.6}

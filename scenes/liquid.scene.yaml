@@ -1,4 +1,5 @@
 # A dam breaks: a block of water collapses in a tray, breaks on a post and settles.
+#   tessera render scenes/liquid.scene.yaml --frames 0-59 -o out/liquid.apng
 version: 1
 image: {background: "#d5d8de"}
 camera: {position: [0.75, 0.95, 1.6], target: [0, 0.13, 0], fov: 28}

@@ -1,4 +1,5 @@
 # Smoke leaves a chimney, spreads under its own pressure, rises and drifts off with the wind.
+#   tessera render scenes/smoke.scene.yaml --frames 0-119 -o out/smoke.apng
 version: 1
 image: {background: "#a9c6e4"}
 camera: {position: [0.9, 1.3, 7], target: [0.9, 1.6, 0], fov: 30}

@@ -4,6 +4,7 @@
 #include "anim/deform.h"
 #include "anim/motion.h"
 #include "anim/reach.h"
+#include "anim/simulation/simulate.h"
 #include "base/hash.h"
 
 static bool pose_locally(arena *memory, const actor *player, double time, model_pose *pose,
@@ -94,7 +95,9 @@ static bool fall(const posing *pose, const actor *player, affine world_from_mode
     }
     compose_nodes(player->bones, nodes, world_from_model, world_from_node);
     float weight = 0;
-    // ragdoll_simulate(pose, player, world_from_node, &weight) goes here.
+    if (!ragdoll_simulate(pose, player, world_from_node, &weight)) {
+        return false;
+    }
     if (weight > 0) {
         blend_towards(player->bones, world_from_model, world_from_node, weight, nodes);
     }

@@ -67,7 +67,7 @@ typedef struct actor {
     const ik_chain *chains;
     const gaze *gazes;
     size_t layer_count, joint_count, morph_count, chain_count, gaze_count;
-    const struct ragdoll *ragdoll; // may be NULL
+    const struct simulation *ragdoll; // may be NULL
 } actor;
 
 #endif

@@ -4,8 +4,7 @@
 #define SCENE_SIMULATION_H
 
 #include "base/vector.h"
-
-#include <stddef.h>
+#include "scene/track.h"
 
 enum {
     SIMULATION_MAX_POINTS = 4 * 1000 * 1000, // particles and points of cloth and hair, in a whole scene
@@ -14,6 +13,7 @@ enum {
     SIMULATION_MAX_COLLIDERS = 256,
     SIMULATION_MAX_SECONDS = 3600,
     SIMULATION_MAX_STEPS_PER_SECOND = 24000,
+    RAGDOLL_MAX_JOINTS = 512,
     LIFE_CURVE_MAX_VALUES = 16,
 };
 
@@ -97,12 +97,26 @@ typedef struct hair_settings {
     float stiffness, drag, thickness;
 } hair_settings;
 
+typedef struct ragdoll_settings {
+    float weight; // 0: the clips' pose; 1: the doll's
+    track_set tracks;
+    float start;
+    vec3 velocity; // added at the start, in world space
+    float limit;   // degrees, for joints that have no limits of their own
+    float damping;
+    const uint32_t *pins; // nodes that keep to the clips
+    size_t pin_count;
+    uint32_t joint_count;
+    float size; // the longest side of its skins, in the model's space
+} ragdoll_settings;
+
 typedef enum simulation_kind {
     SIMULATION_PARTICLES,
     SIMULATION_GAS,
     SIMULATION_LIQUID,
     SIMULATION_CLOTH,
     SIMULATION_HAIR,
+    SIMULATION_RAGDOLL,
 } simulation_kind;
 
 typedef struct simulation {
@@ -115,12 +129,21 @@ typedef struct simulation {
         liquid_settings liquid;
         cloth_settings cloth;
         hair_settings hair;
+        ragdoll_settings ragdoll;
     };
 } simulation;
 
+// One copy of a simulated object.
+typedef struct simulated_copy {
+    const simulation *settings;
+    uint32_t instance; // its stand-in, or a ragdoll's first part
+    uint32_t number;   // among the object's copies
+} simulated_copy;
+
 struct physics {
     physics_settings settings;
-    const uint32_t *simulated, *colliders; // the numbers of instances
+    const simulated_copy *simulated;
+    const uint32_t *colliders; // the numbers of instances
     size_t simulated_count, collider_count;
 };
 

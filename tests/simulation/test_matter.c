@@ -91,6 +91,17 @@ static void a_liquid_settles_level_at_its_volume(void **state) {
     assert_vec3_near(shape->bounds.low, ((vec3){-0.15F, 0, -0.125F}), 0.001);
 }
 
+// The post takes up pi 0.05^2 0.1 of it.
+static void a_liquid_starts_around_what_stands_in_it(void **state) {
+    const mesh *shape =
+        mesh_at(*state,
+                "objects: [{shape: capsule, radius: 0.05, collider: capsule}, {liquid: {size: [0.2, "
+                "0.1, 0.2], tank: 0.2, spacing: 0.02}}]",
+                0.1);
+    assert_near(mesh_volume(shape), 0.004 - PI * 0.05 * 0.05 * 0.1, 0.0003);
+    assert_near(shape->bounds.high.y, 0.1, 0.012);
+}
+
 static vec3 middle_of(billboard_cloud cloud, double *spread) {
     vec3 middle = {0};
     double squares = 0;
@@ -169,6 +180,23 @@ static void cloth_lies_on_a_sphere_a_capsule_and_a_plane(void **state) {
     assert_threads_keep_their_length(cloth, 17, 1.2F / 16);
 }
 
+static void pins_and_colliders_follow_their_keyframes(void **state) {
+    const mesh *cloth = mesh_at(
+        *state, "objects: [{translate: {keys: [[0, [0, 0, 0]], [1, [0, 0, 2]]]}, cloth: {segments: 4}}]",
+        0.7501);
+    assert_vec3_near(cloth->positions[0], ((vec3){-0.5F, 0.5F, 1.5002F}), 1e-5);
+    assert_true(cloth->positions[20].z < 1.4F);
+
+    // Friction is enough for the tray to carry the sheet, but for a slip of v^2 / 2 f g.
+    cloth = mesh_at(
+        *state,
+        "objects: [{shape: plane, collider: plane, translate: {keys: [[0, [0, 0, 0]], [1, [1, 0, 0]]]}},\n"
+        "{rotate: [-90, 0, 0], translate: [0, 0.01, 0], cloth: {segments: 2, pins: [], drag: 0, friction: "
+        "0.5}}]",
+        1);
+    assert_vec3_near(cloth->positions[4], ((vec3){(float)(1 - 1 / GRAVITY), 0.01F, 0}), 0.005);
+}
+
 // The middle of a strand's ring of three vertices.
 static vec3 ring_middle(const mesh *hair, size_t ring) {
     const vec3 *corners = &hair->positions[3 * ring];
@@ -203,9 +231,11 @@ int main(void) {
         FIXTURE_TEST(the_grid_finds_the_neighbours_that_testing_every_pair_does),
         FIXTURE_TEST(a_liquids_surface_is_closed_and_encloses_every_particle),
         FIXTURE_TEST(a_liquid_settles_level_at_its_volume),
+        FIXTURE_TEST(a_liquid_starts_around_what_stands_in_it),
         FIXTURE_TEST(a_gas_expands_while_its_middle_rises_by_buoyancy_alone),
         FIXTURE_TEST(cloth_swings_from_its_pins_and_keeps_its_edge_lengths),
         FIXTURE_TEST(cloth_lies_on_a_sphere_a_capsule_and_a_plane),
+        FIXTURE_TEST(pins_and_colliders_follow_their_keyframes),
         FIXTURE_TEST(limp_hair_keeps_its_length_and_hangs_between_wind_and_gravity),
         FIXTURE_TEST(a_stiff_strand_that_sticks_out_level_sags_like_a_beam),
     };

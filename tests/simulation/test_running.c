@@ -2,16 +2,17 @@
 #include "simulation/simulated.h"
 
 // Each is large enough to be split among threads.
-static const char *const everything =
-    "image: {width: 48, height: 32}\nao: {method: none}\nlights: []\n"
-    "physics: {wind: [1, 0, 0], turbulence: 1}\n"
-    "objects:\n"
-    "- {shape: sphere, segments: 8, translate: [0, -0.5, 0], collider: sphere}\n"
-    "- particles: {rate: 60000, life: 0.04, drag: 1, spin: 90}\n"
-    "- gas: {count: 600, radius: 0.1}\n"
-    "- liquid: {size: 0.7, spacing: 0.1}\n"
-    "- cloth: {segments: 6}\n"
-    "- hair: {count: 1100, segments: 1}\n";
+static const char *const everything = "image: {width: 48, height: 32}\nao: {method: none}\nlights: []\n"
+                                      "physics: {wind: [1, 0, 0], turbulence: 1}\n"
+                                      "objects:\n"
+                                      "- {shape: sphere, segments: 8, collider: sphere, translate: {keys: "
+                                      "[[0, [0, -0.5, 0]], [1, [0, 1, 0]]]}}\n"
+                                      "- particles: {rate: 60000, life: 0.04, drag: 1, spin: 90}\n"
+                                      "  translate: {keys: [[0, [0, 0.2, 0]], [1, [2, 0, 0]]]}\n"
+                                      "- gas: {count: 600, radius: 0.1}\n"
+                                      "- liquid: {size: 0.7, spacing: 0.1}\n"
+                                      "- cloth: {segments: 6}\n"
+                                      "- hair: {count: 1100, segments: 1}\n";
 
 static uint64_t hash_at(fixture *test, const tsr_scene *scene, double time) {
     tsr_render_options options = tsr_default_render_options();
@@ -100,6 +101,8 @@ static void what_cannot_be_reached_or_drawn_is_an_error(void **state) {
         double time;
         const char *message;
     } cases[] = {
+        {"objects: [{liquid: {}}, {shape: box, size: 9, collider: box}]", 0,
+         "starts wholly inside colliders"},
         {"objects: [{particles: {}}]", 3601, "past the limit of 3600 s"},
         {"objects: [{cloth: {segments: 256}}]", 3000, "choose an earlier time"},
         {"objects: [{particles: {count: 1, speed: 1e6, life: 9}, scale: 5e8}]\nphysics: {gravity: [0, -1e6, "

@@ -60,21 +60,21 @@ vec3 collider_motion(const collider *solid, vec3 point) {
     return vec3_subtract(affine_point(solid->frame, local), affine_point(solid->earlier, local));
 }
 
-vec3 contact_friction(contact touch, vec3 motion, float grip) {
-    const vec3 slip = vec3_add_scaled(motion, touch.normal, -vec3_dot(motion, touch.normal));
+vec3 contact_friction(contact touch, vec3 travel, float grip) {
+    const vec3 slip = vec3_add_scaled(travel, touch.normal, -vec3_dot(travel, touch.normal));
     const float length = sqrtf(vec3_dot(slip, slip));
     return vec3_scale(slip, length > grip ? -grip / length : -1);
 }
 
 vec3 colliders_push_out(const collider *solids, size_t count, vec3 point, vec3 previous, float radius,
-                        float friction) {
+                        float friction, float escape) {
     for (const collider *solid = solids; solid < solids + count; solid++) {
         contact touch;
         if (collider_touches(solid, point, radius, &touch)) {
-            const float depth = radius - touch.distance;
-            const vec3 motion = vec3_subtract(vec3_subtract(point, previous), collider_motion(solid, point));
+            const vec3 travel = vec3_subtract(vec3_subtract(point, previous), collider_motion(solid, point));
+            const float depth = contact_depth(touch, radius, travel, escape);
             point = vec3_add(vec3_add_scaled(point, touch.normal, depth),
-                             contact_friction(touch, motion, friction * depth));
+                             contact_friction(touch, travel, friction * depth));
         }
     }
     return point;

@@ -48,11 +48,17 @@ static inline bool collider_touches(const collider *solid, vec3 point, float ran
 // How far the part of the collider that is at `point` has moved in the last step.
 vec3 collider_motion(const collider *solid, vec3 point);
 
+// How far to move a ball out along the normal: all that `travel` took it in, and up to `escape` more. One
+// that starts inside would otherwise be shot out.
+static inline float contact_depth(contact touch, float radius, vec3 travel, float escape) {
+    return min_float(radius - touch.distance, max_float(escape - vec3_dot(travel, touch.normal), 0));
+}
+
 // Coulomb's law: what to add to a motion so that it slips along the surface by up to `grip` less.
-vec3 contact_friction(contact touch, vec3 motion, float grip);
+vec3 contact_friction(contact touch, vec3 travel, float grip);
 
 // Moves a ball that has come from `previous` in this step out of every collider.
 vec3 colliders_push_out(const collider *solids, size_t count, vec3 point, vec3 previous, float radius,
-                        float friction);
+                        float friction, float escape);
 
 #endif

@@ -25,6 +25,9 @@ enum { ITERATIONS = 2, TANK_SIDES = 5, PARTICLES_A_TASK = 4096 };
 
 #define MAX_NUDGE 0.25F
 
+// The least distance from a particle to a solid.
+#define CLEARANCE (0.3F * SPACING)
+
 typedef struct liquid_state {
     size_t count;
     float reach;
@@ -83,12 +86,23 @@ static simulation_needs liquid_needs(const moment *first) {
                               (firm > 2 * fast ? firm : 2 * fast) / reach, 0};
 }
 
-// A little disorder keeps columns of particles from balancing on each other.
+static bool is_in_solid(const liquid_state *liquid, vec3 place) {
+    bool inside = false;
+    for (size_t i = 0; i < liquid->solid_count; i++) {
+        contact touch;
+        inside = inside || collider_touches(&liquid->solids[i], place, CLEARANCE, &touch);
+    }
+    return inside;
+}
+
+// The block leaves out what lies in colliders. A little disorder keeps columns of particles from balancing on
+// each other.
 static void fill_block(const moment *first, const lattice *block, liquid_state *liquid) {
     const liquid_settings *settings = &first->settings->liquid;
     const vec3 velocity = vec3_scale(affine_direction(first->space_from_object, settings->velocity),
                                      first->step / liquid->reach);
-    for (size_t i = 0; i < liquid->count; i++) {
+    const size_t count = (size_t)liquid_needs(first).points;
+    for (size_t i = 0; i < count; i++) {
         float shares[3];
         for (size_t axis = 0, rest = i; axis < 3; rest /= (size_t)block->counts[axis++]) {
             const float within = 0.45F + 0.1F * random_share(first, i, (int)axis);
@@ -97,9 +111,10 @@ static void fill_block(const moment *first, const lattice *block, liquid_state *
         }
         const vec3 local = vec3_add(liquid_block(settings).low,
                                     vec3_multiply(settings->size, (vec3){shares[0], shares[1], shares[2]}));
-        liquid->places[i] = liquid->previous[i] =
-            vec3_scale(affine_point(first->space_from_object, local), 1 / liquid->reach);
-        liquid->velocities[i] = velocity;
+        const vec3 place = vec3_scale(affine_point(first->space_from_object, local), 1 / liquid->reach);
+        liquid->places[liquid->count] = liquid->previous[liquid->count] = place;
+        liquid->velocities[liquid->count] = velocity;
+        liquid->count += !is_in_solid(liquid, place);
     }
 }
 
@@ -139,15 +154,18 @@ static void *start_liquid(const moment *first, arena *memory, tsr_error *error) 
         return NULL;
     }
     const lattice block = lattice_of(first);
-    liquid->count = count;
     liquid->reach = LIQUID_REACH * block.spacing;
     liquid->places = vectors;
     liquid->previous = vectors + count;
     liquid->velocities = vectors + 2 * count;
     liquid->aims = vectors + 3 * count;
     liquid->wall_pushes = vectors + 4 * count;
-    fill_block(first, &block, liquid);
     gather_solids(first, liquid);
+    fill_block(first, &block, liquid);
+    if (liquid->count == 0) {
+        error_set(error, "this liquid starts wholly inside colliders; move it, or raise its 'position'");
+        return NULL;
+    }
     return liquid;
 }
 
@@ -168,41 +186,12 @@ static void take_new_order(void *job, size_t first, size_t end) {
     }
 }
 
-// The share of a particle's weight that lies beyond a plane at this distance; `slope` is how fast that grows
-// as it comes nearer.
-static float share_beyond(float distance, float *slope) {
-    const float z = clamp_float(distance, 0, 1);
-    const float z2 = z * z;
-    const float rest = (1 - z2) * (1 - z2);
-    *slope = 315.0F / 256 * rest * rest;
-    return 0.5F - 315.0F / 256 * z * (1 + z2 * (-4.0F / 3 + z2 * (6.0F / 5 + z2 * (-4.0F / 7 + z2 / 9))));
-}
-
-// Each solid fills its share of what the others leave, but one that faces the way an earlier one does is the
-// same wall again, such as the floor under a tank.
-static float crowding_by_solids(const liquid_state *liquid, vec3 place, vec3 *push) {
-    float filled = 0;
-    vec3 away = {0};
-    *push = away;
-    for (const collider *solid = liquid->solids; solid < liquid->solids + liquid->solid_count; solid++) {
-        contact touch;
-        if (collider_touches(solid, place, 1, &touch)) {
-            float slope = 0;
-            const float share = share_beyond(touch.distance, &slope);
-            const float fresh = (1 - filled) * (1 - clamp_float(vec3_dot(away, touch.normal), 0, 1));
-            *push = vec3_add_scaled(*push, touch.normal, fresh * slope);
-            away = vec3_add(away, touch.normal);
-            filled += fresh * share;
-        }
-    }
-    return filled;
-}
-
 static void find_pressure(void *job, size_t index, const neighbour_sum *sum) {
     const liquid_state *liquid = job;
     vec3 *wall_push = &liquid->wall_pushes[index];
-    const float density = sum->weight * (PARTICLE_VOLUME / WEIGHT_INTEGRAL) +
-                          crowding_by_solids(liquid, liquid->near.places[index], wall_push);
+    const float density =
+        sum->weight * (PARTICLE_VOLUME / WEIGHT_INTEGRAL) +
+        liquid_share_of_solids(liquid->solids, liquid->solid_count, liquid->near.places[index], wall_push);
     const vec3 slope = vec3_add_scaled(*wall_push, sum->vector, SLOPE_PER_PUSH);
     const float squares = vec3_dot(slope, slope) + SLOPE_PER_PUSH * SLOPE_PER_PUSH * sum->square;
     neighbour_press(&liquid->near, index, max_float(density - 1, -COHESION) / (squares + SOFTENING));
@@ -217,9 +206,9 @@ static void nudge(void *job, size_t index, const neighbour_sum *sum) {
     vec3 *place = &liquid->near.places[index];
     *place = vec3_add_scaled(*place, change, length > MAX_NUDGE ? MAX_NUDGE / length : 1);
     // Radii differ, or particles that are driven into one corner would end at one point and never part.
-    const float radius = SPACING * (0.3F + 0.01F * (float)(index % 8));
+    const float radius = CLEARANCE * (1 + 0.03F * (float)(index % 8));
     *place = colliders_push_out(liquid->solids, liquid->solid_count, *place, liquid->previous[index], radius,
-                                liquid->now->settings->friction);
+                                liquid->now->settings->friction, FLT_MAX);
 }
 
 static void find_velocities(void *job, size_t first, size_t end) {
@@ -268,8 +257,9 @@ static bool draw_liquid(const moment *now, const void *state, float share, arena
     for (size_t i = 0; i < liquid->count; i++) {
         places[i] = vec3_lerp(liquid->places[i], liquid->previous[i], 1 - share);
     }
-    const liquid_body body = {places, liquid->count, liquid->reach, liquid->solids,
-                              now->settings->liquid.tank.x > 0 ? TANK_SIDES : 0};
+    const liquid_body body = {
+        places,         liquid->count,       liquid->reach,
+        liquid->solids, liquid->solid_count, now->settings->liquid.tank.x > 0 ? TANK_SIDES : 0};
     return liquid_surface(now->context, &body, memory, shape, error);
 }
 

@@ -51,11 +51,44 @@ typedef struct meshing {
 
 static const int strides[3] = {1, BRICK_SAMPLES, BRICK_SAMPLES *BRICK_SAMPLES};
 
+// The share of a particle's weight that lies beyond a plane at this distance; `slope` is how fast that grows
+// as it comes nearer.
+static float share_beyond(float distance, float *slope) {
+    const float z = clamp_float(distance, 0, 1);
+    const float z2 = z * z;
+    const float rest = (1 - z2) * (1 - z2);
+    *slope = 315.0F / 256 * rest * rest;
+    return 0.5F - 315.0F / 256 * z * (1 + z2 * (-4.0F / 3 + z2 * (6.0F / 5 + z2 * (-4.0F / 7 + z2 / 9))));
+}
+
+// Each solid fills its share of what the others leave, but one that faces the way an earlier one does is the
+// same wall again, such as the floor under a tank.
+float liquid_share_of_solids(const collider *solids, size_t count, vec3 place, vec3 *push) {
+    float filled = 0;
+    vec3 away = {0};
+    *push = away;
+    for (const collider *solid = solids; solid < solids + count; solid++) {
+        contact touch;
+        if (collider_touches(solid, place, 1, &touch)) {
+            float slope = 0;
+            const float share = share_beyond(touch.distance, &slope);
+            const float fresh = (1 - filled) * (1 - clamp_float(vec3_dot(away, touch.normal), 0, 1));
+            *push = vec3_add_scaled(*push, touch.normal, fresh * slope);
+            away = vec3_add(away, touch.normal);
+            filled += fresh * share;
+        }
+    }
+    return filled;
+}
+
 // Keeps each particle's place in cells, and in w its share of the field.
 static void weigh(void *job, size_t index, const neighbour_sum *sum) {
     const meshing *work = job;
+    vec3 push;
+    const float open = 1 - liquid_share_of_solids(work->body->solids, work->body->solid_count,
+                                                  work->near.places[index], &push);
     const vec3 place = vec3_scale(work->near.places[index], CELLS_PER_REACH);
-    work->near.pressed[index] = (vec4){place.x, place.y, place.z, 1 / sum->weight};
+    work->near.pressed[index] = (vec4){place.x, place.y, place.z, open / sum->weight};
 }
 
 // Brick numbers are offset to be positive.
@@ -181,17 +214,34 @@ static bool find_crossing(const vec4 *low_corner, vec3 *within, vec3 *normal) {
     return true;
 }
 
-// The surface would ripple with the particles that line a wall. It stops a hair short, so that the wall can
-// be drawn too.
-static void flatten_against_walls(const liquid_body *body, vec3 *place, vec3 *normal) {
-    const float gap = 0.01F;
-    for (const collider *wall = body->walls; wall < body->walls + body->wall_count; wall++) {
+// Divides the field by the share of space that liquid can fill, so that it does not thin out beside solids
+// and the surface meets them squarely.
+static void fill_up_to_solids(const liquid_body *body, const int origin[3], vec4 *field) {
+    for (int at = 0; at < BRICK_VOLUME; at++) {
+        const vec4 sample = field[at];
+        if (sample.w == 0) {
+            continue;
+        }
+        const int cell[3] = {origin[0] + at % BRICK_SAMPLES, origin[1] + at / strides[1] % BRICK_SAMPLES,
+                             origin[2] + at / strides[2]};
+        const vec3 place =
+            vec3_scale((vec3){(float)cell[0], (float)cell[1], (float)cell[2]}, 1.0F / CELLS_PER_REACH);
+        vec3 push;
+        const float gain = 1 / (1 - liquid_share_of_solids(body->solids, body->solid_count, place, &push));
+        const vec3 slope = vec3_add_scaled((vec3){sample.x, sample.y, sample.z}, push, sample.w * gain / 6);
+        field[at] = (vec4){slope.x * gain, slope.y * gain, slope.z * gain, sample.w * gain};
+    }
+}
+
+// The surface stops a hair short of a solid, which may be glass.
+static void trim_to_solids(const liquid_body *body, vec3 *place, vec3 *normal) {
+    const float gap = 0.004F;
+    for (size_t i = 0; i < body->solid_count; i++) {
         contact touch;
-        if (collider_touches(wall, *place, 0.2F, &touch)) {
-            const float facing = clamp_float(-4 * vec3_dot(*normal, touch.normal) - 2, 0, 1);
-            *place = vec3_add_scaled(*place, touch.normal,
-                                     (gap - touch.distance) * (touch.distance < gap ? 1 : facing));
-            *normal = vec3_normalize_or(vec3_lerp(*normal, vec3_scale(touch.normal, -1), facing), *normal);
+        if (collider_touches(&body->solids[i], *place, gap, &touch)) {
+            *place = vec3_add_scaled(*place, touch.normal, gap - touch.distance);
+            const bool is_side_wall = i > 0 && i < body->wall_count;
+            *normal = is_side_wall && touch.distance < -0.1F ? vec3_scale(touch.normal, -1) : *normal;
         }
     }
 }
@@ -226,6 +276,7 @@ static bool mesh_brick(void *job, size_t index, int worker, tsr_error *error) {
     for (size_t i = 0; i < part->visit_count; i++) {
         splat(work->near.pressed[part->visits[i].particle], origin, scratch->field);
     }
+    fill_up_to_solids(work->body, origin, scratch->field);
     for (int row = 0; row < (BRICK_CELLS + 1) * (BRICK_CELLS + 1); row++) {
         const int y = row % (BRICK_CELLS + 1);
         const int z = row / (BRICK_CELLS + 1);
@@ -237,7 +288,7 @@ static bool mesh_brick(void *job, size_t index, int worker, tsr_error *error) {
             }
             const vec3 corner = {(float)(origin[0] + x), (float)(origin[1] + y), (float)(origin[2] + z)};
             place = vec3_scale(vec3_add(corner, place), 1.0F / CELLS_PER_REACH);
-            flatten_against_walls(work->body, &place, &normal);
+            trim_to_solids(work->body, &place, &normal);
             scratch->vertices[at] = (uint32_t)part->positions.count;
             if (!ARRAY_PUSH(part->positions, vec3_scale(place, work->body->reach), error) ||
                 !ARRAY_PUSH(part->normals, normal, error) ||

@@ -1,8 +1,10 @@
 #include "anim/simulation/simulate.h"
 
+#include "anim/motion.h"
 #include "anim/simulation/solver.h"
 #include "base/hash.h"
 #include "mesh/cluster.h"
+#include "scene/animation.h"
 
 // Counts of steps a second are multiples of this, so that at 24, 30 or 60 frames a second each frame ends a
 // step.
@@ -19,15 +21,13 @@ enum { POINTS_OF_OVERHEAD = 500 };
 
 static const char *const shelf_key = "simulations";
 
-static const solver *const solvers[] = {[SIMULATION_PARTICLES] = &particle_solver,
-                                        [SIMULATION_GAS] = &gas_solver,
-                                        [SIMULATION_LIQUID] = &liquid_solver,
-                                        [SIMULATION_CLOTH] = &cloth_solver,
-                                        [SIMULATION_HAIR] = &hair_solver};
+static const solver *const solvers[] = {
+    [SIMULATION_PARTICLES] = &particle_solver, [SIMULATION_GAS] = &gas_solver,
+    [SIMULATION_LIQUID] = &liquid_solver,      [SIMULATION_CLOTH] = &cloth_solver,
+    [SIMULATION_HAIR] = &hair_solver,          [SIMULATION_RAGDOLL] = &ragdoll_solver};
 
 // One simulation, at some step.
 typedef struct run {
-    const tsr_scene *scene;
     uint32_t instance;
     const solver *method;
     simulation_needs needs;
@@ -53,25 +53,34 @@ box simulation_outline(const simulation *settings, const physics_settings *share
     return solvers[settings->kind]->outline(settings, shared);
 }
 
-static affine space_from_instance(const run *current, uint32_t index) {
-    affine transform = current->scene->instances[index].world_from_object;
-    transform.origin = vec3_subtract(transform.origin, current->now.origin);
+static affine in_space(const moment *now, affine transform) {
+    transform.origin = vec3_subtract(transform.origin, now->origin);
     return transform;
+}
+
+static affine world_from_object(const run *current) {
+    const moment *now = &current->now;
+    return now->player
+               ? motion_transform(now->scene, now->player->motion, now->time)
+               : instance_transform_at(now->scene, &now->scene->instances[current->instance], now->time);
 }
 
 // Steps follow each other, but for the first.
 static void move_to_step(run *current, uint64_t number, bool is_first) {
-    const tsr_scene *scene = current->scene;
+    const tsr_scene *scene = current->now.scene;
     moment *now = &current->now;
     now->number = number;
     now->time = (double)number / current->steps_per_second;
-    const affine placed = space_from_instance(current, current->instance);
+    const affine placed = in_space(now, world_from_object(current));
     now->earlier_from_object = is_first ? placed : now->space_from_object;
     now->space_from_object = placed;
     for (size_t i = 0; i < now->collider_count; i++) {
-        const uint32_t index = scene->physics->colliders[i];
-        collider solid = collider_fit(scene->instances[index].collider, scene->instances[index].mesh->bounds,
-                                      space_from_instance(current, index));
+        const instance *source = &scene->instances[scene->physics->colliders[i]];
+        if (!is_first && !source->motion.link) {
+            continue;
+        }
+        collider solid = collider_fit(source->collider, source->mesh->bounds,
+                                      in_space(now, instance_transform_at(scene, source, now->time)));
         solid.earlier = is_first ? solid.frame : current->colliders[i].frame;
         current->colliders[i] = solid;
     }
@@ -98,31 +107,23 @@ static bool choose_steps(run *current, tsr_error *error) {
     return true;
 }
 
-// Copies of one object differ by their number among its copies.
-static uint64_t seed_of(const tsr_scene *scene, size_t which) {
-    const uint32_t *simulated = scene->physics->simulated;
-    const simulation *settings = scene->instances[simulated[which]].simulation;
-    uint64_t copy = 0;
-    for (size_t i = 0; i < which; i++) {
-        copy += scene->instances[simulated[i]].simulation == settings;
-    }
-    return hash_pair((uint64_t)settings->seed, copy);
-}
-
 static bool plan_run(const tsr_context *context, const tsr_scene *scene, size_t which, run *current,
                      tsr_error *error) {
-    current->scene = scene;
-    current->instance = scene->physics->simulated[which];
-    const instance *placed = &scene->instances[current->instance];
-    current->method = solvers[placed->simulation->kind];
+    const simulated_copy *copy = &scene->physics->simulated[which];
+    const uint32_t carrier = scene->instances[copy->instance].motion.actor;
+    current->instance = copy->instance;
+    current->method = solvers[copy->settings->kind];
     current->now = (moment){.context = context,
-                            .settings = placed->simulation,
+                            .scene = scene,
+                            .player = carrier ? &scene->animation->actors[carrier - 1] : NULL,
+                            .settings = copy->settings,
                             .physics = &scene->physics->settings,
-                            .seed = seed_of(scene, which),
-                            .origin = placed->world_from_object.origin,
+                            .seed = hash_pair((uint64_t)copy->settings->seed, copy->number),
                             .colliders = current->colliders,
                             .collider_count = scene->physics->collider_count};
-    current->now.space_from_object = space_from_instance(current, current->instance);
+    const affine placed = world_from_object(current);
+    current->now.origin = placed.origin;
+    current->now.space_from_object = in_space(&current->now, placed);
     current->needs = current->method->needs(&current->now);
     return choose_steps(current, error);
 }
@@ -295,6 +296,11 @@ static bool check_time(const posing *pose) {
                                                scene->path, pose->time, work, SIMULATION_MAX_WORK);
 }
 
+static bool run_to_frame(const posing *pose, kept_states *kept, size_t which, run *current) {
+    return plan_run(pose->context, pose->scene, which, current, pose->error) &&
+           reach_time(current, &kept->items[which], pose->time, pose->error);
+}
+
 bool simulations_add(posing *pose) {
     if (!pose->scene->physics) {
         return true;
@@ -304,14 +310,41 @@ bool simulations_add(posing *pose) {
         kept ? ARENA_NEW(pose->memory, billboard_cloud, kept->count, pose->error) : NULL;
     pose->posed->clouds = clouds;
     for (size_t which = 0; clouds && which < kept->count; which++) {
+        const simulation *settings = pose->scene->physics->simulated[which].settings;
         run current;
-        kept_state *own = &kept->items[which];
-        if (!plan_run(pose->context, pose->scene, which, &current, pose->error) ||
-            !reach_time(&current, own, pose->time, pose->error) ||
-            !(current.method->draw ? add_mesh(pose, &current, own->state)
-                                   : add_cloud(pose, &current, own->state, clouds))) {
-            return FAIL_WITHIN(pose->error, "%s", current.now.settings->place);
+        if (settings->kind != SIMULATION_RAGDOLL &&
+            !(run_to_frame(pose, kept, which, &current) &&
+              (current.method->draw ? add_mesh(pose, &current, kept->items[which].state)
+                                    : add_cloud(pose, &current, kept->items[which].state, clouds)))) {
+            return FAIL_WITHIN(pose->error, "%s", settings->place);
         }
     }
     return clouds != NULL;
+}
+
+bool ragdoll_simulate(const posing *pose, const actor *player, affine *world_from_node, float *weight) {
+    ragdoll_settings settings = player->ragdoll->ragdoll;
+    tracks_apply(settings.tracks, pose->time, &settings);
+    *weight = pose->time > (double)settings.start ? clamp_float(settings.weight, 0, 1) : 0;
+    if (*weight == 0) {
+        return true;
+    }
+    kept_states *kept = check_time(pose) ? find_states(pose) : NULL;
+    if (!kept) {
+        return false;
+    }
+    size_t which = 0;
+    while (pose->scene->physics->simulated[which].settings != player->ragdoll) {
+        which++;
+    }
+    run current;
+    bool done = run_to_frame(pose, kept, which, &current);
+    if (done) {
+        ragdoll_solver.pose(&current.now, kept->items[which].state, share_of_step(&current, pose->time),
+                            world_from_node);
+    }
+    for (uint32_t i = 0; done && i < player->bones->node_count; i++) {
+        done = check_place(pose, &current, world_from_node[i].origin);
+    }
+    return done || FAIL_WITHIN(pose->error, "%s", player->ragdoll->place);
 }

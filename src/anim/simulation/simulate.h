@@ -6,6 +6,7 @@
 #define ANIM_SIMULATION_SIMULATE_H
 
 #include "anim/posing.h"
+#include "scene/actor.h"
 #include "scene/simulation.h"
 
 // Roughly where it will be, in its object's space.
@@ -14,7 +15,11 @@ box simulation_outline(const simulation *settings, const physics_settings *share
 // Refuses simulations that are too large or would be unstable, without running any.
 bool simulations_check(const tsr_scene *scene, tsr_error *error);
 
-// Adds an instance or a cloud of billboards for each simulation.
+// Adds an instance or a cloud of billboards for each simulation but the ragdolls.
 bool simulations_add(posing *pose);
+
+// Replaces the transforms that the actor's clips give its nodes with its ragdoll's, and tells how much they
+// weigh.
+bool ragdoll_simulate(const posing *pose, const actor *player, affine *world_from_node, float *weight);
 
 #endif

@@ -12,7 +12,7 @@ static inline float wave(float phase) {
 // Their lengths have no common measure.
 vec3 air_velocity(const moment *now, vec3 place) {
     static const struct {
-        vec3 travel, motion;
+        vec3 travel, sway;
         float pace;
     } waves[] = {
         {{0.41F, 0.23F, 0.12F}, {-0.27F, 0.07F, 0.79F}, 0.31F},
@@ -31,7 +31,7 @@ vec3 air_velocity(const moment *now, vec3 place) {
         const float turnovers = time * physics->turbulence / physics->eddy_size;
         for (size_t i = 0; i < COUNT_OF(waves); i++) {
             const float phase = vec3_dot(in_eddies, waves[i].travel) + (turnovers + 1) * waves[i].pace;
-            velocity = vec3_add_scaled(velocity, waves[i].motion, physics->turbulence * wave(phase));
+            velocity = vec3_add_scaled(velocity, waves[i].sway, physics->turbulence * wave(phase));
         }
     }
     return velocity;

@@ -9,10 +9,13 @@
 #include "base/context.h"
 #include "mesh/mesh.h"
 #include "scene/billboard.h"
+#include "tessera/scene.h"
 
 // The world around a simulation at the end of one step. Step 0 ends at time 0.
 typedef struct moment {
     const tsr_context *context;
+    const tsr_scene *scene;
+    const struct actor *player; // a ragdoll's
     const simulation *settings;
     const physics_settings *physics;
     uint64_t seed; // differs between the copies of one object
@@ -45,9 +48,10 @@ typedef struct solver {
     bool (*draw)(const moment *now, const void *state, float share, arena *memory, mesh *shape,
                  tsr_error *error);
     void (*scatter)(const moment *now, const void *state, float share, billboard_cloud *cloud);
+    void (*pose)(const moment *now, void *state, float share, affine *world_from_node);
 } solver;
 
-extern const solver particle_solver, gas_solver, liquid_solver, cloth_solver, hair_solver;
+extern const solver particle_solver, gas_solver, liquid_solver, cloth_solver, hair_solver, ragdoll_solver;
 
 // The wind with its eddies, at a place in the simulation's space.
 vec3 air_velocity(const moment *now, vec3 place);

@@ -4,6 +4,7 @@ enum { POINTS_A_TASK = 2048, LINKS_A_TASK = 4096, STEPS_PER_BREATH = 4, MIN_STEP
 
 #define EARTH_GRAVITY 9.81
 #define MAX_STRETCH 0.01
+#define ESCAPE_SPEED 1.0F
 
 // The share of the drag that acts along a surface.
 #define SKIN_DRAG 0.1F
@@ -185,7 +186,7 @@ static void settle(void *job, size_t first, size_t end) {
             }
         }
         net->places[i] = colliders_push_out(now->colliders, now->collider_count, place, point->previous,
-                                            net->radius, now->settings->friction);
+                                            net->radius, now->settings->friction, ESCAPE_SPEED * now->step);
         point->velocity =
             vec3_add_scaled(point->velocity, vec3_subtract(net->places[i], point->aim), 1 / now->step);
     }

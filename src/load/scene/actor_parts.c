@@ -304,3 +304,7 @@ bool actor_parts_read(loader *load, const acting_description *acting, vec3 up, a
     *moves = reader.moves;
     return done;
 }
+
+bool actor_find_joint(loader *load, actor *player, const node *name, uint32_t *index) {
+    return find_node(&(actor_reader){.load = load, .player = player}, name, index);
+}

@@ -3,6 +3,7 @@
 #include "anim/actor.h"
 #include "load/scene/actor_parts.h"
 #include "load/scene/moving.h"
+#include "load/scene/ragdolls.h"
 
 static bool has_deformers(const actor *player) {
     for (size_t i = 0; player->rig->parts && i < player->part_count; i++) {
@@ -77,6 +78,10 @@ bool actors_add(loader *load, contents_mark start, const object_description *obj
                           &player, &moves)) {
         return false;
     }
+    if (object->ragdoll && !ragdoll_read(load, object, &player)) {
+        return false;
+    }
+    moves = moves || player.ragdoll;
     const bool deforms = has_deformers(&player);
     if (!contents->rig || !(moves || deforms || player.layer_count > 0 || player.joint_count > 0)) {
         return true;

@@ -184,6 +184,8 @@ static const key keys[] = {
     {ACTING_KEY(ik, KEY_LIST), .table = &ik_keys,
      .help = "Chains of joints that reach for targets, in this order."},
     {ACTING_KEY(look_at, KEY_LIST), .table = &look_at_keys, .help = "Joints that then turn to face targets."},
+    {OWN_KEY(ragdoll, KEY_SECTION), .table = &ragdoll_keys, .only = MESH,
+     .help = "Lets a skinned model fall."},
 };
 
 static bool find_kind(object_description *object, const node *given, tsr_error *error) {

@@ -8,6 +8,8 @@
 #define RANGE_AMOUNT RANGE(0, 1e6)
 #define RANGE_SIZE RANGE(1e-6, 1e6)
 
+#define TEXTS_SCHEMA "{\"type\": [\"string\", \"array\"], \"items\": {\"type\": \"string\"}}"
+
 static const key physics_section[] = {
     {KEY("gravity", KEY_VECTOR, physics_settings, gravity), RANGE_SIGNED, .initial = "[0, -9.81, 0]",
      .help = "In units a second squared. The default suits a scene in metres."},
@@ -63,22 +65,26 @@ static const key_form colors_form = {"a colour, or a list of up to 16",
                                      "{\"type\": [\"string\", \"array\"], \"minItems\": 1, \"maxItems\": 16}",
                                      read_colors};
 
-static bool check_path(const key *declared, const node *value, void *field, tsr_error *error) {
+static bool check_text(const key *declared, const node *value, void *field, tsr_error *error) {
     (void)field;
     return value->text[0] || value_refuse(declared, value, error);
 }
 
-static const key_form path_form = {"a path", "{\"type\": \"string\"}", check_path};
+static const key_form path_form = {"a path", "{\"type\": \"string\"}", check_text};
 
 #define PARTICLE_KEY(member, type) KEY(#member, type, simulation, particles.member)
 #define LIQUID_KEY(member, type) KEY(#member, type, simulation, liquid.member)
 #define CLOTH_KEY(member, type) KEY(#member, type, simulation, cloth.member)
 #define HAIR_KEY(member, type) KEY(#member, type, simulation, hair.member)
+#define RAGDOLL_KEY(member, type) KEY(#member, type, simulation, ragdoll.member)
 
 // clang-format off
+#define FRICTION_KEY(usual)                                                                                  \
+    {KEY("friction", KEY_NUMBER, simulation, friction), RANGE(0, 10), .initial = (usual),                    \
+     .help = "The coefficient of friction against colliders."}
+
 #define COMMON_KEYS(usual_friction)                                                                          \
-    {KEY("friction", KEY_NUMBER, simulation, friction), RANGE(0, 10), .initial = (usual_friction),           \
-     .help = "The coefficient of friction against colliders."},                                              \
+    FRICTION_KEY(usual_friction),                                                                            \
     {KEY("seed", KEY_INTEGER, simulation, seed), RANGE(0, INT32_MAX), .initial = "0",                        \
      .help = "Chooses its random numbers. Copies of the object differ anyway."}
 
@@ -205,8 +211,7 @@ static bool read_pins(const key *declared, const node *value, void *field, tsr_e
 }
 
 static const key_form pins_form = {"top, bottom, left, right, a corner such as top_left, or a list of them",
-                                   "{\"type\": [\"string\", \"array\"], \"items\": {\"type\": \"string\"}}",
-                                   read_pins};
+                                   TEXTS_SCHEMA, read_pins};
 
 static const key cloth[] = {
     {CLOTH_KEY(size, KEY_PAIR), RANGE_SIZE, .initial = "1", .help = "Its width and height."},
@@ -260,3 +265,39 @@ const key_table hair_keys = {.name = "hair",
                                  "Strands whose roots stay with the object. A map's v runs from root to tip.",
                              KEYS(hair),
                              .finish = finish_hair};
+
+static bool check_names(const key *declared, const node *value, void *field, tsr_error *error) {
+    bool done = true;
+    for (size_t i = 0; done && i < (value->kind == NODE_LIST ? value->count : 1); i++) {
+        done = check_text(declared, value->kind == NODE_LIST ? &value->items[i] : value, field, error);
+    }
+    return done;
+}
+
+static const key_form names_form = {"a joint's name, or a list of them", TEXTS_SCHEMA, check_names};
+
+static const key ragdoll[] = {
+    {RAGDOLL_KEY(weight, KEY_NUMBER), RANGE(0, 1), .initial = "1", .keyable = true,
+     .help = "Blends from the clips' pose, at 0, to the doll's."},
+    {RAGDOLL_KEY(start, KEY_NUMBER), RANGE(0, SIMULATION_MAX_SECONDS),
+     .otherwise = "when the `weight` first leaves 0",
+     .help = "The time at which it is let go, with the pose and the motion that the clips give it then."},
+    {RAGDOLL_KEY(velocity, KEY_VECTOR), RANGE_SIGNED, .initial = "[0, 0, 0]",
+     .help = "A shove at the `start`, in world space."},
+    {.name = "pins",
+     .type = KEY_SPECIAL,
+     .form = &names_form,
+     .help = "Joints that keep to the clips, so that the rest hangs from them."},
+    {RAGDOLL_KEY(limit, KEY_NUMBER), RANGE(0, 100), .initial = "40",
+     .help = "The degrees about each axis that a joint may turn from rest, unless it has a `min` or `max` in "
+             "`joints`."},
+    {RAGDOLL_KEY(damping, KEY_NUMBER), RANGE(0, 1e4), .initial = "20",
+     .help = "The rate, per second, at which joints slow down."},
+    FRICTION_KEY("0.7"),
+};
+
+const key_table ragdoll_keys = {
+    .name = "ragdoll",
+    .noun = "'ragdoll'",
+    .help = "Rigid limbs, fitted to a model's skin, that hang together at its joints.",
+    KEYS(ragdoll)};

@@ -3,6 +3,7 @@
 #include "anim/simulation/simulate.h"
 #include "base/hash.h"
 #include "load/scene/simulation_keys.h"
+#include "scene/animation.h"
 
 enum { DISC_SIDE = 64, BOX_CORNERS = 8 };
 
@@ -87,10 +88,14 @@ static const mesh *make_outline(loader *load, box bounds) {
     return arena_copy(memory, &outline, 1, sizeof outline, load->error);
 }
 
-static const char *describe_place(loader *load, const node *given) {
+simulation *simulation_create(loader *load, simulation_kind kind, const key_table *table, const node *given) {
     tsr_error place = {""};
     node_locate(given, &place);
-    return arena_format(&load->scene->memory, load->error, "%s", place.message);
+    simulation made = {.kind = kind,
+                       .place = arena_format(&load->scene->memory, load->error, "%s", place.message)};
+    return made.place && keys_read(table, given, &made, load->error)
+               ? arena_copy(&load->scene->memory, &made, 1, sizeof made, load->error)
+               : NULL;
 }
 
 bool simulation_read(loader *load, const object_description *object, instance *placed) {
@@ -102,19 +107,16 @@ bool simulation_read(loader *load, const object_description *object, instance *p
                  [SIMULATION_LIQUID] = {object->liquid, &liquid_keys},
                  [SIMULATION_CLOTH] = {object->cloth, &cloth_keys},
                  [SIMULATION_HAIR] = {object->hair, &hair_keys}};
-    simulation *settings = ARENA_NEW(&load->scene->memory, simulation, 1, load->error);
+    simulation_kind kind = SIMULATION_PARTICLES;
+    while (kind < SIMULATION_HAIR && !kinds[kind].given) {
+        kind++;
+    }
+    const node *given = kinds[kind].given;
+    const simulation *settings = simulation_create(load, kind, kinds[kind].table, given);
     if (!settings) {
         return false;
     }
-    while (settings->kind < SIMULATION_HAIR && !kinds[settings->kind].given) {
-        settings->kind++;
-    }
-    const node *given = kinds[settings->kind].given;
-    settings->place = describe_place(load, given);
-    if (!settings->place || !keys_read(kinds[settings->kind].table, given, settings, load->error)) {
-        return false;
-    }
-    load->objects.items[placed->object_id - 1].source = kinds[settings->kind].table->name;
+    load->objects.items[placed->object_id - 1].source = kinds[kind].table->name;
     placed->simulation = settings;
     placed->mesh = make_outline(load, simulation_outline(settings, &load->physics->settings));
     return placed->mesh && choose_material(load, object, given, placed);
@@ -134,37 +136,58 @@ static bool check_material(const instance *placed, tsr_error *error) {
                 placed->simulation->place);
 }
 
-// The numbers of the instances that are simulated, or else of those that are colliders.
-static const uint32_t *list_instances(const loader *load, bool simulated, size_t *count) {
-    const size_t most = simulated ? SIMULATION_MAX_COUNT : SIMULATION_MAX_COLLIDERS;
-    uint32_t *numbers = ARENA_NEW(&load->scene->memory, uint32_t, most, load->error);
-    for (uint32_t i = 0; numbers && i < load->scene->instance_count; i++) {
-        const instance *placed = &load->scene->instances[i];
-        if (simulated ? !placed->simulation : placed->collider == COLLIDER_NONE) {
-            continue;
-        }
-        if (*count == most) {
-            error_set(load->error, "%s: more than the limit of %zu %s, counting copies", load->scene->path,
-                      most, simulated ? "simulations" : "colliders");
-            return NULL;
-        }
-        numbers[(*count)++] = i;
+static const simulation *simulation_of(const tsr_scene *scene, const instance *placed) {
+    const motion moving = placed->motion;
+    return moving.actor && moving.index == 0 ? scene->animation->actors[moving.actor - 1].ragdoll
+                                             : placed->simulation;
+}
+
+static bool check_room(const loader *load, size_t count, size_t most, const char *noun) {
+    return count < most || FAIL(load->error, "%s: more than the limit of %zu %s, counting copies",
+                                load->scene->path, most, noun);
+}
+
+static bool add_copy(const loader *load, simulated_copy copy, simulated_copy *list) {
+    size_t *count = &load->physics->simulated_count;
+    for (size_t i = 0; i < *count; i++) {
+        copy.number += list[i].settings == copy.settings;
     }
-    return numbers;
+    const bool is_ragdoll = copy.settings->kind == SIMULATION_RAGDOLL;
+    if (is_ragdoll && copy.number > 0) {
+        return FAIL(load->error,
+                    "%sa 'ragdoll' cannot be copied by 'instances' or 'repeat'; list each as an object",
+                    copy.settings->place);
+    }
+    if (!check_room(load, *count, SIMULATION_MAX_COUNT, "simulations")) {
+        return false;
+    }
+    list[(*count)++] = copy;
+    return is_ragdoll || check_material(&load->scene->instances[copy.instance], load->error);
 }
 
 bool simulations_finish(loader *load) {
+    tsr_scene *scene = load->scene;
     struct physics *world = load->physics;
-    world->simulated = list_instances(load, true, &world->simulated_count);
-    if (!world->simulated || world->simulated_count == 0) {
-        return world->simulated != NULL;
+    simulated_copy *copies = ARENA_NEW(&scene->memory, simulated_copy, SIMULATION_MAX_COUNT, load->error);
+    uint32_t *colliders = ARENA_NEW(&scene->memory, uint32_t, SIMULATION_MAX_COLLIDERS, load->error);
+    bool done = copies && colliders;
+    for (uint32_t i = 0; done && i < scene->instance_count; i++) {
+        const simulation *settings = simulation_of(scene, &scene->instances[i]);
+        done = !settings || add_copy(load, (simulated_copy){settings, i, 0}, copies);
     }
-    for (size_t i = 0; i < world->simulated_count; i++) {
-        if (!check_material(&load->scene->instances[world->simulated[i]], load->error)) {
-            return false;
+    if (!done || world->simulated_count == 0) {
+        return done;
+    }
+    for (uint32_t i = 0; i < scene->instance_count; i++) {
+        if (scene->instances[i].collider != COLLIDER_NONE) {
+            if (!check_room(load, world->collider_count, SIMULATION_MAX_COLLIDERS, "colliders")) {
+                return false;
+            }
+            colliders[world->collider_count++] = i;
         }
     }
-    world->colliders = list_instances(load, false, &world->collider_count);
-    load->scene->physics = world;
-    return world->colliders && simulations_check(load->scene, load->error);
+    world->simulated = copies;
+    world->colliders = colliders;
+    scene->physics = world;
+    return simulations_check(scene, load->error);
 }
