@@ -36,19 +36,28 @@ typedef struct contest {
     const char *model, *effect;        // F3D's
 } contest;
 
+static process_cost run_tessera(const setting *run, const contest *entry, const char *threads,
+                                const char *stem) {
+    return RUN(run->command, "render", entry->scene, "--set", entry->change, "--threads", threads, "-o",
+               bench_format("%s.png", stem).text);
+}
+
 // Returns F3D's costs over ours.
 static process_cost race(const setting *run, const contest *entry, const tsr_scene *scene) {
     const bench_text stem = bench_format("%s/%s", run->folder, entry->name);
     process_cost ours = {0};
+    process_cost alone = {0};
     process_cost theirs = {0};
     for (int round = 0; round < ROUNDS; round++) {
-        keep_best(&ours, RUN(run->command, "render", entry->scene, "--set", entry->change, "-o",
-                             bench_format("%s.png", stem.text).text));
+        keep_best(&ours, run_tessera(run, entry, "2", stem.text));
+        keep_best(&alone, run_tessera(run, entry, "1", stem.text));
         keep_best(&theirs,
                   run_f3d(entry->model, scene, entry->effect, bench_format("%s.f3d.png", stem.text).text));
     }
     printf("%s: %.0f ms and %.0f MiB, against F3D's %.0f ms and %.0f MiB\n", entry->name, ours.ms,
            ours.peak_bytes / MIB, theirs.ms, theirs.peak_bytes / MIB);
+    printf("  on one thread %.0f ms, so by Amdahl's law %.0f%% of that is serial\n", alone.ms,
+           100 * (2 * ours.ms / alone.ms - 1));
     return (process_cost){theirs.ms / ours.ms, theirs.peak_bytes / ours.peak_bytes};
 }
 
