@@ -15,6 +15,7 @@
 extern "C" {
 #endif
 
+#include "tessera/bake.h"
 #include "tessera/context.h"
 #include "tessera/image.h"
 #include "tessera/render.h"

@@ -7,19 +7,10 @@ enum { DARTS_PER_DISC = 6 };
 
 #define DART_CLEARANCE 0.66F // in sides of a square with a disc's area: about what that many darts can fill
 
-// Twice the triangle's area, along its normal.
-static vec3 area_vector(const mesh *shape, const affine *world_from_object, uint32_t triangle) {
-    const uint32_t *indices = shape->indices + 3 * (size_t)triangle;
-    const vec3 first = shape->positions[indices[0]];
-    return vec3_cross(
-        affine_direction(*world_from_object, vec3_subtract(shape->positions[indices[1]], first)),
-        affine_direction(*world_from_object, vec3_subtract(shape->positions[indices[2]], first)));
-}
-
 static void fill_vertex_discs(const instance *placed, float opacity, surface_disc *discs) {
     const mesh *shape = placed->mesh;
     for (uint32_t triangle = 0; triangle < shape->primitive_count; triangle++) {
-        const vec3 across = area_vector(shape, &placed->world_from_object, triangle);
+        const vec3 across = triangle_area_vector(shape, &placed->world_from_object, triangle);
         for (size_t corner = 0; corner < 3; corner++) {
             surface_disc *disc = &discs[shape->indices[3 * (size_t)triangle + corner]];
             disc->normal = vec3_add(disc->normal, across);
@@ -89,8 +80,8 @@ static double placed_area(const instance *placed, const double *sums) {
     double growth = 0;
     for (uint64_t i = 0; own_area > 0 && i < SAMPLE_COUNT; i++) {
         const uint32_t triangle = (uint32_t)pick_by_sums(sums, shape->primitive_count, (2 * i + 1) << 59);
-        growth += (double)(vec3_length(area_vector(shape, &placed->world_from_object, triangle)) /
-                           vec3_length(area_vector(shape, &identity, triangle)));
+        growth += (double)(vec3_length(triangle_area_vector(shape, &placed->world_from_object, triangle)) /
+                           vec3_length(triangle_area_vector(shape, &identity, triangle)));
     }
     return own_area * growth / SAMPLE_COUNT;
 }
@@ -115,7 +106,7 @@ static bool sum_areas(dartboard *board, arena *scratch, tsr_error *error) {
             }
             double sum = 0;
             for (uint32_t triangle = 0; triangle < placed->mesh->primitive_count; triangle++) {
-                sum += (double)vec3_length(area_vector(placed->mesh, &identity, triangle)) / 2;
+                sum += (double)vec3_length(triangle_area_vector(placed->mesh, &identity, triangle)) / 2;
                 (*sums)[triangle] = sum;
             }
         }

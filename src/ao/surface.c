@@ -58,6 +58,14 @@ surface_point surface_at(const tsr_scene *scene, surface_site site) {
     };
 }
 
+vec3 triangle_area_vector(const mesh *shape, const affine *world_from_object, uint32_t triangle) {
+    const uint32_t *indices = shape->indices + 3 * (size_t)triangle;
+    const vec3 first = shape->positions[indices[0]];
+    return vec3_cross(
+        affine_direction(*world_from_object, vec3_subtract(shape->positions[indices[1]], first)),
+        affine_direction(*world_from_object, vec3_subtract(shape->positions[indices[2]], first)));
+}
+
 static float mapped_opacity(const mesh *shape, const material_map *map, const uint32_t *indices,
                             const float weights[3]) {
     const vec2 *uvs = shape->uvs[map->uv_set];
@@ -94,14 +102,12 @@ float surface_opacity(const instance *placed, uint32_t triangle, float second_we
 float surface_mean_opacity(const instance *placed) {
     enum { SAMPLE_COUNT = 128 };
     const mesh *shape = placed->mesh;
+    const affine identity = affine_identity();
     double opaque_area = 0;
     double total_area = 0;
     for (uint64_t i = 0; placed->material->alpha != ALPHA_OPAQUE && i < SAMPLE_COUNT; i++) {
         const uint32_t triangle = (uint32_t)(i * mesh_triangle_count(shape) / SAMPLE_COUNT);
-        const uint32_t *indices = shape->indices + 3 * (size_t)triangle;
-        const vec3 first = shape->positions[indices[0]];
-        const double area = vec3_length(vec3_cross(vec3_subtract(shape->positions[indices[1]], first),
-                                                   vec3_subtract(shape->positions[indices[2]], first)));
+        const double area = vec3_length(triangle_area_vector(shape, &identity, triangle));
         const float out = sqrtf(hash_to_unit(hash_pair(i, 0)));
         const float along = hash_to_unit(hash_pair(i, 1));
         opaque_area += area * (double)surface_opacity(placed, triangle, out * along, out * (1 - along));

@@ -28,6 +28,9 @@ typedef struct surface_point {
 
 surface_point surface_at(const tsr_scene *scene, surface_site site);
 
+// Twice the triangle's area, along its normal.
+vec3 triangle_area_vector(const mesh *shape, const affine *world_from_object, uint32_t triangle);
+
 // The share of rays that the point stops: 0 or 1 under ALPHA_MASK, and its alpha under ALPHA_BLEND.
 float surface_opacity(const instance *placed, uint32_t triangle, float second_weight, float third_weight);
 

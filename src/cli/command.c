@@ -10,6 +10,7 @@ const command *const commands[] = {
     &diff_command,
     &sweep_command,
     &merge_command,
+    &bake_command,
     &info_command,
     NULL,
 };

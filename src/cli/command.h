@@ -10,6 +10,8 @@
 #define PURPOSE "renders scenes and models to images, with the same pixels on every machine"
 #define EXIT_STATUSES "0 success, 1 images differ or a golden is missing, 2 anything else."
 
+enum { MAX_SECONDS = 1000 * 1000 }; // of --time
+
 typedef enum exit_status { STATUS_SUCCESS, STATUS_DIFFERENT, STATUS_ERROR } exit_status;
 
 typedef struct option {
@@ -71,6 +73,7 @@ extern const command test_command;
 extern const command diff_command;
 extern const command sweep_command;
 extern const command merge_command;
+extern const command bake_command;
 extern const command info_command;
 
 // All of them, as --help lists them, and then NULL.

@@ -8,7 +8,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { MAX_SECONDS = 1000 * 1000, MAX_FRAME = 999999999 };
+enum { MAX_FRAME = 999999999 };
 
 #define TURNTABLE_SETTING "camera.turntable=5"
 
