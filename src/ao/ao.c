@@ -9,7 +9,7 @@
 #define SHELF_KEY "ao solver"
 
 // A moving camera adds receivers with every frame; past this, a solver starts afresh.
-#define MAX_KEPT_BYTES ((uint64_t)1 << 30)
+#define MAX_KEPT_BYTES ((uint64_t)1 << 28)
 
 #define INDIRECT_SPACING 2.0F // indirect light is softer than occlusion, and dearer
 
@@ -152,8 +152,7 @@ unsigned ao_outputs(const ao_solver *solver) {
 static bool create_indirect(const tsr_context *context, ao_solver *solver, uint64_t hash, tsr_error *error) {
     indirect_light *indirect = &solver->indirect;
     const int workers = pool_threads(context->workers);
-    if (!indirect_create(indirect, solver->settings.reflections, &solver->table->directions, workers,
-                         error)) {
+    if (!indirect_create(indirect, &solver->settings, &solver->table->directions, workers, error)) {
         return false;
     }
     const field_method method = {.evaluate = evaluate_indirect,

@@ -17,7 +17,7 @@ typedef struct ao_query {
     float position[3][MAX_LANES]; //
     float normal[3][MAX_LANES];   // unit, before normal mapping, on the side that is seen
     float to_eye[3][MAX_LANES];   // unit
-    float footprint[MAX_LANES];   // the width of a pixel at that distance, without foreshortening
+    float footprint[MAX_LANES];   // the width of a pixel there, without foreshortening; 0: do not interpolate
     int32_t seed[MAX_LANES];      // differs from pixel to pixel
     float mirror[3][MAX_LANES];   // the direction of the view's reflection
     float roughness[MAX_LANES];
@@ -50,12 +50,13 @@ typedef struct ao_emitters {
     float position[3][MAX_LANES];
     float normal[3][MAX_LANES]; // unit, before normal mapping, on the side in question
     float width[MAX_LANES];     // of the patch of surface that the point stands for
+    float open[MAX_LANES];      // its ambient occlusion, roughly
 } ao_emitters;
 
 // How the renderer lights the surfaces that bounce and reflections show.
 typedef struct ao_lighting {
     // The radiance that leaves each point, taken as diffuse: its emission, and its colour under direct light
-    // with shadows and under unoccluded ambient light. A lane's answer must depend on that lane and the scene
+    // with shadows and under ambient light. A lane's answer must depend on that lane and the scene
     // alone, never on the camera. Called from within ao_look_up, on its worker, with 1 to LANES points.
     void (*radiance)(void *user, int worker, const ao_emitters *points, float radiance[3][MAX_LANES]);
     void *user;

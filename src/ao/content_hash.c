@@ -59,6 +59,13 @@ static void add_map(hasher *state, const mesh *shape, const material_map *map) {
     add_array(state, shape->uvs[map->uv_set], shape->vertex_count * sizeof(vec2));
 }
 
+static void add_primitives(hasher *state, const instance *placed) {
+    const mesh *shape = placed->mesh;
+    const size_t corners = shape->topology == MESH_TRIANGLES ? 3 : shape->topology == MESH_LINES ? 2 : 1;
+    add_array(state, shape->indices, shape->primitive_count * corners * sizeof(uint32_t));
+    add_array(state, shape->positions, shape->vertex_count * sizeof(vec3));
+}
+
 static void add_geometry(hasher *state, const instance *placed) {
     const mesh *shape = placed->mesh;
     const material *surface = placed->material;
@@ -66,9 +73,7 @@ static void add_geometry(hasher *state, const instance *placed) {
                            placed->casts_shadows};
     add_values(state, choices, sizeof choices);
     add_values(state, &placed->world_from_object, sizeof placed->world_from_object);
-    const size_t corners = shape->topology == MESH_TRIANGLES ? 3 : shape->topology == MESH_LINES ? 2 : 1;
-    add_array(state, shape->indices, shape->primitive_count * corners * sizeof(uint32_t));
-    add_array(state, shape->positions, shape->vertex_count * sizeof(vec3));
+    add_primitives(state, placed);
     add_array(state, shape->normals, shape->vertex_count * sizeof(vec3));
     if (surface->alpha != ALPHA_OPAQUE) {
         const float amounts[] = {surface->opacity, surface->alpha_cutoff};
@@ -104,15 +109,14 @@ static void hash_pieces(void *job, size_t first, size_t end) {
     }
 }
 
-static bool hash_instances(const tsr_context *context, const tsr_scene *scene,
+static bool hash_instances(const tsr_context *context, const instance *instances, size_t count,
                            void (*add)(hasher *state, const instance *placed), uint64_t *hash,
                            tsr_error *error) {
     enum { PIECES_PER_TASK = 8 };
     hasher state = {.error = error};
-    state.failed =
-        !numbering_create(&state.arrays, &state.memory, scene->instance_count * ARRAYS_PER_INSTANCE, error);
-    for (size_t i = 0; i < scene->instance_count && !state.failed; i++) {
-        add(&state, &scene->instances[i]);
+    state.failed = !numbering_create(&state.arrays, &state.memory, count * ARRAYS_PER_INSTANCE, error);
+    for (size_t i = 0; i < count && !state.failed; i++) {
+        add(&state, &instances[i]);
     }
     pool_run_ranges(context->workers, state.pieces.count, PIECES_PER_TASK, hash_pieces, state.pieces.items);
     for (size_t i = 0; i < state.pieces.count; i++) {
@@ -126,10 +130,18 @@ static bool hash_instances(const tsr_context *context, const tsr_scene *scene,
 
 bool hash_scene_geometry(const tsr_context *context, const tsr_scene *scene, uint64_t *hash,
                          tsr_error *error) {
-    return hash_instances(context, scene, add_geometry, hash, error);
+    const bool done =
+        hash_instances(context, scene->instances, scene->instance_count, add_geometry, hash, error);
+    *hash =
+        hash_bytes(*hash, &scene->bounds, sizeof scene->bounds); // which set the unit of length in gathers
+    return done;
 }
 
 bool hash_scene_materials(const tsr_context *context, const tsr_scene *scene, uint64_t *hash,
                           tsr_error *error) {
-    return hash_instances(context, scene, add_material, hash, error);
+    return hash_instances(context, scene->instances, scene->instance_count, add_material, hash, error);
+}
+
+bool hash_triangles(const tsr_context *context, const instance *placed, uint64_t *hash, tsr_error *error) {
+    return hash_instances(context, placed, 1, add_primitives, hash, error);
 }

@@ -13,4 +13,7 @@ bool hash_scene_geometry(const tsr_context *context, const tsr_scene *scene, uin
 bool hash_scene_materials(const tsr_context *context, const tsr_scene *scene, uint64_t *hash,
                           tsr_error *error);
 
+// Covers the triangles of one instance's mesh.
+bool hash_triangles(const tsr_context *context, const instance *placed, uint64_t *hash, tsr_error *error);
+
 #endif

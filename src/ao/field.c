@@ -132,9 +132,8 @@ static bool locate_corner(const field *receivers, const lattice *grid, const cel
         const int axis = search.axes[i];
         const float count = (float)(1 << max_int(address->level - grid->skipped[axis], 0));
         const float step = (float)address->index[i] + (i == 2 ? 0.5F : (float)(corner >> i & 1));
-        search.place[i] =
-            grid->low[axis] +
-            grid->extent[axis] * (clamp_float(step, BORDER_INSET, count - BORDER_INSET) / count);
+        const float share = clamp_float(step, BORDER_INSET, count - BORDER_INSET) / count;
+        search.place[i] = grid->low[axis] + grid->extent[axis] * BOUNDS_FROM_LATTICE(share);
     }
     search_node(&search, 0);
     *site = search.site;
@@ -145,6 +144,13 @@ static store_key receiver_key(surface_site site) {
     store_key key = {{site.instance, site.triangle, 0, 0, (uint32_t)site.back << 1}};
     memcpy(&key.words[2], site.weight, sizeof site.weight);
     return key;
+}
+
+surface_site receiver_site(const receiver *known) {
+    const uint32_t *words = known->entry.key.words;
+    surface_site site = {.instance = words[0], .triangle = words[1], .back = words[4] != 0};
+    memcpy(site.weight, &words[2], sizeof site.weight);
+    return site;
 }
 
 static const receiver *find_receiver(field *receivers, int worker, surface_site site) {
@@ -173,12 +179,20 @@ const receiver *field_pixel_receiver(field *receivers, int worker, surface_site 
     return found;
 }
 
+static float least_clearance(const cell *square) {
+    float least = FLT_MAX;
+    for (int corner = 0; corner < 4; corner++) {
+        least = square->corners[corner] ? min_float(least, square->corners[corner]->clearance) : least;
+    }
+    return least;
+}
+
 // Blending receivers on two sides of a wall, or one under an object with one beside it, would leak light or
 // darkness. A line of sight passes over what is low, such as a rug, but under that it is far darker.
 static bool is_divided(const field *receivers, const cell *square, float width) {
     float darkest = 1;
     float lightest = 0;
-    float clearance = FLT_MAX;
+
     vec3 above = {0};
     float count = 0;
     for (int corner = 0; corner < 4; corner++) {
@@ -186,14 +200,14 @@ static bool is_divided(const field *receivers, const cell *square, float width) 
         if (at) {
             darkest = min_float(darkest, at->open);
             lightest = max_float(lightest, at->open);
-            clearance = min_float(clearance, at->clearance);
+
             above =
                 vec3_lerp(above, vec3_add_scaled(at->position, at->normal, OVERLOOK * width), 1 / ++count);
         }
     }
     // Where a field has channels, they may differ although the open shares do not.
     const bool differs = lightest - darkest > 0.015F || receivers->method.channel_count > 0;
-    return clearance < width &&
+    return square->clearance < width &&
            (lightest - darkest > 0.01F + 0.4F * lightest ||
             (differs && !KERNEL_FOR(receivers->isa, field_sees_corners)(receivers, square, above, width)));
 }
@@ -212,6 +226,7 @@ static const cell *make_cell(field *receivers, int worker, const lattice *grid, 
             made->corners[corner] = find_receiver(receivers, worker, site);
         }
     }
+    made->clearance = least_clearance(made);
     made->is_divided = is_divided(receivers, made, width);
     return store_add(&receivers->known, &made->entry);
 }

@@ -30,6 +30,7 @@ typedef struct receiver {
 typedef struct cell {
     store_entry entry;
     const receiver *corners[4]; // NULL where the line misses the surface
+    float clearance;            // the least of theirs
     bool is_divided;            // an occluder may stand between them
 } cell;
 
@@ -66,6 +67,13 @@ typedef struct lattice {
     float world_size; // along the longest axis
 } lattice;
 
+// Lines are spaced a little unevenly, so that none runs along a wall that stands at a round share of the
+// bounds: a receiver in a wall's own plane sees neither side of it. These map 0 to 1 onto itself, also for
+// wide floats.
+#define LATTICE_SKEW 1.0137F
+#define LATTICE_FROM_BOUNDS(share) ((share) / ((share) + (1.0F - (share)) * LATTICE_SKEW))
+#define BOUNDS_FROM_LATTICE(share) ((share) / ((share) + (1.0F - (share)) / LATTICE_SKEW))
+
 typedef struct cell_address {
     uint32_t instance;
     int level, axis;
@@ -94,6 +102,8 @@ double field_take_time_ms(field *receivers);
 static inline size_t receiver_size(const field *receivers) {
     return sizeof(receiver) + (size_t)receivers->method.channel_count * sizeof(float);
 }
+
+surface_site receiver_site(const receiver *known);
 
 static inline bool entry_is_cell(const store_entry *entry) {
     return entry->key.words[4] & 1;

@@ -104,6 +104,8 @@ WIDE_INLINE void add_cell(descent *state, const cell *square, wide_mask lanes, r
             return;
         }
     }
+    // A receiver overlooks what is low and far, but it is no further from that than from its neighbours.
+    const wide_float most_clearance = at->width * 1.5F + min_float(square->clearance, 0x1p100F);
     const wide_float across[2] = {1.0F - at->fraction[0], at->fraction[0]};
     const wide_float along[2] = {1.0F - at->fraction[1], at->fraction[1]};
     wide_float weights[4];
@@ -123,7 +125,7 @@ WIDE_INLINE void add_cell(descent *state, const cell *square, wide_mask lanes, r
             }
             total += weights[i];
             open += weights[i] * (corner->open + wide3_dot(state->normal, wide3_splat(corner->gradient)));
-            clearance += weights[i] * wide_min(wide_splat(corner->clearance), at->width * 8.0F);
+            clearance += weights[i] * wide_min(wide_splat(corner->clearance), most_clearance);
             alignment += weights[i] * cosine;
         }
     }
@@ -220,8 +222,9 @@ static wide_float descend(descent *state, const placement *place, wide_mask lane
     const vec3 axes[3] = {place->world_from_object.x, place->world_from_object.y, place->world_from_object.z};
     wide_float facing[3];
     for (int axis = 0; axis < 3; axis++) {
-        state->place[axis] =
+        const wide_float share =
             wide_saturate((coordinates[axis] - state->grid.low[axis]) * (1 / state->grid.extent[axis]));
+        state->place[axis] = LATTICE_FROM_BOUNDS(share);
         facing[axis] =
             wide3_dot(state->normal,
                       wide3_splat(vec3_scale(axes[axis], 1 / vec3_component(place->axis_lengths, axis))));

@@ -13,6 +13,7 @@ typedef struct file_header {
 typedef struct cell_record {
     store_key key;
     uint32_t corners[4]; // 1 + the receiver's place in the file; 0: none
+    float clearance;
     uint32_t is_divided;
 } cell_record;
 
@@ -51,6 +52,7 @@ static void load_entries(field *receivers, file_header header, const char *bytes
         cell_record record;
         memcpy(&record, bytes, sizeof record);
         loaded->entry.key = record.key;
+        loaded->clearance = record.clearance;
         loaded->is_divided = record.is_divided != 0;
         for (int corner = 0; corner < 4; corner++) {
             loaded->corners[corner] =
@@ -93,7 +95,8 @@ static void write_entry(void *user, store_entry *entry) {
     const writer *out = user;
     if (entry_is_cell(entry)) {
         const cell *square = (const cell *)entry;
-        cell_record record = {.key = entry->key, .is_divided = square->is_divided};
+        cell_record record = {
+            .key = entry->key, .clearance = square->clearance, .is_divided = square->is_divided};
         for (int corner = 0; corner < 4; corner++) {
             record.corners[corner] = square->corners[corner] ? square->corners[corner]->entry.serial + 1 : 0;
         }

@@ -22,10 +22,6 @@ WIDE_INLINE wide_vec3 load_vectors(const float rows[3][BVH_WIDTH], int first) {
     return (wide_vec3){wide_load(rows[0] + first), wide_load(rows[1] + first), wide_load(rows[2] + first)};
 }
 
-WIDE_INLINE wide_float sine_from_cosine(wide_float cosine) {
-    return wide_sqrt(wide_at_least(1.0F - cosine * cosine, 0));
-}
-
 // How far above the horizon each child can reach: the lesser of what its box and its cylinder allow.
 WIDE_INLINE wide_float greatest_height(const tree_view *view, const node_discs *discs, int first,
                                        wide_vec3 low, wide_vec3 high, wide_float center_height) {

@@ -41,6 +41,10 @@ typedef struct tree_view {
     float opacity;
 } tree_view;
 
+WIDE_INLINE wide_float sine_from_cosine(wide_float cosine) {
+    return wide_sqrt(wide_at_least(1.0F - cosine * cosine, 0));
+}
+
 WIDE_INLINE wide_int load_words(const uint32_t *mask, int word) {
     return wide_int_load((const int32_t *)mask + word);
 }

@@ -1,10 +1,12 @@
 #include "ao/gather.simd.h"
 
+#define CAP_MARGIN 3.0F // in radians, times the table's side: more than the table can turn a plane
+
 // A leaf's triangles side by side, in local space. A direction meets one if it is on the positive side of the
 // three planes through the eye and its edges.
 typedef struct leaf_planes {
     float edge[3][3][SLOT_ROOM]; // opposite each corner
-    plane_masks masks[3];        // of the same
+    plane_masks masks[5];        // of the same, and of two caps
 
     float normal[3][SLOT_ROOM]; // away from the eye
     float offset[SLOT_ROOM];    // of the triangle's plane along that normal
@@ -71,6 +73,28 @@ WIDE_INLINE void load_corners(const tree_view *view, const uint32_t *triangles, 
     }
 }
 
+// The table turns each plane a little, so two that are nearly parallel may meet far beyond their corner. Caps
+// just past the ends of the longest edge cut that off. A large triangle that reaches past one has `spare`.
+WIDE_INLINE void find_caps(const gather *state, const wide_vec3 corners[3], wide_vec3 spare, int first,
+                           plane_masks caps[2]) {
+    const wide_vec3 a = wide3_normalize(corners[0]);
+    const wide_vec3 b = wide3_normalize(corners[1]);
+    const wide_vec3 c = wide3_normalize(corners[2]);
+    const wide_float ab = wide3_dot(a, b);
+    const wide_float ca = wide3_dot(c, a);
+    const wide_float cosine = wide_min(ab, wide_min(wide3_dot(b, c), ca));
+    const wide_mask spans_ab = wide_equal(cosine, ab);
+    const wide_mask spans_ca = wide_equal(cosine, ca);
+    const wide_vec3 ends[2] = {wide3_select(spans_ab | spans_ca, a, b), wide3_select(spans_ab, b, c)};
+    const wide_vec3 third = wide3_select(spans_ab, c, wide3_select(spans_ca, b, a));
+    const wide_float margin = sine_from_cosine(cosine) * (CAP_MARGIN / (float)state->table->side);
+    for (int end = 0; end < 2; end++) {
+        const wide_vec3 inward = wide3_add_scaled(ends[1 - end], ends[end], margin - cosine);
+        const wide_mask holds = wide_less(margin * 0.5F, wide3_dot(inward, third));
+        find_planes(state->table, wide3_select(holds, inward, spare), first, &caps[end]);
+    }
+}
+
 WIDE_INLINE void set_up_planes(gather *state, const wide_vec3 corners[3], uint32_t lanes, float clearance,
                                int first, leaf_planes *planes) {
     const wide_float height = wide_min(wide_max(corners[0].z, wide_max(corners[1].z, corners[2].z)),
@@ -92,6 +116,8 @@ WIDE_INLINE void set_up_planes(gather *state, const wide_vec3 corners[3], uint32
         foot = wide_min(foot, wide3_dot(edge, normal));
         farthest = wide_max(farthest, wide3_dot(corners[corner], corners[corner]));
     }
+    find_caps(state, corners, wide3_scale(edge_plane(corners[1], corners[2]), sign), first,
+              planes->masks + 3);
     store_vectors(planes->normal, first, normal, sign);
     wide_store(planes->offset + first, wide_abs(offset));
 
@@ -119,7 +145,9 @@ static void draw_plainly(gather *state, const leaf_planes *planes) {
         FOR_EACH_BIT (slot, planes->visible) {
             covered |= in_front_of(state->table, &planes->masks[0], slot, word) &
                        in_front_of(state->table, &planes->masks[1], slot, word) &
-                       in_front_of(state->table, &planes->masks[2], slot, word);
+                       in_front_of(state->table, &planes->masks[2], slot, word) &
+                       in_front_of(state->table, &planes->masks[3], slot, word) &
+                       in_front_of(state->table, &planes->masks[4], slot, word);
         }
         close_words(state, word, covered & load_words(state->in_hand, word));
     }

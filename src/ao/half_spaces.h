@@ -1,5 +1,5 @@
 // For any plane through the eye, the directions in front of it as a ready-made mask (Laine and Karras, Two
-// methods for fast ray-cast ambient occlusion, 2010). A triangle is then three look-ups, however large it is.
+// methods for fast ray-cast ambient occlusion, 2010). A triangle is then a few look-ups, however large it is.
 //
 // Normals with z >= 0 lie on half an octahedron, unfolded into a square. The rest take the complement of
 // their opposite's mask, so no direction slips between two triangles that share an edge.

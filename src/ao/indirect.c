@@ -1,7 +1,9 @@
 #include "ao/indirect.h"
 
+#include "ao/traced.h"
+
 #define PATCH_ANGLE 0.2F // a patch is up to this wide for its distance, and over half that
-enum { MAX_PATCH_DIVISIONS = 1024 };
+enum { MAX_PATCH_DIVISIONS = 1024, PATCH_RAYS = 16 };
 
 _Static_assert(BOUNCE_CHANNELS + REFLECTION_BINS * BIN_CHANNELS <= FIELD_MAX_CHANNELS,
                "a field holds the bins");
@@ -11,9 +13,10 @@ typedef struct patch {
     vec3 radiance;
 } patch;
 
-bool indirect_create(indirect_light *indirect, bool with_reflections, const direction_set *most_directions,
-                     int workers, tsr_error *error) {
-    indirect->has_reflections = with_reflections;
+bool indirect_create(indirect_light *indirect, const ao_settings *settings,
+                     const direction_set *most_directions, int workers, tsr_error *error) {
+    indirect->has_reflections = settings->reflections;
+    indirect->reach = reach_of(settings);
     for (int i = 0; i < REFLECTION_BINS; i++) {
         const double y = 1 - (2 * i + 1.0) / REFLECTION_BINS;
         const double radius = sqrt(1 - y * y);
@@ -31,7 +34,8 @@ bool indirect_create(indirect_light *indirect, bool with_reflections, const dire
         indirect->scratch[i] =
             (sightings){distances + i * room, numbers + 2 * i * room, numbers + (2 * i + 1) * room};
     }
-    return store_create(&indirect->patches, workers, error);
+    return direction_set_create(&indirect->fan, &indirect->memory, PATCH_RAYS, false, error) &&
+           store_create(&indirect->patches, workers, error);
 }
 
 void indirect_free(indirect_light *indirect) {
@@ -41,9 +45,13 @@ void indirect_free(indirect_light *indirect) {
     *indirect = (indirect_light){0};
 }
 
-static vec3 ask_radiance(const ao_lighting *lighting, int worker, const tsr_scene *scene, surface_site site,
-                         float width) {
-    const surface_point point = surface_at(scene, site);
+static vec3 ask_radiance(const indirect_light *indirect, int worker, surface_site site, float width,
+                         uint32_t seed) {
+    const instance_tree *occluders = indirect->receivers.scene_tree;
+    const surface_point point = surface_at(occluders->scene, site);
+    vec3 bent_normal;
+    const float open = KERNEL_FOR(indirect->receivers.isa, traced_open)(
+        occluders, &indirect->fan, indirect->reach, &point, seed, &bent_normal);
     ao_emitters points = {.instance = site.instance, .count = 1};
     for (int lane = 0; lane < MAX_LANES; lane++) {
         points.triangle[lane] = (int32_t)site.triangle;
@@ -51,13 +59,14 @@ static vec3 ask_radiance(const ao_lighting *lighting, int worker, const tsr_scen
         points.weight[1][lane] = site.weight[1];
         points.back[lane] = site.back;
         points.width[lane] = width;
+        points.open[lane] = open;
         for (int axis = 0; axis < 3; axis++) {
             points.position[axis][lane] = vec3_component(point.position, axis);
             points.normal[axis][lane] = vec3_component(point.normal, axis);
         }
     }
     float radiance[3][MAX_LANES];
-    lighting->radiance(lighting->user, worker, &points, radiance);
+    indirect->lighting.radiance(indirect->lighting.user, worker, &points, radiance);
     return (vec3){radiance[0][0], radiance[1][0], radiance[2][0]};
 }
 
@@ -92,8 +101,8 @@ static seen_triangle see_triangle(const tsr_scene *scene, vec3 eye, uint32_t ins
 
 // A triangle's patches are the similar triangles that dividing each edge evenly makes. A direction that met a
 // disc passes beside the triangle that stands for it, and takes the nearest patch.
-static vec3 patch_radiance(indirect_light *indirect, int worker, const tsr_scene *scene,
-                           const seen_triangle *seen, vec3 direction, float distance) {
+static vec3 patch_radiance(indirect_light *indirect, int worker, const seen_triangle *seen, vec3 direction,
+                           float distance) {
     int divisions = 1;
     while (divisions < MAX_PATCH_DIVISIONS && seen->size > (float)divisions * PATCH_ANGLE * distance) {
         divisions *= 2;
@@ -116,8 +125,8 @@ static vec3 patch_radiance(indirect_light *indirect, int worker, const tsr_scene
         seen->triangle,
         {((float)column + middle) / (float)divisions, ((float)row + middle) / (float)divisions},
         seen->back};
-    const vec3 radiance =
-        ask_radiance(&indirect->lighting, worker, scene, site, seen->size / (float)divisions);
+    const vec3 radiance = ask_radiance(indirect, worker, site, seen->size / (float)divisions,
+                                       (uint32_t)(store_hash(&key) >> 32));
     patch *made = store_allocate(&indirect->patches, worker, sizeof *made);
     if (made) {
         made->entry.key = key;
@@ -136,7 +145,7 @@ static void add_to_bin(const indirect_light *indirect, vec3 direction, vec3 radi
         nearest = cosine > best ? i : nearest;
         best = max_float(cosine, best);
     }
-    float *bin = bins + nearest * BIN_CHANNELS;
+    float *bin = bins + (size_t)nearest * BIN_CHANNELS;
     bin[BIN_RED] += radiance.x;
     bin[BIN_GREEN] += radiance.y;
     bin[BIN_BLUE] += radiance.z;
@@ -151,8 +160,7 @@ void indirect_evaluate(indirect_light *indirect, int worker, const gather_reques
     seen_triangle seen = {.instance = UINT32_MAX};
     int counted = 0;
     for (int i = 0; i < set->count; i++) {
-        const vec3 direction = affine_direction(
-            request->frame, (vec3){set->coordinate[0][i], set->coordinate[1][i], set->coordinate[2][i]});
+        const vec3 direction = affine_direction(request->frame, direction_at(set, (size_t)i));
         if (!(vec3_dot(direction, request->face_normal) > 0)) {
             continue;
         }
@@ -161,8 +169,7 @@ void indirect_evaluate(indirect_light *indirect, int worker, const gather_reques
             seen = see_triangle(scene, request->frame.origin, nearest->instance[i], nearest->triangle[i]);
         }
         const vec3 radiance =
-            open ? vec3_splat(0)
-                 : patch_radiance(indirect, worker, scene, &seen, direction, nearest->distance[i]);
+            open ? vec3_splat(0) : patch_radiance(indirect, worker, &seen, direction, nearest->distance[i]);
         channels[0] += radiance.x;
         channels[1] += radiance.y;
         channels[2] += radiance.z;

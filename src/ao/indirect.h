@@ -17,6 +17,8 @@ typedef struct indirect_light {
     ao_lighting lighting;
     uint64_t hash; // of the lighting and the materials
     bool has_reflections;
+    float reach;
+    direction_set fan; // for the ambient light on patches
     vec3 bin_axes[REFLECTION_BINS];
     sightings *scratch; // for each worker
     store patches;      // the radiance of pieces of triangles
@@ -24,8 +26,8 @@ typedef struct indirect_light {
 } indirect_light;
 
 // All but the field, whose method calls indirect_evaluate. Gathers may have up to `most_directions`.
-bool indirect_create(indirect_light *indirect, bool with_reflections, const direction_set *most_directions,
-                     int workers, tsr_error *error);
+bool indirect_create(indirect_light *indirect, const ao_settings *settings,
+                     const direction_set *most_directions, int workers, tsr_error *error);
 void indirect_free(indirect_light *indirect);
 
 static inline int indirect_channel_count(const indirect_light *indirect) {

@@ -1,25 +1,25 @@
 #include "ao/trees.h"
 
 #include "ao/content_hash.h"
-#include "ao/numbering.h"
+
 #include "ao/surface.h"
 
 #define SHELF_KEY "ao trees"
 
-enum { LARGE_MESH_TRIANGLES = 20000, INSTANCES_PER_TASK = 1024 };
+enum { INSTANCES_PER_TASK = 1024 };
 
 typedef struct scene_trees {
     arena memory;
     uint64_t geometry_hash;
     const tsr_scene *scene;
-    mesh_tree *meshes;
-    uint32_t mesh_count;
+    mesh_trees meshes;
     placement *placements;
     instance_tree occluders, casters; // each without nodes until it is wanted
 } scene_trees;
 
 static void destroy_trees(void *value) {
     scene_trees *trees = value;
+    mesh_trees_free(&trees->meshes);
     arena_free(&trees->memory);
     free(trees);
 }
@@ -53,6 +53,7 @@ static void place_instances(void *job, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         const instance *placed = &trees->scene->instances[i];
         placement *place = &trees->placements[i];
+        place->tree = trees->meshes.of_instance[i];
         place->world_from_object = with_thickness(placed->world_from_object);
         if (!place->tree || affine_determinant(place->world_from_object) == 0) {
             place->tree = NULL;
@@ -69,70 +70,8 @@ static void place_instances(void *job, size_t first, size_t end) {
     }
 }
 
-static bool share_meshes(scene_trees *trees, tsr_error *error) {
-    const tsr_scene *scene = trees->scene;
-    arena scratch = {0};
-    numbering numbers;
-    if (!numbering_create(&numbers, &scratch, scene->instance_count, error)) {
-        return false;
-    }
-    for (size_t i = 0; i < scene->instance_count; i++) {
-        if (mesh_triangle_count(scene->instances[i].mesh) > 0) {
-            numbering_find(&numbers, scene->instances[i].mesh);
-        }
-    }
-    trees->mesh_count = numbers.count;
-    trees->meshes = ARENA_NEW(&trees->memory, mesh_tree, numbers.count, error);
-    for (size_t i = scene->instance_count; trees->meshes && i-- > 0;) {
-        if (mesh_triangle_count(scene->instances[i].mesh) > 0) {
-            mesh_tree *shared = &trees->meshes[numbering_find(&numbers, scene->instances[i].mesh)];
-            shared->instance = (uint32_t)i;
-            trees->placements[i].tree = shared;
-        }
-    }
-    arena_free(&scratch);
-    return trees->meshes != NULL;
-}
-
-typedef struct mesh_job {
-    scene_trees *trees;
-    pool *workers;
-    bool with_discs;
-    bool large; // which meshes this round is for
-} mesh_job;
-
-static bool complete_mesh(void *argument, size_t index, int worker, tsr_error *error) {
-    (void)worker;
-    const mesh_job *job = argument;
-    arena *memory = &job->trees->memory;
-    mesh_tree *tree = &job->trees->meshes[index];
-    const mesh *shape = job->trees->scene->instances[tree->instance].mesh;
-    if ((mesh_triangle_count(shape) >= LARGE_MESH_TRIANGLES) != job->large) {
-        return true;
-    }
-    if (!tree->triangles.nodes && !bvh_build_for_mesh(job->workers, memory, shape, &tree->triangles, error)) {
-        return false;
-    }
-    if (job->with_discs && !tree->discs) {
-        tree->discs = clusters_fit(job->workers, memory, &tree->triangles, clusters_of_triangles(shape),
-                                   &tree->whole, error);
-        return tree->discs != NULL;
-    }
-    return true;
-}
-
-// Small meshes are built side by side; large ones in turn, each on the whole pool.
-static bool complete_meshes(pool *workers, scene_trees *trees, bool with_discs, tsr_error *error) {
-    mesh_job job = {trees, workers, with_discs, false};
-    bool ok = pool_try(workers, trees->mesh_count, complete_mesh, &job, error);
-    job.large = true;
-    for (size_t i = 0; ok && i < trees->mesh_count; i++) {
-        ok = complete_mesh(&job, i, 0, error);
-    }
-    return ok;
-}
-
-static scene_trees *create_trees(pool *workers, const tsr_scene *scene, uint64_t hash, tsr_error *error) {
+static scene_trees *create_trees(const tsr_context *context, const tsr_scene *scene, uint64_t hash,
+                                 scene_trees *earlier, tsr_error *error) {
     scene_trees *trees = calloc(1, sizeof *trees);
     if (!trees) {
         error_set(error, "out of memory");
@@ -141,11 +80,12 @@ static scene_trees *create_trees(pool *workers, const tsr_scene *scene, uint64_t
     trees->geometry_hash = hash;
     trees->scene = scene;
     trees->placements = ARENA_NEW(&trees->memory, placement, scene->instance_count, error);
-    if (!trees->placements || !share_meshes(trees, error)) {
+    if (!trees->placements ||
+        !mesh_trees_create(context, scene, earlier ? &earlier->meshes : NULL, &trees->meshes, error)) {
         destroy_trees(trees);
         return NULL;
     }
-    pool_run_ranges(workers, scene->instance_count, INSTANCES_PER_TASK, place_instances, trees);
+    pool_run_ranges(context->workers, scene->instance_count, INSTANCES_PER_TASK, place_instances, trees);
     trees->occluders = trees->casters =
         (instance_tree){.placements = trees->placements, .geometry_hash = hash};
     trees->casters.rays_seek_lights = true;
@@ -160,14 +100,14 @@ static scene_trees *find_trees(tsr_context *context, const tsr_scene *scene, boo
     }
     scene_trees *trees = shelf_find(&context->kept, SHELF_KEY);
     if (!trees || trees->geometry_hash != hash) {
+        trees = create_trees(context, scene, hash, trees, error);
         trees_forget(context);
-        trees = create_trees(context->workers, scene, hash, error);
         if (!trees || !shelf_put(&context->kept, SHELF_KEY, trees, destroy_trees, error)) {
             return NULL;
         }
     }
     trees->scene = trees->occluders.scene = trees->casters.scene = scene;
-    return complete_meshes(context->workers, trees, with_discs, error) ? trees : NULL;
+    return mesh_trees_complete(context, scene, &trees->meshes, with_discs, error) ? trees : NULL;
 }
 
 // Widened by what rounding can move a point on its way into object space.
@@ -254,8 +194,8 @@ uint64_t trees_bytes(const tsr_context *context) {
     }
     uint64_t bytes = trees->scene->instance_count * sizeof(placement) +
                      tree_bytes(&trees->occluders.instances, trees->occluders.discs);
-    for (uint32_t i = 0; i < trees->mesh_count; i++) {
-        bytes += tree_bytes(&trees->meshes[i].triangles, trees->meshes[i].discs);
+    for (uint32_t i = 0; i < trees->meshes.count; i++) {
+        bytes += tree_bytes(&trees->meshes.items[i].triangles, trees->meshes.items[i].discs);
     }
     return bytes;
 }

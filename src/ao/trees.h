@@ -1,17 +1,10 @@
 // The scene as trees: one for each mesh, shared by its instances, under a tree of instances. Rays and discs
-// use the same ones. The context keeps them for as long as later scenes have the same geometry.
+// use the same ones. The context keeps them for as long as later scenes have the same geometry, and a mesh's
+// tree for as long as they have that mesh.
 #ifndef AO_TREES_H
 #define AO_TREES_H
 
-#include "ao/clusters.h"
-#include "scene/scene.h"
-
-typedef struct mesh_tree {
-    bvh triangles;
-    const node_discs *discs; // NULL until they are wanted
-    moments whole;
-    uint32_t instance; // the first that has this mesh
-} mesh_tree;
+#include "ao/mesh_trees.h"
 
 // What is worked out once about an instance.
 typedef struct placement {

@@ -28,8 +28,8 @@ void KERNEL(emitter_radiance)(void *user, int worker, const ao_emitters *points,
     if (!object.material->unlit) {
         const wide_vec3 direct =
             KERNEL(light_directly)(frame, &emitter->all_lights, &point, &look, &model, wide_splat(1));
-        const wide_vec3 ambient =
-            wide3_multiply(look.albedo, KERNEL(ambient_irradiance)(frame, &point.normal));
+        const wide_vec3 ambient = wide3_multiply(wide3_scale(look.albedo, wide_load(points->open)),
+                                                 KERNEL(ambient_irradiance)(frame, &point.normal));
         color = wide3_add(wide3_add(direct, ambient), look.emissive);
     }
     wide3_store(radiance, finite_radiance(color));

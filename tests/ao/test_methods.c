@@ -160,6 +160,15 @@ static void nothing_leaks_through_a_wall(void **state) {
     }
 }
 
+static void a_sheet_through_the_middle_of_the_floor_leaks_no_light(void **state) {
+    stage *set = stage_create(*state, AO_DISC);
+    const uint32_t floor = stage_floor(set, 4);
+    stage_plane(set, 200, (vec3){0, 0, 90}, ORIGIN);
+    for (int step = -4; step < 4; step++) {
+        assert_near(stage_open(set, floor, (vec3){0.003F + 0.006F * (float)step, 0, 0.5F}, UP), 0.5, 0.012);
+    }
+}
+
 static void a_smooth_convex_surface_is_wholly_open(void **state) {
     for (size_t i = 0; i < EXACT_METHODS; i++) {
         stage *set = stage_create(*state, METHODS[i].method);
@@ -198,6 +207,7 @@ int main(void) {
         FIXTURE_TEST(hidden_layers_count_once),
         FIXTURE_TEST(a_second_pass_corrects_double_shadowing),
         FIXTURE_TEST(nothing_leaks_through_a_wall),
+        FIXTURE_TEST(a_sheet_through_the_middle_of_the_floor_leaks_no_light),
         FIXTURE_TEST(a_smooth_convex_surface_is_wholly_open),
         FIXTURE_TEST(the_bent_normal_leans_away_from_a_wall),
     };
