@@ -17,15 +17,15 @@ WIDE_INLINE void blend_block(const painter *brush, const splat *board, int index
                              wide_vec3 color, wide_float alpha) {
     const frame_job *job = brush->job;
     const wide_float rest = 1.0F - alpha;
-    const wide_vec3 added = wide3_scale(color, alpha);
+    const wide_vec3 weighted = wide3_scale(color, alpha);
     for (int sample = 0; sample < job->samples->count; sample++) {
         float *stored = canvas_plane(job, brush->scratch, sample, SHADED_COLOR) + index;
-        blend_plane(stored, in_front[sample], rest, added.x);
-        blend_plane(stored + TILE_PLANE, in_front[sample], rest, added.y);
-        blend_plane(stored + 2 * TILE_PLANE, in_front[sample], rest, added.z);
+        blend_plane(stored, in_front[sample], rest, weighted.x);
+        blend_plane(stored + TILE_PLANE, in_front[sample], rest, weighted.y);
+        blend_plane(stored + 2 * TILE_PLANE, in_front[sample], rest, weighted.z);
         blend_plane(stored + SHADED_ALPHA * TILE_PLANE, in_front[sample], rest, alpha);
         for (int channel = SHADED_OCCLUSION; channel < job->channel_count; channel++) {
-            const wide_float albedo[3] = {added.x, added.y, added.z};
+            const wide_float albedo[3] = {weighted.x, weighted.y, weighted.z};
             const wide_float added =
                 channel >= SHADED_ALBEDO ? albedo[channel - SHADED_ALBEDO]
                 : channel >= SHADED_NORMAL
