@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "review/report/report.h"
 
+#include <string.h>
 #include <unistd.h>
 
 enum { REFERENCE, IMAGE, SIDES };
@@ -42,6 +43,26 @@ static bool write_heat_map(const diff_run *run, tsr_check *check, const file_pai
     return check->heat_map_path != NULL;
 }
 
+// Only an animation's first frame is read, which cannot show that the rest are equal.
+static bool check_all_was_seen(const file_pair *pair, tsr_error *error) {
+    if (!path_has_extension(pair->paths[REFERENCE], ".apng") &&
+        !path_has_extension(pair->paths[IMAGE], ".apng")) {
+        return true;
+    }
+    arena scratch = {0};
+    file_contents a;
+    file_contents b;
+    const bool same = file_read(&scratch, pair->paths[REFERENCE], &a, error) &&
+                      file_read(&scratch, pair->paths[IMAGE], &b, error) &&
+                      ((a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0) ||
+                       FAIL(error,
+                            "%s and %s differ, but animations cannot be compared past their first frame; "
+                            "compare two folders of frames",
+                            pair->paths[REFERENCE], pair->paths[IMAGE]));
+    arena_free(&scratch);
+    return same;
+}
+
 static bool judge(const diff_run *run, check_record *record, const file_pair *pair, tsr_error *error) {
     const tsr_image *reference = pair->images[REFERENCE];
     const tsr_image *image = pair->images[IMAGE];
@@ -51,6 +72,10 @@ static bool judge(const diff_run *run, check_record *record, const file_pair *pa
     if (!(reference && image
               ? report_compare(run->context, run->report, record, reference, image, tolerance, error)
               : report_conclude(run->report, record, TSR_OUTCOME_MISSING, lack, error))) {
+        return false;
+    }
+    if (reference && image && record->check.outcome == TSR_OUTCOME_PASSED &&
+        !check_all_was_seen(pair, error)) {
         return false;
     }
     const bool shown = run->options->keep_pictures && record->check.outcome != TSR_OUTCOME_PASSED;
@@ -88,7 +113,8 @@ static bool check_pairs(diff_run *run, tsr_error *error) {
 }
 
 static bool is_image_name(const char *name) {
-    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".hdr", ".pfm", ".exr"};
+    static const char *const extensions[] = {".png", ".apng", ".jpg", ".jpeg", ".tga",
+                                             ".bmp", ".hdr",  ".pfm", ".exr"};
     for (size_t index = 0; index < COUNT_OF(extensions); index++) {
         if (path_has_extension(name, extensions[index])) {
             return true;

@@ -30,6 +30,14 @@ static void a_turntable_is_one_whole_turn_at_the_scenes_own_pace(void **state) {
     assert_false(fixture_has_file(*state, "04.png"));
 }
 
+static void animations_that_only_begin_alike_never_pass_a_diff(void **state) {
+    fixture_write(*state, "a.scene.yaml", TURNING_BOX);
+    assert_status(RUN_TESSERA(*state, "render", "a.scene.yaml", "--frames=0-1", "-o", "a.apng"), 0);
+    assert_status(RUN_TESSERA(*state, "render", "a.scene.yaml", "--frames=0-2", "-o", "b.apng"), 0);
+    assert_status(RUN_TESSERA(*state, "diff", "a.apng", "a.apng"), 0);
+    assert_contains(RUN_TESSERA(*state, "diff", "a.apng", "b.apng").errors, "past their first frame");
+}
+
 static void shards_write_the_files_of_a_single_run(void **state) {
     fixture_write(*state, "a.scene.yaml", TURNING_BOX "camera: {turntable: 5}");
     assert_status(RUN_TESSERA(*state, "render", "a.scene.yaml", "--frames", "3-6", "-o", "all/##.png"), 0);
@@ -111,6 +119,7 @@ static void an_interrupt_leaves_only_whole_frames(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_turntable_is_one_whole_turn_at_the_scenes_own_pace),
+        FIXTURE_TEST(animations_that_only_begin_alike_never_pass_a_diff),
         FIXTURE_TEST(shards_write_the_files_of_a_single_run),
         FIXTURE_TEST(a_frame_is_skipped_only_if_all_its_files_are_there),
         FIXTURE_TEST(standard_output_gets_the_frames_as_png_files_and_nothing_else),

@@ -33,28 +33,28 @@ static const char *write_and_split(fixture *test, tsr_apng *animation, chunk *ch
 static void later_frames_hold_only_the_rectangle_that_changed(void **state) {
     fixture *test = *state;
     uint8_t pixels[4][5][2] = {0};
-    const tsr_image frame = {5, 4, 2, TSR_UINT8, .pixels = pixels};
+    const tsr_image frame = {5, 4, 2, TSR_UINT8, TSR_PIXEL_REVISION, pixels};
     tsr_apng *animation = tsr_apng_create(30000.0 / 1001, &test->error);
     chunk chunks[16] = {0};
     assert_ok(tsr_apng_add(animation, &frame, &test->error), test->error);
-    assert_string_equal(write_and_split(test, animation, chunks), "IHDR acTL fcTL IDAT IEND ");
+    assert_string_equal(write_and_split(test, animation, chunks), "IHDR acTL tEXt fcTL IDAT IEND ");
 
     pixels[1][3][0] = 7;
     pixels[2][1][1] = 9;
     assert_ok(tsr_apng_add(animation, &frame, &test->error), test->error);
     assert_ok(tsr_apng_add(animation, &frame, &test->error), test->error);
     assert_string_equal(write_and_split(test, animation, chunks),
-                        "IHDR acTL fcTL IDAT fcTL fdAT fcTL fdAT IEND ");
+                        "IHDR acTL tEXt fcTL IDAT fcTL fdAT fcTL fdAT IEND ");
     assert_memory_equal(chunks[1].data, "\0\0\0\3\0\0\0\0", 8);
     // Number 1: 3x2 pixels at (1, 1), for 1001/30000 s.
-    assert_memory_equal(chunks[4].data, "\0\0\0\1\0\0\0\3\0\0\0\2\0\0\0\1\0\0\0\1\x03\xe9\x75\x30\0\0", 26);
-    assert_memory_equal(chunks[6].data, "\0\0\0\3\0\0\0\1\0\0\0\1", 12);
-    assert_memory_equal(chunks[7].data, "\0\0\0\4", 4);
+    assert_memory_equal(chunks[5].data, "\0\0\0\1\0\0\0\3\0\0\0\2\0\0\0\1\0\0\0\1\x03\xe9\x75\x30\0\0", 26);
+    assert_memory_equal(chunks[7].data, "\0\0\0\3\0\0\0\1\0\0\0\1", 12);
+    assert_memory_equal(chunks[8].data, "\0\0\0\4", 4);
 
     const uint8_t expected[2][7] = {{PNG_FILTER_UP, 0, 0, 0, 0, 7, 0},
                                     {PNG_FILTER_UP, 0, 9, 0, 0, 256 - 7, 0}};
     uint8_t rows[sizeof expected];
-    assert_int_equal(uncompress(rows, &(uLongf){sizeof rows}, chunks[5].data + 4, chunks[5].size - 4), Z_OK);
+    assert_int_equal(uncompress(rows, &(uLongf){sizeof rows}, chunks[6].data + 4, chunks[6].size - 4), Z_OK);
     assert_memory_equal(rows, expected, sizeof rows);
     tsr_apng_free(animation);
 }

@@ -98,15 +98,19 @@ static bool insert_frame_control(tsr_apng *animation, size_t place, frame_area a
     return png_insert_chunk(&animation->file, place, "fcTL", fields, FRAME_CONTROL_SIZE, error);
 }
 
-// The first frame is also the still picture that other programs show.
+// The first frame is also the still picture that other programs show. ffmpeg allows no chunk between a
+// frame's control and its data.
 static bool add_first(tsr_apng *animation, const tsr_image *frame, tsr_error *error) {
     animation->shown = tsr_image_create(frame->width, frame->height, frame->channels, frame->type, error);
     if (!animation->shown || !image_encode(frame, ".png", &animation->file, error)) {
         return false;
     }
     animation->file.count -= PNG_CHUNK_OVERHEAD; // IEND
-    return insert_frame_control(animation, PNG_AFTER_HEADER, (frame_area){0, 0, frame->width, frame->height},
-                                error);
+    size_t data = PNG_AFTER_HEADER;
+    while (memcmp(animation->file.items + data + 4, "IDAT", 4) != 0) {
+        data += png_number_at(animation->file.items + data) + PNG_CHUNK_OVERHEAD;
+    }
+    return insert_frame_control(animation, data, (frame_area){0, 0, frame->width, frame->height}, error);
 }
 
 // An fdAT chunk is an IDAT chunk with a number before its data, which here takes the place of the old name.

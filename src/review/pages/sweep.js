@@ -1,4 +1,4 @@
-const PLOT = { left: 62, right: 596, top: 16, bottom: 286 };
+const PLOT = { left: 62, right: 460, top: 16, bottom: 326 };
 const MAX_LABELLED_POINTS = 16; // with more, only the unbeaten ones are named
 
 const rows = [...document.querySelectorAll("tbody tr")].map((element, index) => ({

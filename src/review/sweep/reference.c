@@ -61,7 +61,7 @@ static bool hash_still_scene(const tsr_context *context, const tsr_scene *scene,
     return true;
 }
 
-bool reference_key(tsr_context *context, const tsr_scene *scene, uint64_t *key, tsr_error *error) {
+bool content_key(tsr_context *context, const tsr_scene *scene, uint64_t *key, tsr_error *error) {
     arena scratch = {0};
     const tsr_scene *posed = scene_pose(context, &scratch, scene, 0, error);
     const bool done = posed && hash_still_scene(context, posed, key, error);
@@ -81,6 +81,22 @@ tsr_frame *render_cold(tsr_context *context, const tsr_scene *scene, unsigned la
     tsr_frame *frame = tsr_render(context, scene, &options, error);
     context->options.cache_folder = cache_folder;
     return frame;
+}
+
+// Whatever else a scene can show, such as billboards or a level of detail, shows without AO too.
+bool reference_key(tsr_context *context, const tsr_scene *scene, uint64_t *key, tsr_error *error) {
+    tsr_scene plain = *scene;
+    plain.ao = (ao_settings){.method = AO_NONE};
+    tsr_frame *frame = content_key(context, scene, key, error)
+                           ? render_cold(context, &plain, 1U << TSR_LAYER_DEPTH, error)
+                           : NULL;
+    if (!frame) {
+        return false;
+    }
+    *key = hash_pair(hash_pair(*key, tsr_image_hash(tsr_frame_layer(frame, TSR_LAYER_COLOR))),
+                     tsr_image_hash(tsr_frame_layer(frame, TSR_LAYER_DEPTH)));
+    tsr_frame_free(frame);
+    return true;
 }
 
 // A cache entry is the reference's AO, then its surface mask, then its colours.

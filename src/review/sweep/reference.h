@@ -12,7 +12,10 @@ typedef struct traced_reference {
     const uint8_t *surface; // 1 for each pixel that shows one
 } traced_reference;
 
-// A hash of everything that reaches the reference's pixels.
+// A hash of the geometry, materials, lights, camera and settings that the reference is made from.
+bool content_key(tsr_context *context, const tsr_scene *scene, uint64_t *key, tsr_error *error);
+
+// A hash of everything that reaches the reference's pixels. It costs a render without AO.
 bool reference_key(tsr_context *context, const tsr_scene *scene, uint64_t *key, tsr_error *error);
 
 // From the context's cache folder, or else traced and stored there.

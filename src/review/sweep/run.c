@@ -51,6 +51,7 @@ static tsr_scene *load_row(const sweep_run *run, const tsr_sweep_row *row, tsr_e
 static bool find_reference(sweep_run *run, const tsr_scene *scene, size_t *index, tsr_error *error) {
     tsr_sweep *sweep = run->sweep;
     uint64_t key = 0;
+    snprintf(run->step, sizeof run->step, "reference");
     if (!reference_key(run->context, scene, &key, error)) {
         return false;
     }
@@ -60,7 +61,6 @@ static bool find_reference(sweep_run *run, const tsr_scene *scene, size_t *index
     }
     sweep_reference *added = &sweep->references[sweep->reference_count++];
     added->key = key;
-    snprintf(run->step, sizeof run->step, "reference");
     return reference_get(run->context, &sweep->memory, scene, key, &added->traced, error) &&
            sweep_keep_pictures(run->context, &sweep->memory, &added->traced.color, &added->traced.ao, NULL,
                                &added->pictures, error);
@@ -90,7 +90,7 @@ static bool measure_row(sweep_run *run, const tsr_scene *scene, size_t index, ts
 static bool survey_row(sweep_run *run, const tsr_scene *scene, size_t index, tsr_error *error) {
     run_part *part = &run->sweep->part;
     uint64_t key = 0;
-    if (part->shard_count > 1 && !reference_key(run->context, scene, &key, error)) {
+    if (part->shard_count > 1 && !content_key(run->context, scene, &key, error)) {
         return false;
     }
     part->run = hash_pair(part->run, key);

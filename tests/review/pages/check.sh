@@ -42,5 +42,5 @@ write_scene "$hostile" '#902030'
 drive report/index.html report.js
 
 "$tessera" sweep "scenes/$hostile.scene.yaml" --vary ao.method=none,disc --vary 'objects.0.name=<b>&lt' \
-    --target-error 0.03 --out sweep --quiet >/dev/null
+    --target-error 0.06 --out sweep --quiet >/dev/null
 drive sweep/index.html sweep.js
