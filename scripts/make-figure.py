@@ -141,14 +141,14 @@ def body() -> dict[str, Surface]:
     skin.loft(ellipsoid(add(HEAD, (0, -0.012, HEAD_RADIUS)), (0.018, 0.016, 0.02), 12), only("head"))
     skin.loft(limb((0, 1.36, 0), (0, 1.45, 0), [(0, 0.048)]), by_height(["chest", "neck", "head"], [1.36, 1.44], 0.04))
     trunk = by_height(["hips", "spine", "chest"], [1.0, 1.16], 0.09)
-    shirt.loft(limb((0, 0.98, 0), (0, 1.26, 0), [(0.96, 0.165), (1.06, 0.155), (1.26, 0.185)], 0.68), trunk)
-    trousers.loft(ellipsoid((0, 0.9, 0), (0.162, 0.12, 0.11), 24), only("hips"))
+    shirt.loft(limb((0, 0.98, 0), (0, 1.25, 0), [(0.96, 0.16), (1.06, 0.15), (1.28, 0.19)], 0.68), trunk)
+    trousers.loft(ellipsoid((0, 0.89, 0), (0.172, 0.1, 0.118), 24), only("hips"))
     for suffix, side in SIDES.items():
         arm, leg = [name + suffix for name in ("forearm", "upper_arm")], [name + suffix for name in ("shin", "thigh")]
         sleeve = limb((0.247 * side, 0.84, 0), JOINTS[arm[1]][1], [(0.8, 0.04), (1.34, 0.06)])
         shirt.loft(sleeve, by_height(arm, [1.05], 0.07))
         skin.loft(ellipsoid((0.254 * side, 0.755, 0), (0.032, 0.075, 0.048), 16), only("hand" + suffix))
-        tube = limb((0.085 * side, 0.12, 0), JOINTS[leg[1]][1], [(0.05, 0.047), (0.9, 0.08)])
+        tube = limb((0.085 * side, 0.12, 0), JOINTS[leg[1]][1], [(0.05, 0.047), (0.9, 0.07)])
         trousers.loft(tube, by_height(leg, [0.48], 0.08))
         shoes.loft(ellipsoid((0.085 * side, 0.05, 0.05), (0.06, 0.05, 0.125), 20), only("foot" + suffix))
     return {"skin": skin, "shirt": shirt, "trousers": trousers, "shoes": shoes}
