@@ -5,7 +5,7 @@ image: {width: 960, height: 540}
 camera:
   target: [0.1, 0.65, 0]
   distance: 5.4
-  elevation: 22
+  elevation: 24
   fov: 32
   azimuth: {keys: [[0, 8], [1, 20], [2, 8]], interpolation: cubic, loop: true}
 ambient: {color: "#c4d6ff", intensity: 0.35}
@@ -17,7 +17,7 @@ materials:
   wood: {color: "#a8683a", roughness: 0.6}
 
 objects:
-  - {shape: plane, size: 40, material: {color: "#b9b6b0", roughness: 0.9}}
+  - {shape: plane, size: 60, material: {color: "#a9a6a0", roughness: 0.9}}
 
   # It squashes about a pivot at its foot.
   - name: ball

@@ -118,7 +118,9 @@ static vec3 accumulated_travel(const actor *player, const track *const *paths, s
     for (size_t i = 0; i < player->layer_count; i++) {
         keyed = keyed || player->layers[i].tracks.count > 0;
     }
-    const double step = keyed ? copysign(fmax(TRAVEL_STEP, fabs(time) / MAX_TRAVEL_STEPS), time) : time;
+    const double short_step =
+        fabs(time) < TRAVEL_STEP * MAX_TRAVEL_STEPS ? copysign(TRAVEL_STEP, time) : time / MAX_TRAVEL_STEPS;
+    const double step = keyed ? short_step : time;
     const int steps = time == 0 ? 0 : (int)ceil(time / step);
     vec3 sum = {0};
     vec3 before = travel(player, &player->layers[layer], paths[layer], 0);

@@ -2,14 +2,15 @@
 // what the limits bound. It starts from the pose of the clips at every frame, so it needs no history.
 #include "anim/reach.h"
 
-enum { MAX_ROUNDS = 200, MAX_ANGLES = 3 * MAX_CHAIN_JOINTS };
+enum { MAX_ROUNDS = 200, BENT_ROUNDS = 60, MAX_ANGLES = 3 * MAX_CHAIN_JOINTS };
 
 // Shares of the chain's length.
 #define TOLERANCE 1e-5F
 #define LEAST_DAMPING 0.02F
 
-// A straight limb has no way to shorten that a slope could show, so it starts bent by this many degrees.
-#define FIRST_BEND 2.0F
+// A straight limb has no way to shorten that a slope could show. So it starts bent by this many degrees, and for
+// the first rounds stays as far from its limits, where a hinge is straight.
+#define FIRST_BEND 3.0F
 
 #define RADIANS_A_DEGREE (PI_F / 180)
 
@@ -80,24 +81,30 @@ static vec3 damped_pull(const solver *state, vec3 miss) {
     return affine_direction(affine_inverse(sums), miss);
 }
 
-static void improve(solver *state, vec3 miss) {
+// Keeps `margin` degrees from the limits, where there is room.
+static float limited(const solver *state, int i, float angle, float margin) {
+    margin = min_float(margin, (state->most[i] - state->least[i]) / 4);
+    return clamp_float(angle, state->least[i] + margin, state->most[i] - margin);
+}
+
+static void improve(solver *state, vec3 miss, float margin) {
     // An angle that is pressed against its limit leaves the work to the others.
     for (int i = 0; i < 3 * state->joint_count; i++) {
-        const float push = vec3_dot(state->sweeps[i], miss);
-        if (push > 0 ? state->angles[i] >= state->most[i] : state->angles[i] <= state->least[i]) {
+        const float way = vec3_dot(state->sweeps[i], miss) > 0 ? 1 : -1;
+        if ((limited(state, i, state->angles[i] + way, margin) - state->angles[i]) * way <= 0) {
             state->sweeps[i] = vec3_splat(0);
         }
     }
     const vec3 pull = damped_pull(state, miss);
     for (int i = 0; i < 3 * state->joint_count; i++) {
         const float turned = state->angles[i] + vec3_dot(state->sweeps[i], pull) / RADIANS_A_DEGREE;
-        state->angles[i] = clamp_float(turned, state->least[i], state->most[i]);
+        state->angles[i] = limited(state, i, turned, margin);
     }
 }
 
 static void start_joint(const actor *player, solver *state, int joint) {
     const uint32_t node = state->nodes[joint];
-    joint_control limits = {.least = vec3_splat(-FLT_MAX), .most = vec3_splat(FLT_MAX)};
+    joint_control limits = {.least = vec3_splat(-360), .most = vec3_splat(360)};
     for (size_t i = 0; i < player->joint_count; i++) {
         limits = player->joints[i].node == node ? player->joints[i] : limits;
     }
@@ -108,7 +115,7 @@ static void start_joint(const actor *player, solver *state, int joint) {
         const int i = 3 * joint + axis;
         state->least[i] = vec3_component(limits.least, axis);
         state->most[i] = vec3_component(limits.most, axis);
-        state->angles[i] = clamp_float(vec3_component(degrees, axis), state->least[i], state->most[i]);
+        state->angles[i] = limited(state, i, vec3_component(degrees, axis), 0);
     }
 }
 
@@ -116,7 +123,7 @@ static void start_joint(const actor *player, solver *state, int joint) {
 static void bend(solver *state) {
     for (int i = 3; i < 3 * state->joint_count; i++) {
         const float way = state->least[i] + state->most[i] < 0 ? -FIRST_BEND : FIRST_BEND;
-        state->angles[i] = clamp_float(state->angles[i] + way, state->least[i], state->most[i]);
+        state->angles[i] = limited(state, i, state->angles[i] + way, 0);
     }
 }
 
@@ -142,7 +149,7 @@ void reach_with_chain(const actor *player, const ik_chain *chain, node_pose *nod
         if (round == 0) {
             bend(&state);
         } else {
-            improve(&state, miss);
+            improve(&state, miss, round < BENT_ROUNDS ? FIRST_BEND : 0);
         }
     }
     for (int joint = 0; joint < state.joint_count; joint++) {

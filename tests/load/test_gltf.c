@@ -27,15 +27,6 @@ static const char *or_else(const char *given, const char *usual) {
     return given ? given : usual;
 }
 
-static char *double_quoted(fixture *test, const char *text) {
-    char *json = arena_format(&test->memory, &test->error, "%s", text);
-    assert_ok(json, test->error);
-    for (char *at = json; (at = strchr(at, '\''));) {
-        *at = '"';
-    }
-    return json;
-}
-
 static const char *write_json(fixture *test, const char *text) {
     fixture_restart(test, 2, test->context->isa);
     return fixture_write(test, "model.gltf", double_quoted(test, text));

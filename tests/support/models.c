@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "image/codec.h"
 
+#include <string.h>
+
 static const model *load(fixture *test, const char *path) {
     return model_load(test->context, path, (model_options){.crease_angle = DEFAULT_CREASE_ANGLE, .scene = -1},
                       &test->error);
@@ -78,4 +80,13 @@ vec3 map_at(const material_map *map, vec2 uv) {
                           (vec2){uv.x * to.u_axis.x + uv.y * to.v_axis.x + to.offset.x,
                                  uv.x * to.u_axis.y + uv.y * to.v_axis.y + to.offset.y},
                           0);
+}
+
+char *double_quoted(fixture *test, const char *text) {
+    char *json = arena_format(&test->memory, &test->error, "%s", text);
+    assert_ok(json, test->error);
+    for (char *at = json; (at = strchr(at, '\''));) {
+        *at = '"';
+    }
+    return json;
 }

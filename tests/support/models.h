@@ -13,6 +13,9 @@ const model *fixture_model(fixture *test, const char *path);
 // name.
 const char *fixture_model_error(fixture *test, const char *path);
 
+// With " for each ', so that JSON is easy to write in C.
+char *double_quoted(fixture *test, const char *text);
+
 // A PNG of 2 by 2 texels, row by row from the top, as 0xRRGGBBAA.
 const char *fixture_write_png(fixture *test, const char *name, const uint32_t texels[4]);
 #define TEXELS(...) ((const uint32_t[4]){__VA_ARGS__})

@@ -123,10 +123,10 @@ static size_t count_moments(const loader *load, size_t *moving) {
     if (*moving == 0) {
         return 0;
     }
-    const double frames = fmin(rint((double)load->moves.duration * (double)load->scene->fps), MOST_MOMENTS);
-    const double affordable =
-        fmin(SWEPT_INSTANCES / (double)load->instances.count, SWEPT_VERTICES / vertices);
-    return (size_t)fmax(fmin(frames, affordable), LEAST_MOMENTS);
+    const float frames = min_float(rintf(load->moves.duration * load->scene->fps), MOST_MOMENTS);
+    const float affordable =
+        min_float(SWEPT_INSTANCES / (float)load->instances.count, SWEPT_VERTICES / (float)vertices);
+    return (size_t)max_float(min_float(frames, affordable), LEAST_MOMENTS);
 }
 
 bool moving_sweep(loader *load, const instance **instances, size_t *count) {
@@ -145,7 +145,8 @@ bool moving_sweep(loader *load, const instance **instances, size_t *count) {
     *count = 0;
     for (size_t moment = 0; swept && moment <= moments; moment++) {
         // Just short of the end, where a loop would be back at its start.
-        const double time = (double)load->moves.duration * fmin((double)moment / (double)moments, 0.99999);
+        const double time =
+            (double)load->moves.duration * (moment < moments ? (double)moment / (double)moments : 0.99999);
         const instance *posed =
             scene_pose_instances(load->context, &load->store.memory, &so_far, time, load->error);
         if (!posed) {
