@@ -2,7 +2,7 @@
 #   tessera render scenes/cloth.scene.yaml --frames 0-71 -o out/cloth.apng
 version: 1
 image: {background: "#c3d3e6"}
-camera: {position: [1.2, 1.9, 5.4], target: [0, 0.95, 0], fov: 26}
+camera: {position: [1.2, 1.9, 5.4], target: [0, 0.85, 0], fov: 28}
 physics: {wind: [5, 0, -1], turbulence: 1.2}
 ambient: {intensity: 0.5}
 ao: {quality: low}

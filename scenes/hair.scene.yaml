@@ -2,7 +2,7 @@
 #   tessera render scenes/hair.scene.yaml --frames 0-71 -o out/hair.apng
 version: 1
 image: {background: "#cfdbe8"}
-camera: {position: [0.3, 1.05, 3.3], target: [0.05, 0.55, 0], fov: 24}
+camera: {position: [0.3, 1.05, 3.3], target: [0.05, 0.42, 0], fov: 25}
 physics: {wind: [0.9, 0, -0.5], turbulence: 0.6, eddy_size: 0.8}
 ambient: {intensity: 0.5}
 ao: {quality: draft}

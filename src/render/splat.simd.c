@@ -26,12 +26,12 @@ WIDE_INLINE void blend_block(const painter *brush, const splat *board, int index
         blend_plane(stored + SHADED_ALPHA * TILE_PLANE, in_front[sample], rest, alpha);
         for (int channel = SHADED_OCCLUSION; channel < job->channel_count; channel++) {
             const wide_float albedo[3] = {weighted.x, weighted.y, weighted.z};
-            const wide_float added =
+            const wide_float value =
                 channel >= SHADED_ALBEDO ? albedo[channel - SHADED_ALBEDO]
                 : channel >= SHADED_NORMAL
                     ? -vec3_component(job->shader.view->forward, channel - SHADED_NORMAL) * alpha
                     : wide_splat(0);
-            blend_plane(stored + channel * TILE_PLANE, in_front[sample], rest, added);
+            blend_plane(stored + channel * TILE_PLANE, in_front[sample], rest, value);
         }
     }
     // As with other blended surfaces, the depth and id layers show the nearest that is more opaque than not.

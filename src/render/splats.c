@@ -9,6 +9,9 @@ enum { SPLATS_A_TASK = 4096, HALF_KEY_BITS = 16 };
 // In pixels. Anything wider looks the same, and its coordinates could overflow.
 #define MAX_WIDTH 1e12F
 
+// Pixels in all the billboards' rectangles together: some minutes of blending.
+#define MAX_COVER 1e11
+
 typedef struct projecting {
     const view *eye;
     const billboard_cloud *cloud;
@@ -105,6 +108,24 @@ static bool list_by_rows(arena *memory, const view *eye, const splat *splats, co
     return members != NULL;
 }
 
+// Lists the splats that show.
+static bool find_visible(const splat *splats, size_t total, uint32_t *order, uint32_t *count,
+                         tsr_error *error) {
+    double cover = 0;
+    for (uint32_t i = 0; i < total; i++) {
+        const pixel_rectangle area = splats[i].area;
+        if (!rectangle_is_empty(area)) {
+            order[(*count)++] = i;
+            cover += (double)(area.right - area.left + 1) * (area.bottom - area.top + 1);
+        }
+    }
+    return cover <= MAX_COVER ||
+           FAIL(
+               error,
+               "billboards cover %.3g pixels in all, more than the limit of %.3g; make them smaller or fewer",
+               cover, MAX_COVER);
+}
+
 bool splats_prepare(const tsr_context *context, arena *memory, const tsr_scene *scene, const view *eye,
                     splat_rows *rows, tsr_error *error) {
     const billboard_cloud *end = scene->clouds + scene->cloud_count;
@@ -122,13 +143,10 @@ bool splats_prepare(const tsr_context *context, arena *memory, const tsr_scene *
             pool_run_ranges(context->workers, work.cloud->count, SPLATS_A_TASK, project_range, &work);
         }
         uint32_t visible = 0;
-        for (uint32_t i = 0; i < total; i++) {
-            order[visible] = i;
-            visible += !rectangle_is_empty(splats[i].area);
-        }
-        done = sort_far_to_near(context, &scratch, splats, order, visible, error) &&
+        done = find_visible(splats, total, order, &visible, error) &&
+               sort_far_to_near(context, &scratch, splats, order, visible, error) &&
                list_by_rows(memory, eye, splats, order, visible, rows, error);
     }
     arena_free(&scratch);
-    return done;
+    return done || FAIL_WITHIN(error, "%s: ", scene->path);
 }

@@ -103,6 +103,8 @@ static void what_cannot_be_reached_or_drawn_is_an_error(void **state) {
     } cases[] = {
         {"objects: [{liquid: {}}, {shape: box, size: 9, collider: box}]", 0,
          "starts wholly inside colliders"},
+        {"objects: [{particles: {count: 120000, size: 1000}}]\ncamera: {position: [0, 0, 9]}", 0,
+         "make them smaller"},
         {"objects: [{particles: {}}]", 3601, "past the limit of 3600 s"},
         {"objects: [{cloth: {segments: 256}}]", 3000, "choose an earlier time"},
         {"objects: [{particles: {count: 1, speed: 1e6, life: 9}, scale: 5e8}]\nphysics: {gravity: [0, -1e6, "
@@ -114,7 +116,9 @@ static void what_cannot_be_reached_or_drawn_is_an_error(void **state) {
     fixture *test = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         tsr_scene *scene = fixture_scene(test, cases[i].yaml);
-        assert_null(scene_pose(test->context, &test->memory, scene, cases[i].time, &test->error));
+        tsr_render_options options = tsr_default_render_options();
+        options.time = cases[i].time;
+        assert_null(tsr_render(test->context, scene, &options, &test->error));
         assert_contains(test->error.message, cases[i].message);
         tsr_scene_free(scene);
     }
