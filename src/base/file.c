@@ -10,9 +10,30 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FILE_MAX_GIB = 16 };
+enum { FILE_MAX_GIB = 16, PIECE_BYTES = 2 << 20 };
 
-static bool read_open_file(arena *memory, int file, file_contents *contents, tsr_error *error) {
+typedef struct read_job {
+    int file;
+    char *bytes;
+    size_t size;
+} read_job;
+
+static bool read_piece(void *data, size_t index, int worker, tsr_error *error) {
+    (void)worker;
+    const read_job *job = data;
+    const size_t end = job->size / PIECE_BYTES > index ? (index + 1) * PIECE_BYTES : job->size;
+    for (size_t done = index * PIECE_BYTES; done < end;) {
+        const ssize_t count = pread(job->file, job->bytes + done, end - done, (off_t)done);
+        if (count <= 0) {
+            return FAIL(error, "%s", count < 0 ? strerror(errno) : "shrank while it was being read");
+        }
+        done += (size_t)count;
+    }
+    return true;
+}
+
+static bool read_open_file(pool *workers, arena *memory, int file, file_contents *contents,
+                           tsr_error *error) {
     struct stat status;
     if (fstat(file, &status) != 0) {
         return FAIL(error, "%s", strerror(errno));
@@ -28,23 +49,29 @@ static bool read_open_file(arena *memory, int file, file_contents *contents, tsr
     if (!bytes) {
         return false;
     }
-    for (size_t done = 0; done < size;) {
-        const ssize_t count = read(file, bytes + done, size - done);
-        if (count <= 0) {
-            return FAIL(error, "%s", count < 0 ? strerror(errno) : "shrank while it was being read");
-        }
-        done += (size_t)count;
+    read_job job = {file, bytes, size};
+    const size_t pieces = size / PIECE_BYTES + 1;
+    bool done = !workers || pool_try(workers, pieces, read_piece, &job, error);
+    for (size_t i = 0; !workers && done && i < pieces; i++) {
+        done = read_piece(&job, i, 0, error);
     }
-    *contents = (file_contents){bytes, size};
-    return true;
+    if (done) {
+        *contents = (file_contents){bytes, size};
+    }
+    return done;
 }
 
 bool file_read(arena *memory, const char *path, file_contents *contents, tsr_error *error) {
+    return file_read_in_parallel(NULL, memory, path, contents, error);
+}
+
+bool file_read_in_parallel(pool *workers, arena *memory, const char *path, file_contents *contents,
+                           tsr_error *error) {
     const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); // a pipe must not hang the open
     if (file < 0) {
         return FAIL(error, "%s: %s", path, strerror(errno));
     }
-    const bool done = read_open_file(memory, file, contents, error);
+    const bool done = read_open_file(workers, memory, file, contents, error);
     close(file);
     return done || FAIL_WITHIN(error, "%s: ", path);
 }

@@ -3,6 +3,7 @@
 #define BASE_FILE_H
 
 #include "base/arena.h"
+#include "base/pool.h"
 
 // A NUL follows the bytes.
 typedef struct file_contents {
@@ -12,6 +13,10 @@ typedef struct file_contents {
 
 // Reads a regular file. The error is "PATH: cause".
 bool file_read(arena *memory, const char *path, file_contents *contents, tsr_error *error);
+
+// The same, with the copying shared among `workers` unless that is NULL.
+bool file_read_in_parallel(pool *workers, arena *memory, const char *path, file_contents *contents,
+                           tsr_error *error);
 
 // The part after the last slash.
 const char *path_file_name(const char *path);

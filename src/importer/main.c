@@ -93,6 +93,8 @@ static const imported_scene *import(const char *path, struct aiFileIO *files) {
     aiAttachLogStream(&(struct aiLogStream){pass_on_error, NULL});
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    // assimp 5.2 would apply a joint's pre-rotation twice: in a node of its own, and in the joint's keys.
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
     const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType |
                            aiProcess_GenUVCoords | aiProcess_TransformUVCoords;
     const imported_scene *scene = aiImportFileExWithProperties(path, steps, files, settings);

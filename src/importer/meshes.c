@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { GL_POINTS = 0, GL_LINES = 1, GL_TRIANGLES = 4, UV_SETS = 2, SET_SIZE = 4 };
 
@@ -73,6 +74,12 @@ static json_t *describe_targets(glb *file, const imported_mesh *source) {
     for (unsigned i = 0; i < source->mNumAnimMeshes; i++) {
         const struct aiAnimMesh *shape = source->mAnimMeshes[i];
         const bool fits = shape->mNumVertices == source->mNumVertices;
+        if (i > 0 && shape->mName.length > 0 &&
+            strcmp(shape->mName.data, source->mAnimMeshes[i - 1]->mName.data) == 0) {
+            importer_warn(
+                "the blend shape '%s' has in-between shapes, which assimp does not animate correctly",
+                shape->mName.data);
+        }
         json_t *target = json_object();
         if (fits && shape->mVertices) {
             set_index(target, "POSITION",

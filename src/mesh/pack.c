@@ -61,11 +61,11 @@ static void copy_vertices(void *job, size_t chunk, int worker) {
     (void)worker;
     const part_job work = *(const part_job *)job;
     const uint32_t *list = work.part->indices + chunk * GRAIN;
-    for (uint32_t number = work.chunk_starts[chunk]; number < work.chunk_starts[chunk + 1];
-         number++, list++) {
-        const mesh_vertex vertex = mesh_get_vertex(work.draft, *list);
-        mesh_set_vertex(work.part, number, &vertex);
-        atomic_store_explicit(&work.slots[*list], number, memory_order_relaxed);
+    const uint32_t first = work.chunk_starts[chunk];
+    const uint32_t count = work.chunk_starts[chunk + 1] - first;
+    mesh_gather_vertices(work.part, first, work.draft, list, count);
+    for (uint32_t i = 0; i < count; i++) {
+        atomic_store_explicit(&work.slots[list[i]], first + i, memory_order_relaxed);
     }
 }
 

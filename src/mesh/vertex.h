@@ -23,6 +23,9 @@ vertex_layout mesh_layout(const mesh *shape);
 // Gives `shape` new streams of its `vertex_count`.
 bool mesh_allocate_vertices(arena *memory, mesh *shape, vertex_layout layout, tsr_error *error);
 
+// Copies the `count` listed vertices into the streams that `to` has, from its vertex `first` on.
+void mesh_gather_vertices(const mesh *to, size_t first, const mesh *from, const uint32_t *list, size_t count);
+
 static inline mesh_vertex mesh_get_vertex(const mesh *shape, size_t index) {
     mesh_vertex vertex = {.position = shape->positions[index]};
     if (shape->normals) {

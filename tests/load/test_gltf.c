@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "support/models.h"
 #include "support/rendering.h"
+#include "support/scenes.h"
 
 #include <string.h>
 
@@ -106,8 +107,8 @@ static void quantized_interleaved_attributes_are_decoded(void **state) {
         uint16_t uv[2];
         uint8_t color[4];
     } VERTICES[3] = {{{-300, 0, 0}, {0, -128, 0}, {65535, 13107}, {255, 51, 0, 102}},
-                     {{5, 0, 0}, {0, 0, 127}},
-                     {{0, 7, 0}, {0, 0, 127}}};
+                     {{5, 0, 0}, .normal = {0, 0, 127}},
+                     {{0, 7, 0}, .normal = {0, 0, 127}}};
     const mesh *shape =
         LOAD(*state, DATA(VERTICES), .view = ", 'byteStride': 20",
              .primitive = "'attributes': {'POSITION': 3, 'NORMAL': 4, 'TEXCOORD_1': 5, 'COLOR_0': 6}",
@@ -163,16 +164,13 @@ static void every_mode_makes_its_primitives(void **state) {
         mesh_topology topology;
         uint32_t count;
         float front, length;
-    } MODES[] = {{MESH_POINTS, 4},
-                 {MESH_LINES, 2, 0, 2},
-                 {MESH_LINES, 4, 0, 4.82843F},
-                 {MESH_LINES, 3, 0, 3.41421F},
-                 {MESH_TRIANGLES, 1, 0.5F},
-                 {MESH_TRIANGLES, 2, 1},
-                 {MESH_TRIANGLES, 2, 0}}; // as a fan, it folds over
+    } MODES[] = {{MESH_POINTS, 4, 0, 0},       {MESH_LINES, 2, 0, 2},        {MESH_LINES, 4, 0, 4.82843F},
+                 {MESH_LINES, 3, 0, 3.41421F}, {MESH_TRIANGLES, 1, 0.5F, 0}, {MESH_TRIANGLES, 2, 1, 0},
+                 {MESH_TRIANGLES, 2, 0, 0}}; // as a fan, it folds over
     for (size_t mode = 0; mode < COUNT_OF(MODES); mode++) {
         const mesh *shape =
-            LOAD(*state, fixture_format(*state, "'attributes': {'POSITION': 0}, 'mode': %zu", mode))
+            LOAD(*state,
+                 .primitive = fixture_format(*state, "'attributes': {'POSITION': 0}, 'mode': %zu", mode))
                 ->parts[0]
                 .mesh;
         assert_int_equal(shape->topology, MODES[mode].topology);
@@ -252,6 +250,17 @@ static void cameras_and_lights_look_along_their_nodes(void **state) {
                 spot->position.x == 5);
     assert_vec3_near(spot->direction, VEC3(-1, 0, 0), 1e-6);
     assert_vec3_near(VEC3(spot->inner_angle, spot->outer_angle, spot->color.y), VEC3(30, 45, 0), 1e-4);
+}
+
+static void lights_in_physical_units_are_told_the_exposure_that_they_need(void **state) {
+    fixture *test = *state;
+    write_case(test, (gltf_case){.nodes = "{'mesh': 0, 'extensions': {'KHR_lights_punctual': {'light': 0}}}",
+                                 .rest = "'extensions': {'KHR_lights_punctual': {'lights': [{'type': "
+                                         "'directional', 'intensity': 3217}]}}"});
+    tsr_scene_free(fixture_scene_with(test, "objects: [{mesh: model.gltf}]", "image.exposure=-10"));
+    assert_string_equal(test->warnings, "");
+    tsr_scene_free(fixture_scene(test, "objects: [{mesh: model.gltf}]"));
+    assert_contains(test->warnings, "image.exposure to about -10");
 }
 
 static void each_texture_gives_its_own_channel(void **state) {
@@ -353,12 +362,12 @@ static void a_bad_file_is_refused_with_the_place_and_the_cause(void **state) {
          {OWN_POSITIONS, DATA(FALLING), .accessors = SPARSE("", 2)}},
         {"sparse.indices: index 4 is out of range",
          {OWN_POSITIONS, DATA(BEYOND), .accessors = SPARSE("", 1)}},
-        {"'POSITION' cannot be a VEC2", {"'attributes': {'POSITION': 1}"}},
-        {"'POSITION' points to accessors[3], but the file has 3", {OWN_POSITIONS}},
+        {"'POSITION' cannot be a VEC2", {.primitive = "'attributes': {'POSITION': 1}"}},
+        {"'POSITION' points to accessors[3], but the file has 3", {.primitive = OWN_POSITIONS}},
         {"'NORMAL' has 3 elements, but 'POSITION' has 4",
          {"'attributes': {'POSITION': 0, 'NORMAL': 3}",
           .accessors = "{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'}"}},
-        {"unknown 'mode': 7", {"'attributes': {'POSITION': 0}, 'mode': 7"}},
+        {"unknown 'mode': 7", {.primitive = "'attributes': {'POSITION': 0}, 'mode': 7"}},
         {"nodes[0]: is its own ancestor", {.nodes = "{'mesh': 0, 'children': [0]}"}},
         {"the nodes form a cycle", {.nodes = "{'mesh': 0}, {'children': [0, 2]}, {'children': [1]}"}},
         {"nodes[0] already has a parent", {.nodes = "{'mesh': 0}, {'children': [0]}, {'children': [0]}"}},
@@ -404,6 +413,7 @@ int main(void) {
         FIXTURE_TEST(transforms_apply_from_the_leaf_up_and_only_in_the_chosen_scene),
         FIXTURE_TEST(instances_are_placed_within_their_node),
         FIXTURE_TEST(cameras_and_lights_look_along_their_nodes),
+        FIXTURE_TEST(lights_in_physical_units_are_told_the_exposure_that_they_need),
         FIXTURE_TEST(each_texture_gives_its_own_channel),
         FIXTURE_TEST(a_texture_is_scaled_then_turned_then_offset),
         FIXTURE_TEST(what_is_left_out_is_named_in_a_warning),

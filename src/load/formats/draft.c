@@ -3,6 +3,8 @@
 #include "base/confine.h"
 #include "base/hash.h"
 #include "mesh/cluster.h"
+#include "mesh/triangulate.h"
+#include "mesh/vertex.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -118,25 +120,26 @@ bool draft_add_faces(model_draft *draft, raw_mesh *raw, const material *material
     return true;
 }
 
-// A copy of the listed items; NULL for NULL.
-static void *gather(array_maker *maker, const void *items, size_t size, const uint32_t *vertices,
-                    uint32_t count) {
-    if (!items) {
-        return NULL;
-    }
-    char *copy = array_maker_make(maker, count, size);
-    for (size_t i = 0; copy && i < count; i++) {
-        memcpy(copy + i * size, (const char *)items + (vertices ? vertices[i] : i) * size, size);
-    }
-    return copy;
-}
+typedef struct loose_job {
+    const mesh *shape;
+    mesh source;
+    const uint32_t *vertices;
+    atomic_bool lacks_a_normal;
+} loose_job;
 
-// Points and lines are lit only if every vertex has a normal.
-static void normalize_normals(mesh *shape) {
-    for (uint32_t i = 0; shape->normals && i < shape->vertex_count; i++) {
+static void fill_loose(void *data, size_t first, size_t end) {
+    loose_job *job = data;
+    const mesh *shape = job->shape;
+    for (size_t i = first; i < end; i++) {
+        shape->indices[i] = (uint32_t)i;
+    }
+    mesh_gather_vertices(shape, first, &job->source, (job->vertices ? job->vertices : shape->indices) + first,
+                         end - first);
+    for (size_t i = first; shape->normals && i < end; i++) {
         shape->normals[i] = vec3_normalize(shape->normals[i]);
         if (vec3_dot(shape->normals[i], shape->normals[i]) == 0) {
-            shape->normals = NULL;
+            atomic_store(&job->lacks_a_normal, true);
+            return;
         }
     }
 }
@@ -148,22 +151,21 @@ mesh *draft_loose_mesh(const model_draft *draft, const raw_mesh *raw, mesh_topol
     if (!shape || !indices) {
         return NULL;
     }
-    for (uint32_t i = 0; i < count; i++) {
-        indices[i] = i;
-    }
-    const bool own_normals = !raw->corner_normals && raw->normal_count == raw->position_count;
-    const bool own_uvs = !raw->corner_uvs && raw->uv_count == raw->position_count;
-    array_maker maker = {draft->memory, draft->error, false};
     *shape = (mesh){topology, count, topology == MESH_LINES ? count / 2 : count, .indices = indices};
-    shape->positions = gather(&maker, raw->positions, sizeof(vec3), vertices, count);
-    shape->colors = gather(&maker, raw->colors, sizeof(vec4), vertices, count);
-    shape->sources = gather(&maker, raw->sources, sizeof(uint32_t), vertices, count);
-    shape->normals = gather(&maker, own_normals ? raw->normals : NULL, sizeof(vec3), vertices, count);
-    for (int set = 0; own_uvs && set < MESH_UV_SETS; set++) {
-        shape->uvs[set] = gather(&maker, raw->uvs[set], sizeof(vec2), vertices, count);
+    loose_job job = {shape, raw_as_mesh(raw), vertices, false};
+    vertex_layout layout = mesh_layout(&job.source);
+    layout.tangents = false;
+    layout.normals &= !raw->corner_normals && raw->normal_count == raw->position_count;
+    for (int set = 0; set < MESH_UV_SETS; set++) {
+        layout.uvs[set] &= !raw->corner_uvs && raw->uv_count == raw->position_count;
     }
-    normalize_normals(shape);
-    return !maker.failed && mesh_bound(draft->context, draft->memory, shape, draft->error) ? shape : NULL;
+    if (!mesh_allocate_vertices(draft->memory, shape, layout, draft->error)) {
+        return NULL;
+    }
+    pool_run_ranges(draft->context->workers, count, 1 << 14, fill_loose, &job);
+    // Points and lines are lit only if every vertex has a normal.
+    shape->normals = job.lacks_a_normal ? NULL : shape->normals;
+    return mesh_bound(draft->context, draft->memory, shape, draft->error) ? shape : NULL;
 }
 
 bool draft_add_loose(model_draft *draft, const raw_mesh *raw, mesh_topology topology,

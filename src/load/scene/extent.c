@@ -15,20 +15,44 @@ static probe probe_for(const instance *placed, vec3 origin, vec3 direction) {
                    vec3_dot(vec3_subtract(to_world->origin, origin), direction)};
 }
 
-static float reach_of_box(probe along) {
-    const vec3 far = vec3_max(vec3_multiply(along.shape->bounds.low, along.direction),
-                              vec3_multiply(along.shape->bounds.high, along.direction));
+static float reach_of_bounds(box bounds, vec3 direction) {
+    const vec3 far = vec3_max(vec3_multiply(bounds.low, direction), vec3_multiply(bounds.high, direction));
     return far.x + far.y + far.z;
 }
 
+static float reach_of_box(probe along) {
+    return reach_of_bounds(along.shape->bounds, along.direction);
+}
+
+// The greater of `reach` and the patch's own.
+static float reach_of_patch(probe along, size_t patch, float reach) {
+    const mesh *shape = along.shape;
+    if (reach_of_bounds(shape->patches[patch].bounds, along.direction) <= reach) {
+        return reach;
+    }
+    const size_t end = 3 * (size_t)min_int((int)(patch + 1) * PATCH_TRIANGLES, (int)shape->primitive_count);
+    for (size_t corner = 3 * patch * PATCH_TRIANGLES; corner < end; corner++) {
+        reach = max_float(vec3_dot(shape->positions[shape->indices[corner]], along.direction), reach);
+    }
+    return reach;
+}
+
+// A large mesh is measured from a sample of its vertices, and then from the patches that reach past those.
 static float reach_of_vertices(probe along) {
+    enum { SAMPLES = 8192 };
     const int zeros = (along.direction.x == 0) + (along.direction.y == 0) + (along.direction.z == 0);
     if (zeros >= 2) {
         return reach_of_box(along);
     }
+    const uint32_t step = along.shape->patches && along.shape->vertex_count > 8 * SAMPLES
+                              ? along.shape->vertex_count / SAMPLES
+                              : 1;
     float reach = -FLT_MAX;
-    for (uint32_t i = 0; i < along.shape->vertex_count; i++) {
+    for (uint32_t i = 0; i < along.shape->vertex_count; i += step) {
         reach = max_float(vec3_dot(along.shape->positions[i], along.direction), reach);
+    }
+    for (size_t patch = 0; step > 1 && patch < mesh_patch_count(along.shape); patch++) {
+        reach = reach_of_patch(along, patch, reach);
     }
     return reach;
 }

@@ -149,6 +149,27 @@ static bool add_rig(loader *load, const subject *seen) {
     return true;
 }
 
+// Exporters that write lux and candelas leave the exposure to the viewer, and without it all is white.
+static bool check_exposure(const loader *load) {
+    enum { BLINDING = 100 };
+    const tsr_scene *scene = load->scene;
+    const double radius = (double)vec3_length(box_size(scene->bounds)) / 2;
+    double brightest = 0;
+    for (size_t i = 0; i < load->lights.count; i++) {
+        const light *source = &load->lights.items[i];
+        const double furthest =
+            (double)vec3_length(vec3_subtract(source->position, box_center(scene->bounds))) + radius;
+        const double falloff = source->type == LIGHT_DIRECTIONAL || furthest == 0 ? 1 : furthest * furthest;
+        const double irradiance = (double)source->intensity * (double)vec3_largest(source->color) / falloff;
+        brightest = irradiance > brightest && !light_has_range(source) ? irradiance : brightest;
+    }
+    return brightest < BLINDING || scene->image.exposure != 0 ||
+           context_warn(load->context, load->error,
+                        "%s: the model's own lights will turn the picture white; set image.exposure to about "
+                        "%.0f, or give the scene 'lights'",
+                        scene->path, -portable_log2(brightest / PI));
+}
+
 bool lights_add_default(loader *load, const scene_sections *sections, const subject *seen) {
     for (size_t i = 0; i < load->model_lights.count; i++) {
         if (!ARRAY_PUSH(load->lights, load->model_lights.items[i], load->error)) {
@@ -156,7 +177,7 @@ bool lights_add_default(loader *load, const scene_sections *sections, const subj
         }
     }
     if (load->lights.count > 0) {
-        return true;
+        return load->model_lights.count == 0 || check_exposure(load);
     }
     if (!sections->environment) {
         load->scene->environment =
