@@ -83,7 +83,7 @@ many_parts() {
 
 moving_groups() {
     local object='shape: box, repeat: {count: 1000000, turn: 1}'
-    for _ in {1..12}; do object="translate: {keys: {0: [0, 0, 0], 1: [1, 0, 0]}}, children: [{$object}]"; done
+    for _ in {1..12}; do object="translate: {keys: [[0, [0, 0, 0]], [1, [1, 0, 0]]]}, children: [{$object}]"; done
     one "$object"
 }
 

@@ -31,7 +31,8 @@ static size_t file_size(const field *receivers, file_header header) {
            header.cell_count * sizeof(cell_record);
 }
 
-// `numbered` has room for the header's receivers after a NULL.
+// `numbered` has room for the header's receivers after a NULL. Stops at a key of the wrong kind, which a
+// checksum cannot rule out.
 static void load_entries(field *receivers, file_header header, const char *bytes, const receiver **numbered) {
     for (uint32_t i = 0; i < header.receiver_count;
          i++, bytes += sizeof(store_key) + values_size(receivers)) {
@@ -40,6 +41,9 @@ static void load_entries(field *receivers, file_header header, const char *bytes
             return;
         }
         memcpy(&loaded->entry.key, bytes, sizeof(store_key));
+        if (entry_is_cell(&loaded->entry)) {
+            return;
+        }
         memcpy((char *)loaded + offsetof(receiver, position), bytes + sizeof(store_key),
                values_size(receivers));
         numbered[i + 1] = store_add(&receivers->known, &loaded->entry);
@@ -53,6 +57,9 @@ static void load_entries(field *receivers, file_header header, const char *bytes
         memcpy(&record, bytes, sizeof record);
         loaded->entry.key = record.key;
         loaded->clearance = record.clearance;
+        if (!entry_is_cell(&loaded->entry)) {
+            return;
+        }
         loaded->is_divided = record.is_divided != 0;
         for (int corner = 0; corner < 4; corner++) {
             loaded->corners[corner] =

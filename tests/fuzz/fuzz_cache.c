@@ -1,20 +1,15 @@
 // The AO cache's entry for cached.yaml, which `make fuzz` leaves in the folder "cache". Each input is given a
 // right checksum, as a forged entry would have.
-#include "base/hash.h"
 #include "fuzz/harness.h"
+#include "support/cache_entry.h"
 
 #include <glob.h>
-#include <stdlib.h>
-#include <string.h>
 
 static void replace_entry(const char *path, file_contents input) {
-    const uint64_t key = strtoull(path_file_name(path), NULL, 16);
-    const size_t covered = input.size - sizeof key;
-    const uint64_t checksum = hash_bytes(key, input.bytes, covered);
     char *bytes = malloc(input.size);
     if (bytes) {
-        memcpy(bytes, input.bytes, covered);
-        memcpy(bytes + covered, &checksum, sizeof checksum);
+        memcpy(bytes, input.bytes, input.size);
+        cache_entry_seal(path, bytes, input.size);
         fuzz_write(path, (file_contents){bytes, input.size});
     }
     free(bytes);
