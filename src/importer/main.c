@@ -53,12 +53,22 @@ static void *allocate_for_json(size_t size) {
     return importer_allocate(size, 1);
 }
 
+static bool is_harmless(const char *message) {
+    static const char *const PHRASES[] = {"no material assigned to mesh", "additional tangent layer",
+                                          "additional binormal layer", "FOV animation track"};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(PHRASES); i++) {
+        found |= strstr(message, PHRASES[i]) != NULL;
+    }
+    return found;
+}
+
 // What assimp calls an error but reads past may leave something out of the picture.
 static void pass_on_error(const char *message,
                           char *user) { // NOLINT(readability-non-const-parameter): assimp's type
     (void)user;
     const char *cause = strstr(message, ": ");
-    if (strncmp(message, "Error", strlen("Error")) == 0 && cause) {
+    if (strncmp(message, "Error", strlen("Error")) == 0 && cause && !is_harmless(cause)) {
         importer_warn("assimp: %.*s", (int)strcspn(cause + 2, "\n"), cause + 2);
     }
 }

@@ -97,6 +97,19 @@ static int wrap_code(const imported_material *source, const char *key, unsigned 
                                              : GL_CLAMP_TO_EDGE;
 }
 
+// 3ds Max counts its sets from 1, so one that no mesh has stands for the first.
+static int uv_set_of(const imported_scene *scene, const imported_material *source, enum aiTextureType kind) {
+    const int set = clamp_int(floor_to_int(number_or(source, AI_MATKEY_UVWSRC(kind, 0), 0)), 0,
+                              AI_MAX_NUMBER_OF_TEXTURECOORDS - 1);
+    for (unsigned i = 0; set > 0 && i < scene->mNumMeshes; i++) {
+        if (scene->mMaterials[scene->mMeshes[i]->mMaterialIndex] == source &&
+            scene->mMeshes[i]->mTextureCoords[set]) {
+            return set;
+        }
+    }
+    return 0;
+}
+
 // The first map of one kind, or else of another; NULL if there is neither.
 static json_t *find_map(glb *file, const imported_material *source, enum aiTextureType kind,
                         enum aiTextureType other) {
@@ -116,8 +129,7 @@ static json_t *find_map(glb *file, const imported_material *source, enum aiTextu
                           wrap_code(source, AI_MATKEY_MAPPINGMODE_V(kind, 0))));
     const json_int_t texture =
         glb_add(file, "textures", json_pack("{sOsI}", "source", find_image(file, &path), "sampler", sampler));
-    return json_pack("{sIsi}", "index", texture, "texCoord",
-                     max_int(floor_to_int(number_or(source, AI_MATKEY_UVWSRC(kind, 0), 0)), 0));
+    return json_pack("{sIsi}", "index", texture, "texCoord", uv_set_of(file->scene, source, kind));
 }
 
 // As for MTL: a Blinn-Phong exponent gives the roughness whose lobe is as wide.
@@ -165,7 +177,7 @@ static json_t *describe_material(glb *file, const imported_material *source) {
     json_t *bump_map = normal_map ? NULL : find_map(file, source, aiTextureType_HEIGHT, aiTextureType_NONE);
 
     const struct aiColor4D white = {1, 1, 1, 1};
-    struct aiColor4D color = color_or(source, AI_MATKEY_COLOR_DIFFUSE, 0.8F);
+    struct aiColor4D color = color_or(source, AI_MATKEY_COLOR_DIFFUSE, 0.5F);
     aiGetMaterialColor(source, AI_MATKEY_BASE_COLOR, &color);
     color = color_map ? white : color;
     const struct aiColor4D emission = emissive_map ? white : color_or(source, AI_MATKEY_COLOR_EMISSIVE, 0);
