@@ -102,7 +102,13 @@ def circle(center: Vector, u: Vector, v: Vector, radii: tuple[float, float], cou
 def ellipsoid(center: Vector, radii: Vector, count: int) -> list[list[Vector]]:
     angles = [2 * math.pi * i / count for i in range(1, count // 2)]
     rings = [
-        circle(add(center, Y, -radii[1] * math.cos(a)), Z, X, (radii[2] * math.sin(a), radii[0] * math.sin(a)), count)
+        circle(
+            add(center, Y, -radii[1] * math.cos(a)),
+            Z,
+            X,
+            (radii[2] * math.sin(a), radii[0] * math.sin(a)),
+            count,
+        )
         for a in angles
     ]
     return [[add(center, Y, -radii[1])], *rings, [add(center, Y, radii[1])]]
@@ -117,7 +123,9 @@ def limb(low: Vector, high: Vector, radii: list[tuple[float, float]], depth: flo
     centers = [add(low, add(high, low, -1), i / steps) for i in range(steps + 1)]
     rings += [(center, along(radii, center[1])) for center in centers]
     rings += [(add(high, Y, ends[1] * depth * math.cos(a)), ends[1] * math.sin(a)) for a in reversed(caps)]
-    circles = [circle(center, Z, X, (radius * depth, radius), 16 if depth == 1 else 24) for center, radius in rings]
+    circles = [
+        circle(center, Z, X, (radius * depth, radius), 16 if depth == 1 else 24) for center, radius in rings
+    ]
     return [[add(low, Y, -ends[0] * depth)], *circles, [add(high, Y, ends[1] * depth)]]
 
 
@@ -139,12 +147,17 @@ def body() -> dict[str, Surface]:
     skin, shirt, trousers, shoes = Surface(), Surface(), Surface(), Surface()
     skin.loft(ellipsoid(HEAD, (HEAD_RADIUS, HEAD_RADIUS, HEAD_RADIUS), 32), only("head"))
     skin.loft(ellipsoid(add(HEAD, (0, -0.012, HEAD_RADIUS)), (0.018, 0.016, 0.02), 12), only("head"))
-    skin.loft(limb((0, 1.36, 0), (0, 1.45, 0), [(0, 0.048)]), by_height(["chest", "neck", "head"], [1.36, 1.44], 0.04))
+    skin.loft(
+        limb((0, 1.36, 0), (0, 1.45, 0), [(0, 0.048)]),
+        by_height(["chest", "neck", "head"], [1.36, 1.44], 0.04),
+    )
     trunk = by_height(["hips", "spine", "chest"], [1.0, 1.16], 0.09)
     shirt.loft(limb((0, 0.98, 0), (0, 1.25, 0), [(0.96, 0.16), (1.06, 0.15), (1.28, 0.19)], 0.68), trunk)
     trousers.loft(ellipsoid((0, 0.89, 0), (0.172, 0.1, 0.118), 24), only("hips"))
     for suffix, side in SIDES.items():
-        arm, leg = [name + suffix for name in ("forearm", "upper_arm")], [name + suffix for name in ("shin", "thigh")]
+        arm, leg = [name + suffix for name in ("forearm", "upper_arm")], [
+            name + suffix for name in ("shin", "thigh")
+        ]
         sleeve = limb((0.247 * side, 0.84, 0), JOINTS[arm[1]][1], [(0.8, 0.04), (1.34, 0.06)])
         shirt.loft(sleeve, by_height(arm, [1.05], 0.07))
         skin.loft(ellipsoid((0.254 * side, 0.755, 0), (0.032, 0.075, 0.048), 16), only("hand" + suffix))
@@ -161,7 +174,10 @@ def on_face(x: float, y: float) -> Vector:
 def mark(center: tuple[float, float], size: tuple[float, float], bend: float) -> list[list[Vector]]:
     """A flat bead on the face, whose ends rise by `bend`."""
     return [
-        [add(on_face(center[0] + x * size[0], center[1] + y * size[1] + bend * x * x), Z, 0.006 * z) for x, y, z in ring]
+        [
+            add(on_face(center[0] + x * size[0], center[1] + y * size[1] + bend * x * x), Z, 0.006 * z)
+            for x, y, z in ring
+        ]
         for ring in ([(y, z, x) for x, y, z in ring] for ring in ellipsoid((0, 0, 0), (1, 1, 1), 16))
     ]
 
@@ -171,9 +187,14 @@ def face(smile: float = 0, blink: float = 0, surprise: float = 0) -> Surface:
     for side in SIDES.values():
         eye = (0.015 + 0.004 * (blink + surprise), 0.02 - 0.017 * blink + 0.005 * surprise)
         marks.loft(mark((0.052 * side, 0.022), eye, 0.004 * blink), only("head"))
-        marks.loft(mark((0.054 * side, 0.062 + 0.022 * surprise), (0.022, 0.004), -0.004 - 0.005 * surprise), only("head"))
+        marks.loft(
+            mark((0.054 * side, 0.062 + 0.022 * surprise), (0.022, 0.004), -0.004 - 0.005 * surprise),
+            only("head"),
+        )
     mouth = (0.032 + 0.024 * smile - 0.012 * surprise, 0.005 + 0.008 * smile + 0.019 * surprise)
-    marks.loft(mark((0, -0.062 - 0.008 * smile), mouth, 0.005 + 0.024 * smile - 0.005 * surprise), only("head"))
+    marks.loft(
+        mark((0, -0.062 - 0.008 * smile), mouth, 0.005 + 0.024 * smile - 0.005 * surprise), only("head")
+    )
     return marks
 
 
@@ -191,14 +212,20 @@ def leg_pose(suffix: str, ahead: float, below: float, toe_down: float) -> Pose:
 def walk(share: float) -> Pose:
     turn = 2 * math.pi * share
     sink = 0.03 + 0.018 * math.cos(2 * turn)
-    pose: Pose = {"travel": (0, -sink, STRIDE * share), "spine": (3, 0, 0), "chest": (0, 7 * math.cos(turn), 0)}
+    pose: Pose = {
+        "travel": (0, -sink, STRIDE * share),
+        "spine": (3, 0, 0),
+        "chest": (0, 7 * math.cos(turn), 0),
+    }
     pose["head"] = (-2, -6 * math.cos(turn), 0)
     for suffix, side in SIDES.items():
         # A foot is on the ground for the first 0.6 of its own round.
         phase = (share + (0 if side > 0 else 0.5)) % 1
         ahead = STRIDE * (0.3 - phase + along([(0.6, 0), (1, 1)], phase))
         lift = along([(0.5, 0), (0.74, 0.09), (1, 0)], phase)
-        pose |= leg_pose(suffix, ahead, 0.8 - sink - lift, along([(0.5, 0), (0.7, 28), (0.95, -6), (1, 0)], phase))
+        pose |= leg_pose(
+            suffix, ahead, 0.8 - sink - lift, along([(0.5, 0), (0.7, 28), (0.95, -6), (1, 0)], phase)
+        )
         pose["upper_arm" + suffix] = (24 * side * math.cos(turn), 0, 3 * side)
         pose["forearm" + suffix] = (-22 + 12 * side * math.cos(turn), 0, 0)
     return pose
@@ -208,7 +235,10 @@ def idle(share: float) -> Pose:
     breath = math.sin(2 * math.pi * share)
     pose: Pose = {"chest": (-1.5 * breath, 0, 0), "head": (1.5 * breath, 0, 0)}
     for suffix, side in SIDES.items():
-        pose |= {"upper_arm" + suffix: (2, 0, (3 + breath) * side), "forearm" + suffix: (-10 - 2 * breath, 0, 0)}
+        pose |= {
+            "upper_arm" + suffix: (2, 0, (3 + breath) * side),
+            "forearm" + suffix: (-10 - 2 * breath, 0, 0),
+        }
     return pose
 
 
@@ -226,7 +256,12 @@ def wave(share: float) -> Pose:
 def quaternion(degrees: Vector) -> tuple[float, ...]:
     sx, sy, sz = (math.sin(math.radians(angle) / 2) for angle in degrees)
     cx, cy, cz = (math.cos(math.radians(angle) / 2) for angle in degrees)
-    return (sx * cy * cz - cx * sy * sz, cx * sy * cz + sx * cy * sz, cx * cy * sz - sx * sy * cz, cx * cy * cz + sx * sy * sz)
+    return (
+        sx * cy * cz - cx * sy * sz,
+        cx * sy * cz + sx * cy * sz,
+        cx * cy * sz - sx * sy * cz,
+        cx * cy * cz + sx * sy * sz,
+    )
 
 
 @dataclass
@@ -244,7 +279,10 @@ class Buffer:
         component = {"B": 5121, "H": 5123, "f": 5126}[code]
         if code == "f" and len(columns) <= 3:
             extra |= {"min": list(map(min, columns)), "max": list(map(max, columns))}
-        self.accessors.append({"bufferView": len(self.views), "componentType": component, "type": kind, "count": len(rows)} | extra)
+        self.accessors.append(
+            {"bufferView": len(self.views), "componentType": component, "type": kind, "count": len(rows)}
+            | extra
+        )
         self.views.append({"buffer": 0, "byteOffset": len(self.data), "byteLength": len(packed)})
         self.data += packed + bytes(-len(packed) % 4)
         return len(self.accessors) - 1
@@ -255,7 +293,11 @@ def primitive(buffer: Buffer, surface: Surface, material: int) -> dict[str, Any]
     for shares in surface.weights:
         amounts = [round(255 * share) for share in shares.values()]
         amounts[amounts.index(max(amounts))] += 255 - sum(amounts)
-        joints.append(([list(JOINTS).index(name) if amount else 0 for name, amount in zip(shares, amounts)] + [0] * 3)[:4])
+        joints.append(
+            ([list(JOINTS).index(name) if amount else 0 for name, amount in zip(shares, amounts)] + [0] * 3)[
+                :4
+            ]
+        )
         weights.append((amounts + [0] * 3)[:4])
     attributes = {
         "POSITION": buffer.put(surface.positions),
@@ -277,7 +319,10 @@ def face_mesh(buffer: Buffer, material: int) -> dict[str, Any]:
         }
         for changed in (face(**{name: 1}) for name in names)
     ]
-    return {"primitives": [primitive(buffer, rest, material) | {"targets": targets}], "extras": {"targetNames": names}}
+    return {
+        "primitives": [primitive(buffer, rest, material) | {"targets": targets}],
+        "extras": {"targetNames": names},
+    }
 
 
 def clip(buffer: Buffer, poser: Callable[[float], Pose], seconds: float, steps: int) -> dict[str, Any]:
@@ -288,7 +333,10 @@ def clip(buffer: Buffer, poser: Callable[[float], Pose], seconds: float, steps: 
     for name in poses[0]:
         travels = name == "travel"
         rows = [add(JOINTS["hips"][1], pose[name]) if travels else quaternion(pose[name]) for pose in poses]
-        target = {"node": 0 if travels else list(JOINTS).index(name), "path": "translation" if travels else "rotation"}
+        target = {
+            "node": 0 if travels else list(JOINTS).index(name),
+            "path": "translation" if travels else "rotation",
+        }
         channels.append({"sampler": len(samplers), "target": target})
         samplers.append({"input": times, "output": buffer.put(rows)})
     return {"name": poser.__name__, "samplers": samplers, "channels": channels}
@@ -298,7 +346,9 @@ def joint_node(name: str) -> dict[str, Any]:
     parent, place = JOINTS[name]
     offset = add(place, JOINTS[parent][1], -1) if parent else place
     children = [i for i, (above, _) in enumerate(JOINTS.values()) if above == name]
-    return {"name": name, "translation": [round(x, 5) for x in offset]} | ({"children": children} if children else {})
+    return {"name": name, "translation": [round(x, 5) for x in offset]} | (
+        {"children": children} if children else {}
+    )
 
 
 def main() -> None:
@@ -316,10 +366,21 @@ def main() -> None:
         "asset": {"version": "2.0", "generator": "Tessera, scripts/make-figure.py"},
         "scene": 0,
         "scenes": [{"nodes": [0, len(JOINTS), len(JOINTS) + 1]}],
-        "nodes": [*map(joint_node, JOINTS), {"name": "body", "mesh": 0, "skin": 0}, {"name": "face", "mesh": 1, "skin": 0}],
+        "nodes": [
+            *map(joint_node, JOINTS),
+            {"name": "body", "mesh": 0, "skin": 0},
+            {"name": "face", "mesh": 1, "skin": 0},
+        ],
         "meshes": [{"primitives": parts}, face_mesh(buffer, list(colors).index("face"))],
         "materials": [
-            {"name": name, "pbrMetallicRoughness": {"baseColorFactor": [*color, 1], "metallicFactor": 0, "roughnessFactor": 0.6}}
+            {
+                "name": name,
+                "pbrMetallicRoughness": {
+                    "baseColorFactor": [*color, 1],
+                    "metallicFactor": 0,
+                    "roughnessFactor": 0.6,
+                },
+            }
             for name, color in colors.items()
         ],
         "skins": [{"joints": list(range(len(JOINTS))), "inverseBindMatrices": buffer.put(binds)}],
@@ -328,7 +389,11 @@ def main() -> None:
         "bufferViews": buffer.views,
     }
     uri = "data:application/octet-stream;base64," + base64.b64encode(buffer.data).decode()
-    json.dump(document | {"buffers": [{"byteLength": len(buffer.data), "uri": uri}]}, sys.stdout, separators=(",", ":"))
+    json.dump(
+        document | {"buffers": [{"byteLength": len(buffer.data), "uri": uri}]},
+        sys.stdout,
+        separators=(",", ":"),
+    )
     print()
 
 

@@ -74,7 +74,8 @@ static void fill_with_rest(const mixer *mix, const rig_clip *clip) {
     }
 }
 
-const track *clip_translation(const rig_clip *clip, uint32_t node) {
+// NULL if the clip does not move the node from place to place.
+static const track *clip_translation(const rig_clip *clip, uint32_t node) {
     for (size_t i = 0; i < clip->channels.count; i++) {
         if (clip->channels.bindings[i].offset ==
             node * sizeof(node_pose) + offsetof(node_pose, translation)) {

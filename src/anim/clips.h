@@ -14,7 +14,4 @@ typedef struct model_pose {
 // rest pose makes up the difference.
 bool clips_play(arena *memory, const actor *player, double time, model_pose *pose, tsr_error *error);
 
-// The channel that moves a node from place to place; NULL if the clip has none.
-const track *clip_translation(const rig_clip *clip, uint32_t node);
-
 #endif

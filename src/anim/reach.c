@@ -8,8 +8,8 @@ enum { MAX_ROUNDS = 200, BENT_ROUNDS = 60, MAX_ANGLES = 3 * MAX_CHAIN_JOINTS };
 #define TOLERANCE 1e-5F
 #define LEAST_DAMPING 0.02F
 
-// A straight limb has no way to shorten that a slope could show. So it starts bent by this many degrees, and for
-// the first rounds stays as far from its limits, where a hinge is straight.
+// A straight limb has no way to shorten that a slope could show. So it starts bent by this many degrees, and
+// for the first rounds stays as far from its limits, where a hinge is straight.
 #define FIRST_BEND 3.0F
 
 #define RADIANS_A_DEGREE (PI_F / 180)
@@ -30,7 +30,8 @@ typedef struct solver {
 affine node_transform(const skeleton *bones, const node_pose *nodes, uint32_t node) {
     affine transform = affine_identity();
     for (; node != NO_NODE; node = bones->nodes[node].parent) {
-        transform = affine_compose(affine_from_pose(nodes[node]), transform);
+        transform =
+            affine_compose(affine_from_pose(nodes ? nodes[node] : bones->nodes[node].rest), transform);
     }
     return transform;
 }

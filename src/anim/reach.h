@@ -4,7 +4,7 @@
 
 #include "scene/actor.h"
 
-// A node's transform under a pose; the identity for NO_NODE.
+// A node's transform under a pose, or with NULL at rest; the identity for NO_NODE.
 affine node_transform(const skeleton *bones, const node_pose *nodes, uint32_t node);
 
 // Brings the chain's tip as near to its target as the joints' limits allow.

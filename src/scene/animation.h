@@ -54,6 +54,7 @@ typedef struct material_rig {
 
 typedef struct animation {
     float duration; // until the last key, or the end of the longest clip's first round
+    box reach;      // of the instances that move, at moments spread over that time
     const motion_link *links;
     const actor *actors;
     const material_rig *materials;

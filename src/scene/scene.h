@@ -28,6 +28,10 @@ typedef struct instance {
     bool deforms; // its mesh changes with time
 } instance;
 
+static inline bool instance_moves(const instance *placed) {
+    return placed->motion.link || placed->deforms;
+}
+
 // An entry of the scene file's object tree. Its id is 1 + its index.
 typedef struct scene_object {
     const char *name;   // may be NULL
@@ -65,6 +69,7 @@ struct tsr_scene {
     const struct physics *physics;        // NULL: nothing is simulated
     const struct billboard_cloud *clouds; // only a posed scene has any
     size_t cloud_count;
+    box moving_bounds;  // when posed: holds the surfaces that move, and is the same for many frames
     uint64_t pose_hash; // differs between the moments of a scene whose shadow casters differ
 };
 

@@ -188,6 +188,19 @@ static void shadow_maps_are_kept_while_no_caster_moves(void **state) {
     tsr_scene_free(still);
 }
 
+static void a_still_shadow_does_not_crawl_while_something_else_moves(void **state) {
+    fixture *test = *state;
+    tsr_scene *scene = fixture_scene(
+        test,
+        LOOKING_DOWN(48) "lights: [{type: directional, direction: [0.3, -1, 0.2]}]\n"
+                         "objects:\n"
+                         "  - {shape: plane, size: 9}\n"
+                         "  - {shape: torus, segments: 16, radius: 0.3, translate: [-0.3, 1, -0.3]}\n"
+                         "  - {shape: box, translate: {keys: [[0, [3, 1, 0]], [1, [4.3, 2.1, 0.7]]]}}\n");
+    assert_int_equal(hash_at(test, scene, 0.2), hash_at(test, scene, 0.7));
+    tsr_scene_free(scene);
+}
+
 static void a_thing_may_grow_from_nothing(void **state) {
     const tsr_frame *frame =
         fixture_render(*state,
@@ -267,6 +280,7 @@ int main(void) {
         FIXTURE_TEST(framing_and_the_ground_allow_for_the_whole_motion),
         FIXTURE_TEST(a_frame_is_the_same_alone_as_after_others),
         FIXTURE_TEST(shadow_maps_are_kept_while_no_caster_moves),
+        FIXTURE_TEST(a_still_shadow_does_not_crawl_while_something_else_moves),
         FIXTURE_TEST(a_thing_may_grow_from_nothing),
         FIXTURE_TEST(wrinkles_add_their_slopes_by_weight),
         FIXTURE_TEST(bad_keyframes_are_refused_with_their_place),

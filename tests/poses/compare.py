@@ -57,7 +57,11 @@ def blender_vertices(path: Path, names: list[str], keep_volume: bool, clip: int,
 def worst(tool: str, path: Path, moments: list[Array], skinning: str, oracle: Callable[..., Array]) -> float:
     differences = []
     for clip, times in enumerate(moments):
-        settings = [f"objects.0.clip={{name: {clip}, loop: false}}", f"objects.0.skinning={skinning}", "lights=[]"]
+        settings = [
+            f"objects.0.clip={{name: {clip}, loop: false}}",
+            f"objects.0.skinning={skinning}",
+            "lights=[]",
+        ]
         for time in times:
             printed = subprocess.check_output([tool, str(path), str(time), *settings])
             differences.append(difference(np.loadtxt(printed.splitlines()), oracle(clip, time)))
@@ -71,7 +75,7 @@ def main() -> None:
 
     # Old importers use a name that NumPy has dropped.
     vars(np).setdefault("bool", bool)
-    tool, *paths = sys.argv[sys.argv.index("--") + 1:]
+    tool, *paths = sys.argv[sys.argv.index("--") + 1 :]
     rows = []
     for path in map(Path, paths):
         model = Model(path)
@@ -82,10 +86,15 @@ def main() -> None:
         figure = worst(tool, path, between, "linear", model.vertices)
         rows.append((f"{path.stem:20} {'linear':16} {'specification':14}", figure))
         for skinning in ["linear", "dual_quaternion"] if "skins" in model.json else ["linear"]:
-            figure = worst(tool, path, at_keys, skinning, partial(blender_vertices, path, names, skinning != "linear"))
+            figure = worst(
+                tool, path, at_keys, skinning, partial(blender_vertices, path, names, skinning != "linear")
+            )
             rows.append((f"{path.stem:20} {skinning:16} {'Blender':14}", figure))
     for label, figure in rows:
-        print(f"{label} {figure:.1e}, at most {TOLERANCE:.0e}: {'met' if figure <= TOLERANCE else 'MISSED'}", file=sys.stderr)
+        print(
+            f"{label} {figure:.1e}, at most {TOLERANCE:.0e}: {'met' if figure <= TOLERANCE else 'MISSED'}",
+            file=sys.stderr,
+        )
     if not all(figure <= TOLERANCE for _, figure in rows):
         raise RuntimeError("posed vertices differ")
 

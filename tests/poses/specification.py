@@ -62,7 +62,9 @@ class Model:
         kind, width = np.dtype(COMPONENTS[given["componentType"]]), WIDTHS[given["type"]]
         offset = view.get("byteOffset", 0) + given.get("byteOffset", 0)
         strides = (view.get("byteStride", kind.itemsize * width), kind.itemsize)
-        values: Array = np.ndarray((given["count"], width), kind, self.buffers[view["buffer"]], offset, strides)
+        values: Array = np.ndarray(
+            (given["count"], width), kind, self.buffers[view["buffer"]], offset, strides
+        )
         return values.astype(float) / (np.iinfo(kind).max if given.get("normalized") else 1)
 
     def key_times(self, clip: int) -> Array:
@@ -75,7 +77,9 @@ class Model:
         for channel in animation["channels"]:
             sampler, path = animation["samplers"][channel["sampler"]], channel["target"]["path"]
             times, values = self.accessor(sampler["input"])[:, 0], self.accessor(sampler["output"])
-            value = interpolate(sampler.get("interpolation", "LINEAR"), times, values, time, path == "rotation")
+            value = interpolate(
+                sampler.get("interpolation", "LINEAR"), times, values, time, path == "rotation"
+            )
             nodes[channel["target"]["node"]][path] = value
         return nodes
 
@@ -92,7 +96,9 @@ class Model:
             for primitive in mesh["primitives"]:
                 attributes = {name: primitive["attributes"].get(name) for name in ("JOINTS_0", "WEIGHTS_0")}
                 points = self.accessor(primitive["attributes"]["POSITION"])
-                for weight, target in zip(node.get("weights", mesh.get("weights", [])), primitive.get("targets", [])):
+                for weight, target in zip(
+                    node.get("weights", mesh.get("weights", [])), primitive.get("targets", [])
+                ):
                     points += weight * self.accessor(target["POSITION"])
                 matrices = world(i)
                 if "skin" in node:

@@ -1,14 +1,12 @@
 #include "load/scene/actor_parts.h"
 
-#include "anim/clips.h"
+#include "anim/reach.h"
 #include "load/scene/keyframes.h"
 #include "load/scene/suggest.h"
 #include "load/scene/values.h"
 
 #include <stdio.h>
 #include <string.h>
-
-enum { MAX_LAYERS = 256 };
 
 typedef struct actor_reader {
     loader *load;
@@ -122,9 +120,6 @@ static bool read_layers(actor_reader *reader, const acting_description *acting) 
         return FAIL_AT(acting->clips, error, "give an object 'clip' or 'clips', not both");
     }
     const size_t count = acting->clips ? acting->clips->count : 1;
-    if (acting->clips && count > MAX_LAYERS) {
-        return FAIL_AT(acting->clips, error, "more than the limit of %d clips at once", MAX_LAYERS);
-    }
     clip_layer *layers = ARENA_NEW(&reader->load->scene->memory, clip_layer, count, error);
     reader->player->layers = layers;
     bool done = layers != NULL;
@@ -134,36 +129,42 @@ static bool read_layers(actor_reader *reader, const acting_description *acting) 
     return done;
 }
 
-static affine rest_transform(const skeleton *bones, uint32_t index) {
-    affine transform = affine_identity();
-    for (; index != NO_NODE; index = bones->nodes[index].parent) {
-        transform = affine_compose(affine_from_pose(bones->nodes[index].rest), transform);
-    }
-    return transform;
-}
-
 // A direction of the model in its rest pose, as a node sees it.
 static vec3 seen_from(const skeleton *bones, uint32_t index, vec3 direction) {
-    return vec3_normalize(affine_direction(affine_inverse(rest_transform(bones, index)), direction));
+    return vec3_normalize(affine_direction(affine_inverse(node_transform(bones, NULL, index)), direction));
 }
 
 // Exporters often key every joint's place, even one that stays put.
-static bool travels(const actor *player, uint32_t index) {
-    for (size_t layer = 0; layer < player->layer_count; layer++) {
-        const track *path = clip_translation(player->layers[layer].clip, index);
-        float first[3] = {0};
-        for (uint32_t i = 0; path && i < path->key_count; i++) {
-            float place[3];
-            track_sample(path, path->times[i], i == 0 ? first : place);
-            if (i > 0 && (place[0] != first[0] || place[1] != first[1] || place[2] != first[2])) {
-                return true;
-            }
+static bool travels(const track *path) {
+    float first[3];
+    track_sample(path, path->times[0], first);
+    for (uint32_t i = 1; i < path->key_count; i++) {
+        float place[3];
+        track_sample(path, path->times[i], place);
+        if (place[0] != first[0] || place[1] != first[1] || place[2] != first[2]) {
+            return true;
         }
     }
     return false;
 }
 
-// Nodes are in order of depth, so the first that travels is the highest.
+// Nodes are in order of depth, so the first is the highest. Past the last if none travels.
+static uint32_t first_travelling(const actor *player) {
+    size_t first = player->bones->node_count;
+    for (size_t layer = 0; layer < player->layer_count; layer++) {
+        const track_set channels = player->layers[layer].clip->channels;
+        for (const track_binding *channel = channels.bindings; channel < channels.bindings + channels.count;
+             channel++) {
+            const size_t index = channel->offset / sizeof(node_pose);
+            if (index < first && channel->offset % sizeof(node_pose) == offsetof(node_pose, translation) &&
+                travels(&channel->keys)) {
+                first = index;
+            }
+        }
+    }
+    return (uint32_t)first;
+}
+
 static bool read_root(const actor_reader *reader, const acting_description *acting) {
     actor *player = reader->player;
     if (acting->root_joint && !find_node(reader, acting->root_joint, &player->root)) {
@@ -172,10 +173,7 @@ static bool read_root(const actor_reader *reader, const acting_description *acti
     if (acting->root_motion == ROOT_AUTHORED) {
         return true;
     }
-    while (!acting->root_joint && player->root < player->bones->node_count &&
-           !travels(player, player->root)) {
-        player->root++;
-    }
+    player->root = acting->root_joint ? player->root : first_travelling(player);
     if (player->root < player->bones->node_count) {
         player->root_motion = acting->root_motion;
         player->root_up = seen_from(player->bones, player->bones->nodes[player->root].parent, reader->up);
@@ -294,10 +292,24 @@ static bool read_targets(actor_reader *reader, const acting_description *acting)
     return done;
 }
 
+static bool check_count(const node *list, const char *what, uint32_t limit, tsr_error *error) {
+    return node_count(list) <= limit ||
+           FAIL_AT(list, error, "%u %s on one object is more than the limit of %u", list->count, what, limit);
+}
+
+static bool check_counts(const acting_description *acting, tsr_error *error) {
+    return check_count(acting->clips, "clips", SCENE_MAX_CLIPS, error) &&
+           check_count(acting->joints, "joints", SCENE_MAX_CONTROLS, error) &&
+           check_count(acting->morphs, "morphs", SCENE_MAX_CONTROLS, error) &&
+           check_count(acting->ik, "chains", SCENE_MAX_CONTROLS, error) &&
+           check_count(acting->look_at, "joints that look", SCENE_MAX_CONTROLS, error);
+}
+
 bool actor_parts_read(loader *load, const acting_description *acting, vec3 up, actor *player, bool *moves) {
     actor_reader reader = {load, player, up, false};
     player->skinning = acting->skinning;
-    const bool done = read_layers(&reader, acting) && read_root(&reader, acting) &&
+    const bool done = check_counts(acting, load->error) && read_layers(&reader, acting) &&
+                      read_root(&reader, acting) &&
                       (!acting->joints || read_joints(&reader, acting->joints)) &&
                       (!acting->morphs || read_morphs(&reader, acting->morphs)) &&
                       (!(acting->ik || acting->look_at) || read_targets(&reader, acting));

@@ -5,13 +5,13 @@
 #include "load/scene/moving.h"
 #include "load/scene/ragdolls.h"
 
-static bool has_deformers(const actor *player) {
+static uint64_t count_deformed_vertices(const actor *player) {
+    uint64_t count = 0;
     for (size_t i = 0; player->rig->parts && i < player->part_count; i++) {
-        if (player->rig->parts[i].deformer) {
-            return true;
-        }
+        const mesh_deformer *deformer = player->rig->parts[i].deformer;
+        count += deformer ? deformer->shape->vertex_count : 0;
     }
-    return false;
+    return count;
 }
 
 // glTF's lights and cameras stand at their node's origin, and face along its -Z.
@@ -82,13 +82,21 @@ bool actors_add(loader *load, contents_mark start, const object_description *obj
         return false;
     }
     moves = moves || player.ragdoll;
-    const bool deforms = has_deformers(&player);
+    const uint64_t deformed = count_deformed_vertices(&player);
+    const bool deforms = deformed > 0;
     if (!contents->rig || !(moves || deforms || player.layer_count > 0 || player.joint_count > 0)) {
         return true;
     }
     if (moves && deforms && (object->simplify || object->lod > 0)) {
         return FAIL_AT(object->mesh, load->error,
                        "'simplify' and 'lod' cannot follow a skin or a morph that moves; set 'clip: none'");
+    }
+    load->moves.posed += deformed + rig->bones.node_count + rig->weight_count;
+    if (load->moves.posed > SCENE_MAX_POSED) {
+        return FAIL_AT(object->mesh, load->error,
+                       "more than the limit of %d posed vertices and nodes; use 'instances' or 'repeat', "
+                       "whose copies share a pose",
+                       SCENE_MAX_POSED);
     }
     posed_actor first;
     const bool done = actor_first_pose(load->context, &load->scene->memory, &player, &first, load->error) &&

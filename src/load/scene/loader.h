@@ -33,6 +33,8 @@ typedef struct loader_motion {
     bool keyed; // anything at all
     float duration;
     box travel; // of all instances over that time; empty if none moves
+    box reach;
+    uint64_t posed; // counts towards SCENE_MAX_POSED
     ARRAY(motion_link) links;
     ARRAY(actor) actors;
     ARRAY(material_rig) materials;

@@ -100,6 +100,7 @@ bool moving_publish(loader *load) {
     }
     const animation *earlier = load->scene->animation;
     *whole = (animation){.duration = moves->duration,
+                         .reach = moves->reach,
                          .links = earlier ? earlier->links : LOADER_KEEP(load, moves->links),
                          .actors = earlier ? earlier->actors : LOADER_KEEP(load, moves->actors),
                          .materials = LOADER_KEEP(load, moves->materials),
@@ -120,6 +121,9 @@ static size_t count_moments(const loader *load, size_t *moving) {
         *moving += placed->motion.link != 0;
         vertices += placed->motion.link ? placed->mesh->vertex_count : 0;
     }
+    for (size_t i = 0; i < load->moves.actors.count; i++) {
+        vertices += 4.0 * load->moves.actors.items[i].bones->node_count;
+    }
     if (*moving == 0) {
         return 0;
     }
@@ -132,6 +136,7 @@ static size_t count_moments(const loader *load, size_t *moving) {
 bool moving_sweep(loader *load, const instance **instances, size_t *count) {
     *instances = load->instances.items;
     *count = load->instances.count;
+    load->moves.reach = box_empty();
     size_t moving = 0;
     const size_t moments = count_moments(load, &moving);
     if (moments == 0) {
@@ -155,6 +160,10 @@ bool moving_sweep(loader *load, const instance **instances, size_t *count) {
         for (size_t i = 0; i < so_far.instance_count; i++) {
             if (moment == 0 || posed[i].motion.link) {
                 swept[(*count)++] = posed[i];
+            }
+            if (posed[i].motion.link) {
+                load->moves.reach = box_union(load->moves.reach,
+                                              affine_box(posed[i].world_from_object, posed[i].mesh->bounds));
             }
         }
         arena_release(&load->store.memory, posed);

@@ -177,9 +177,10 @@ const shadow_atlas *shadow_atlas_prepare(tsr_context *context, const tsr_scene *
     if (!kept) {
         return NULL;
     }
-    fit_job fit = {
-        scene, shadow_fitter_of(camera_view, drawables, scene_has_shadows(scene, SHADOWS_MAP) ? count : 0), 1,
-        kept->atlas.lights};
+    fit_job fit = {scene,
+                   shadow_fitter_of(camera_view, scene->moving_bounds, drawables,
+                                    scene_has_shadows(scene, SHADOWS_MAP) ? count : 0),
+                   1, kept->atlas.lights};
     size_t texels = 0;
     if (!fit_all(context, &fit, &texels, error) || !make_room(kept, scene->light_count, texels, error) ||
         !draw_changed(context, scene, kept, drawables, count, error)) {

@@ -41,8 +41,8 @@ static bool is_inside(const drawable *object, vec3 point) {
     return vec3_largest(vec3_max(vec3_subtract(bounds.low, local), vec3_subtract(local, bounds.high))) < 0;
 }
 
-shadow_fitter shadow_fitter_of(const view *camera_view, const drawable *drawables, size_t count) {
-    shadow_fitter fitter = {camera_view, drawables, count, NULL, box_empty(), box_empty()};
+shadow_fitter shadow_fitter_of(const view *camera_view, box moving, const drawable *drawables, size_t count) {
+    shadow_fitter fitter = {camera_view, drawables, count, NULL, box_empty(), box_empty(), moving};
     float largest = 0;
     for (const drawable *object = drawables; object < drawables + count; object++) {
         const float size = vec3_length(box_size(world_bounds(object)));
@@ -55,7 +55,7 @@ shadow_fitter shadow_fitter_of(const view *camera_view, const drawable *drawable
     }
     for (const drawable *object = drawables; object < drawables + count; object++) {
         if (!object->is_sprite) {
-            const box bounds = world_bounds(object);
+            const box bounds = instance_moves(object->source) ? moving : world_bounds(object);
             fitter.all = box_union(fitter.all, bounds);
             fitter.others = object == fitter.floor ? fitter.others : box_union(fitter.others, bounds);
         }
@@ -117,8 +117,9 @@ static box others_seen_by(const shadow_fitter *fitter, const view *eye) {
     box extent = box_empty();
     for (const drawable *object = fitter->drawables; object < fitter->drawables + fitter->count; object++) {
         if (object != fitter->floor && !object->is_sprite) {
-            extent = box_union(
-                extent, affine_box(view_from_object(eye, object->world_from_object), object->mesh->bounds));
+            const bool moves = instance_moves(object->source);
+            const affine place = view_from_object(eye, moves ? affine_identity() : object->world_from_object);
+            extent = box_union(extent, affine_box(place, moves ? fitter->moving : object->mesh->bounds));
         }
     }
     return extent;

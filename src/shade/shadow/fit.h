@@ -15,9 +15,10 @@ typedef struct shadow_fitter {
     const drawable *floor; // the largest plane or box that the camera is not in; may be NULL
     box others;            // the bounds of the rest
     box all;
+    box moving; // stands for every instance that moves, so that the maps hold still
 } shadow_fitter;
 
-shadow_fitter shadow_fitter_of(const view *camera_view, const drawable *drawables, size_t count);
+shadow_fitter shadow_fitter_of(const view *camera_view, box moving, const drawable *drawables, size_t count);
 
 // `fineness` is 1 for the resolution that the picture calls for, and less to save texels. Offsets are not
 // set.
