@@ -8,12 +8,14 @@ environment: {map: studio, intensity: 0.28}
 
 lights:
   - {name: sun, type: directional, direction: [1.2, -0.78, -0.6], color: "#ffdcae", intensity: 6, size: 1}
+  # Stands in for sunlight off the ground; `ao.bounce` computes the real thing, more slowly.
+  - {name: glow, type: directional, direction: [-0.5, 0.25, -1], color: "#ffc690", intensity: 0.55, shadows: none}
 
 materials:
   cobbles: {pattern: cobbles, uv_scale: 13, height_scale: 0.03, roughness: 0.6}
   bricks: {pattern: bricks, uv_scale: [14, 3], height_scale: 0.022, roughness: 0.85}
   stone: {color: "#cbc3b2", roughness: 0.7}
-  gold: {color: "#ffd27a", metallic: 1, roughness: 0.22}
+  gold: {color: "#ffd98a", metallic: 1, roughness: 0.33}
   teal: {color: "#0f8088", roughness: 0.15}
   coral: {color: "#d9482b", roughness: 0.3}
   porcelain: {color: "#f2efe8", roughness: 0.2}
