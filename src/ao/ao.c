@@ -11,6 +11,7 @@
 // A moving camera adds receivers with every frame; past this, a solver starts afresh.
 #define MAX_KEPT_BYTES ((uint64_t)1 << 28)
 
+#define MAX_ROUGH_ANGLE 0.6F  // of `disc_angle`, which is doubled for a receiver that stands for one pixel
 #define INDIRECT_SPACING 2.0F // indirect light is softer than occlusion, and dearer
 
 // With one spin for all receivers, their errors vary smoothly over a surface and from frame to frame.
@@ -25,10 +26,11 @@ static void destroy_solver(void *value) {
 }
 
 static gather_request request_for(const ao_solver *solver, const receiver_task *task) {
+    const float angle = solver->settings.accuracy.disc_angle;
     return (gather_request){
         .occluders = solver->occluders,
         .table = solver->table,
-        .disc_angle = solver->settings.accuracy.disc_angle,
+        .disc_angle = task->is_rough ? min_float(2 * angle, MAX_ROUGH_ANGLE) : angle,
         .reach = reach_of(&solver->settings),
         .frame = frame_around(&task->point, SHARED_SPIN),
         .face_normal = task->point.face_normal,
@@ -84,7 +86,6 @@ static bool set_up_method(tsr_context *context, ao_solver *solver, tsr_error *er
     const field_method method = {.evaluate = classic ? evaluate_bunnell : evaluate_disc,
                                  .user = solver,
                                  .channel_count = settings->bent_normals ? 3 : 0,
-
                                  .spacing = settings->accuracy.spacing,
                                  .spread = settings->accuracy.spread};
     if ((classic &&
@@ -158,7 +159,6 @@ static bool create_indirect(const tsr_context *context, ao_solver *solver, uint6
     const field_method method = {.evaluate = evaluate_indirect,
                                  .user = solver,
                                  .channel_count = indirect_channel_count(indirect),
-
                                  .spacing = solver->settings.accuracy.spacing * INDIRECT_SPACING,
                                  .spread = solver->settings.accuracy.spread};
     if (!field_create(context, &indirect->receivers, solver->occluders, method, error)) {

@@ -140,27 +140,29 @@ static bool locate_corner(const field *receivers, const lattice *grid, const cel
     return search.found;
 }
 
-static store_key receiver_key(surface_site site) {
-    store_key key = {{site.instance, site.triangle, 0, 0, (uint32_t)site.back << 1}};
+static store_key receiver_key(surface_site site, bool is_rough) {
+    store_key key = {
+        {site.instance, site.triangle, 0, 0, (uint32_t)is_rough << 2 | (uint32_t)site.back << 1}};
     memcpy(&key.words[2], site.weight, sizeof site.weight);
     return key;
 }
 
 surface_site receiver_site(const receiver *known) {
     const uint32_t *words = known->entry.key.words;
-    surface_site site = {.instance = words[0], .triangle = words[1], .back = words[4] != 0};
+    surface_site site = {.instance = words[0], .triangle = words[1], .back = words[4] & 2};
     memcpy(site.weight, &words[2], sizeof site.weight);
     return site;
 }
 
-static const receiver *find_receiver(field *receivers, int worker, surface_site site) {
-    const store_key key = receiver_key(site);
+static const receiver *find_receiver(field *receivers, int worker, surface_site site, bool is_rough) {
+    const store_key key = receiver_key(site, is_rough);
     const receiver *known = store_find(&receivers->known, &key);
     receiver *made = known ? NULL : store_allocate(&receivers->known, worker, receiver_size(receivers));
     if (!made) {
         return known;
     }
-    const receiver_task task = {surface_at(receivers->scene_tree->scene, site), store_hash(&key), worker};
+    const receiver_task task = {surface_at(receivers->scene_tree->scene, site), store_hash(&key), is_rough,
+                                worker};
     made->entry.key = key;
     made->position = task.point.position;
     made->normal = task.point.normal;
@@ -168,12 +170,12 @@ static const receiver *find_receiver(field *receivers, int worker, surface_site 
     return store_add(&receivers->known, &made->entry);
 }
 
-const receiver *field_pixel_receiver(field *receivers, int worker, surface_site site) {
-    const store_key key = receiver_key(site);
+const receiver *field_pixel_receiver(field *receivers, int worker, surface_site site, bool is_rough) {
+    const store_key key = receiver_key(site, is_rough);
     const receiver *found = store_find(&receivers->known, &key);
     if (!found) {
         const double start = clock_ms();
-        found = find_receiver(receivers, worker, site);
+        found = find_receiver(receivers, worker, site, is_rough);
         receivers->workers[worker].computing_ms += clock_ms() - start;
     }
     return found;
@@ -188,11 +190,11 @@ static float least_clearance(const cell *square) {
 }
 
 // Blending receivers on two sides of a wall, or one under an object with one beside it, would leak light or
-// darkness. A line of sight passes over what is low, such as a rug, but under that it is far darker.
+// darkness. A line of sight passes over what is low, such as a rug, but under that it is far darker;
+// and where all the receivers are buried, none differs.
 static bool is_divided(const field *receivers, const cell *square, float width) {
     float darkest = 1;
     float lightest = 0;
-
     vec3 above = {0};
     float count = 0;
     for (int corner = 0; corner < 4; corner++) {
@@ -200,15 +202,14 @@ static bool is_divided(const field *receivers, const cell *square, float width) 
         if (at) {
             darkest = min_float(darkest, at->open);
             lightest = max_float(lightest, at->open);
-
             above =
                 vec3_lerp(above, vec3_add_scaled(at->position, at->normal, OVERLOOK * width), 1 / ++count);
         }
     }
     // Where a field has channels, they may differ although the open shares do not.
     const bool differs = lightest - darkest > 0.015F || receivers->method.channel_count > 0;
-    return square->clearance < width &&
-           (lightest - darkest > 0.01F + 0.4F * lightest ||
+    return square->clearance < CELL_DIAGONAL * width &&
+           (darkest < 0.02F || lightest - darkest > 0.01F + 0.4F * lightest ||
             (differs && !KERNEL_FOR(receivers->isa, field_sees_corners)(receivers, square, above, width)));
 }
 
@@ -223,7 +224,7 @@ static const cell *make_cell(field *receivers, int worker, const lattice *grid, 
     for (int corner = 0; corner < 4; corner++) {
         surface_site site;
         if (locate_corner(receivers, grid, address, corner, &site)) {
-            made->corners[corner] = find_receiver(receivers, worker, site);
+            made->corners[corner] = find_receiver(receivers, worker, site, false);
         }
     }
     made->clearance = least_clearance(made);

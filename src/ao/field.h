@@ -7,7 +7,8 @@
 //
 // A point starts at cells of many pixels, and goes down until the cells are small beside the distance to the
 // nearest occluder. Where a wall divides a cell or buries a receiver, the point takes only those that it can
-// see. Where even the finest cells give it none, it gets a receiver of its own.
+// see. Where even the finest cells give it none, or its instance is hardly larger than they are, it gets a
+// receiver of its own.
 #ifndef AO_FIELD_H
 #define AO_FIELD_H
 
@@ -27,6 +28,8 @@ typedef struct receiver {
     float channels[]; // whatever else the method interpolates
 } receiver;
 
+#define CELL_DIAGONAL 1.5F // in widths, about
+
 typedef struct cell {
     store_entry entry;
     const receiver *corners[4]; // NULL where the line misses the surface
@@ -37,7 +40,7 @@ typedef struct cell {
 typedef struct receiver_task {
     surface_point point;
     uint64_t seed; // the receiver's own
-
+    bool is_rough; // it stands for a pixel or less, where an error cannot show as a blotch
     int worker;
 } receiver_task;
 
@@ -46,7 +49,6 @@ typedef struct field_method {
     void (*evaluate)(void *user, const receiver_task *task, receiver *result);
     void *user;
     int channel_count;
-
     float spacing, spread; // as in ao_accuracy
 } field_method;
 
@@ -91,7 +93,7 @@ lattice lattice_of(const instance_tree *scene_tree, uint32_t instance_index);
 
 // These compute what is not yet known. They return NULL when memory runs out.
 const cell *field_cell(field *receivers, int worker, const lattice *grid, const cell_address *address);
-const receiver *field_pixel_receiver(field *receivers, int worker, surface_site site);
+const receiver *field_pixel_receiver(field *receivers, int worker, surface_site site, bool is_rough);
 
 // Whether nothing stands between a point and any of a cell's receivers.
 KERNEL_DECLARE(bool, field_sees_corners, const field *receivers, const cell *square, vec3 point, float width);

@@ -4,10 +4,14 @@
 
 #define COARSEST 10.0F // the widest cells and
 #define FINEST 0.2F    // the narrowest, in spacings
+#define SMALLEST 1.2F  // an instance under this many spacings would need more receivers than it has pixels
 #define BEND 0.02F     // one minus the cosine by which normals may differ within a cell above the spacing
 
-#define DIVIDED 0.6F     // the widest cells that an occluder may stand in, in spacings
-#define SIGHT_LIFT 0.15F // of a cell: how far above a point its lines of sight start
+#define DIVIDED 0.6F // the widest cells that an occluder may stand in, in spacings
+
+// Lines of sight start this far from a point, in cells: towards the eye, and along the normal.
+#define SIGHT_RETREAT 0.25F
+#define SIGHT_LIFT 0.02F
 
 #define LEAST_WEIGHT 0x1p-20F
 #define LEVEL_BLEND 0.25F // a level fades out as its cells outgrow what is allowed by this share
@@ -45,6 +49,10 @@ WIDE_INLINE wide_float ramp(wide_float value, float from, float to) {
     return wide_saturate((value - from) * (1 / (to - from)));
 }
 
+WIDE_INLINE wide_float narrowest_cell(const descent *state) {
+    return state->footprint * max_float(state->receivers->method.spacing * FINEST, 1);
+}
+
 WIDE_INLINE void add_channels(descent *state, const receiver *source, wide_float share) {
     for (int i = 0; i < state->receivers->method.channel_count; i++) {
         state->channels[i] += share * source->channels[i];
@@ -57,7 +65,7 @@ WIDE_INLINE wide_float likeness(const descent *state, const receiver *corner, wi
                                 wide_float width, wide_float finest) {
     const wide_vec3 chord = wide3_subtract(wide3_splat(corner->position), state->position);
     const wide_float step = wide_abs(wide3_dot(chord, wide3_add(state->normal, wide3_splat(corner->normal))));
-    return ramp(step / wide_min(width, finest), 0.6F, 0.3F) * ramp(cosine, 0.7F, 0.85F);
+    return ramp(step / wide_min(width, finest), 0.6F, 0.3F) * ramp(cosine, 0.8F, 0.92F);
 }
 
 // Lines of sight end a little above a receiver, so that rounding cannot put them through its surface.
@@ -85,12 +93,12 @@ bool KERNEL(field_sees_corners)(const field *receivers, const cell *square, vec3
     return lines_in_sight(receivers, &from, &to, lanes) == lanes;
 }
 
-// For lanes in one cell. A pixel on a crease may be rounded into the wall, but the eye is outside it.
+// For lanes in one cell. Even in a crease, the way to the eye is clear.
 WIDE_INLINE wide_mask sees_receiver(const descent *state, const receiver *corner, const rung *at,
                                     uint32_t lanes) {
     const float width = at->width[__builtin_ctz(lanes)];
-    const wide_vec3 nearer =
-        wide3_add_scaled(state->position, wide3_load(state->query->to_eye), state->footprint * 0.5F);
+    const wide_vec3 nearer = wide3_add_scaled(state->position, wide3_load(state->query->to_eye),
+                                              wide_splat(width * SIGHT_RETREAT));
     const wide_vec3 from = wide3_add_scaled(nearer, state->normal, wide_splat(width * SIGHT_LIFT));
     const wide_vec3 to = wide3_splat(sight_target(corner, width));
     return wide_mask_from_bits(lines_in_sight(state->receivers, &from, &to, lanes));
@@ -105,7 +113,7 @@ WIDE_INLINE void add_cell(descent *state, const cell *square, wide_mask lanes, r
         }
     }
     // A receiver overlooks what is low and far, but it is no further from that than from its neighbours.
-    const wide_float most_clearance = at->width * 1.5F + min_float(square->clearance, 0x1p100F);
+    const wide_float most_clearance = at->width * CELL_DIAGONAL + min_float(square->clearance, 0x1p100F);
     const wide_float across[2] = {1.0F - at->fraction[0], at->fraction[0]};
     const wide_float along[2] = {1.0F - at->fraction[1], at->fraction[1]};
     wide_float weights[4];
@@ -134,7 +142,13 @@ WIDE_INLINE void add_cell(descent *state, const cell *square, wide_mask lanes, r
         clearance * state->receivers->method.spread * ramp(alignment, 1 - 2 * BEND, 1 - BEND);
     const wide_float allowed =
         square->is_divided ? finest * DIVIDED : wide_max(finest, wide_min(roomy, finest * COARSEST));
-    const wide_float trust = ramp(at->width / allowed, 1 + LEVEL_BLEND, 1) * ramp(present, 0.1F, 0.25F);
+    wide_float trust = ramp(at->width / allowed, 1 + LEVEL_BLEND, 1) * ramp(present, 0.1F, 0.25F);
+    if (square->is_divided) {
+        // Reaching past the receivers in sight gives a saw-toothed contact, so it is left to the finest
+        // level.
+        trust *= wide_select(wide_less(narrowest_cell(state) * 2.0F, at->width),
+                             ramp(total / present, 0.7F, 0.99F), wide_splat(1));
+    }
     const wide_float share =
         wide_keep(lanes & wide_less(wide_splat(LEAST_WEIGHT), total), at->wanted * trust);
     const wide_float scale = share / wide_at_least(total, LEAST_WEIGHT);
@@ -200,8 +214,8 @@ static wide_float descend_axis(descent *state, int axis, wide_float facing, wide
         const wide_mask exists = wide_int_less(at.level, wide_int_splat(LATTICE_MAX_LEVEL + 1));
         at.level = wide_int_min(at.level, wide_int_splat(LATTICE_MAX_LEVEL));
         find_cells(state, axis, &at);
-        const uint32_t lanes = wide_bits(exists & wide_is_positive(at.wanted) &
-                                         wide_less(wide_max(finest * FINEST, state->footprint), at.width));
+        const uint32_t lanes =
+            wide_bits(exists & wide_is_positive(at.wanted) & wide_less(narrowest_cell(state), at.width));
         if (lanes == 0) {
             return at.wanted;
         }
@@ -235,10 +249,14 @@ static wide_float descend(descent *state, const placement *place, wide_mask lane
         shares[axis] = wide_keep(lanes, ramp(most - wide_abs(facing[axis]), AXIS_BLEND, 0));
     }
     const wide_float total = wide_at_least(shares[0] + shares[1] + shares[2], 0.5F);
-    wide_float left = wide_splat(0);
+    const wide_float spacings =
+        state->grid.world_size / (state->footprint * state->receivers->method.spacing);
+    const wide_float worthwhile = ramp(spacings, SMALLEST, SMALLEST * (1 + LEVEL_BLEND));
+    wide_float left = wide_keep(lanes, 1.0F - worthwhile);
     for (int axis = 0; axis < 3; axis++) {
-        if (wide_any(wide_is_positive(shares[axis]))) {
-            left += descend_axis(state, axis, facing[axis], shares[axis] / total);
+        const wide_float share = shares[axis] / total * worthwhile;
+        if (wide_any(wide_is_positive(share))) {
+            left += descend_axis(state, axis, facing[axis], share);
         }
     }
     return left;
@@ -261,7 +279,8 @@ wide_float KERNEL(field_sample)(field *receivers, int worker, const ao_query *qu
     const placement *place = &receivers->scene_tree->placements[query->instance];
     const wide_float left = place->tree ? descend(&state, place, lanes) : wide_keep(lanes, wide_splat(1));
     FOR_EACH_BIT (lane, wide_bits(wide_is_positive(left))) {
-        const receiver *own = field_pixel_receiver(receivers, worker, query_site(query, (int)lane));
+        const receiver *own =
+            field_pixel_receiver(receivers, worker, query_site(query, (int)lane), query->footprint[lane] > 0);
         if (own) {
             const wide_float share = wide_keep(wide_mask_from_bits(1U << lane), left);
             state.open += share * own->open;

@@ -82,7 +82,7 @@ float baker_open(const baker *oven, int worker, surface_site site, float footpri
         query.seed[lane] = seed;
         for (int axis = 0; axis < 3; axis++) {
             query.position[axis][lane] = vec3_component(point.position, axis);
-            query.normal[axis][lane] = vec3_component(point.normal, axis);
+            query.normal[axis][lane] = query.to_eye[axis][lane] = vec3_component(point.normal, axis);
         }
     }
     ao_answer answer;
