@@ -2,6 +2,7 @@
 # Writes an input just past each limit in docs/limits.md, in the form that is slowest to refuse, and times the
 # refusal under a cap of 1 GB. Fails if one is accepted, or refused for another reason.
 # Usage: refusals.sh TESSERA [PATTERN]
+# shellcheck disable=SC2317 # `refuse` calls the writers by name
 set -eu
 tessera=$(realpath "$1")
 pattern=${2-}

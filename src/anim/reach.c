@@ -161,12 +161,12 @@ void reach_with_chain(const actor *player, const ik_chain *chain, node_pose *nod
 
 // A turn to the side and then a nod, so that a head does not roll.
 void reach_with_gaze(const skeleton *bones, const gaze *look, node_pose *nodes) {
-    node_pose *pose = &nodes[look->node];
+    const node_pose before = nodes[look->node];
     const affine parent_from_model =
         affine_inverse(node_transform(bones, nodes, bones->nodes[look->node].parent));
-    const vec3 forward = vec3_normalize(affine_direction(affine_from_pose(*pose), look->forward));
-    const vec3 up = vec3_normalize(affine_direction(affine_from_pose(*pose), look->up));
-    const vec3 sight = vec3_subtract(affine_point(parent_from_model, look->target), pose->translation);
+    const vec3 forward = vec3_normalize(affine_direction(affine_from_pose(before), look->forward));
+    const vec3 up = vec3_normalize(affine_direction(affine_from_pose(before), look->up));
+    const vec3 sight = vec3_subtract(affine_point(parent_from_model, look->target), before.translation);
 
     const vec3 side = vec3_cross(up, forward);
     const float ahead = vec3_dot(sight, forward);
@@ -179,5 +179,5 @@ void reach_with_gaze(const skeleton *bones, const gaze *look, node_pose *nodes) 
     turn *= share;
     nod *= share;
     const quaternion change = quaternion_compose(quaternion_about(up, turn), quaternion_about(side, nod));
-    pose->rotation = quaternion_normalize(quaternion_compose(change, pose->rotation));
+    nodes[look->node].rotation = quaternion_normalize(quaternion_compose(change, before.rotation));
 }

@@ -7,11 +7,9 @@
 typedef struct leaf_planes {
     float edge[3][3][SLOT_ROOM]; // opposite each corner
     plane_masks masks[5];        // of the same, and of two caps
-
-    float normal[3][SLOT_ROOM]; // away from the eye
-    float offset[SLOT_ROOM];    // of the triangle's plane along that normal
-    uint32_t visible;           // a bit for each that rises above the horizon
-    bool beyond_reach;          // some corner is
+    float normal[3][SLOT_ROOM];  // away from the eye
+    float offset[SLOT_ROOM];     // of the triangle's plane along that normal
+    uint32_t visible;            // a bit for each that rises above the horizon
 } leaf_planes;
 
 WIDE_INLINE void store_vectors(float rows[3][SLOT_ROOM], int first, wide_vec3 v, wide_float sign) {
@@ -95,13 +93,14 @@ WIDE_INLINE void find_caps(const gather *state, const wide_vec3 corners[3], wide
     }
 }
 
-WIDE_INLINE void set_up_planes(gather *state, const wide_vec3 corners[3], uint32_t lanes, float clearance,
-                               int first, leaf_planes *planes) {
+// Returns the lanes that are visible. `beyond_reach` is set if a corner of one of them is.
+WIDE_INLINE uint32_t set_up_planes(gather *state, const wide_vec3 corners[3], uint32_t lanes, float clearance,
+                                   int first, leaf_planes *planes, bool *beyond_reach) {
     const wide_float height = wide_min(wide_max(corners[0].z, wide_max(corners[1].z, corners[2].z)),
                                        highest(corners, state->face_normal));
     lanes &= wide_bits(wide_is_positive(height));
     if (lanes == 0) {
-        return;
+        return 0;
     }
     const wide_vec3 normal =
         wide3_cross(wide3_subtract(corners[1], corners[0]), wide3_subtract(corners[2], corners[0]));
@@ -127,9 +126,8 @@ WIDE_INLINE void set_up_planes(gather *state, const wide_vec3 corners[3], uint32
         lower_clearance(state, corners, to_plane, wide_is_positive(foot), height, near);
     }
     lanes &= wide_bits(wide_is_positive(to_plane) & wide_less(to_plane, wide_splat(state->reach)));
-    planes->visible |= lanes << first;
-    planes->beyond_reach |=
-        (lanes & wide_bits(wide_less(wide_splat(state->reach * state->reach), farthest))) != 0;
+    *beyond_reach |= (lanes & wide_bits(wide_less(wide_splat(state->reach * state->reach), farthest))) != 0;
+    return lanes;
 }
 
 WIDE_INLINE wide_float least_side(const leaf_planes *planes, uint32_t slot, wide_vec3 directions) {
@@ -196,14 +194,16 @@ static void draw_carefully(gather *state, const tree_view *view, const leaf_plan
 void KERNEL(gather_triangles)(gather *state, const tree_view *view, const uint32_t *triangles, int count) {
     const float clearance = state->clearance;
     leaf_planes planes;
-    planes.visible = 0;
-    planes.beyond_reach = false;
+    uint32_t visible = 0;
+    bool beyond_reach = false;
     for (int first = 0; first < count; first += LANES) {
         wide_vec3 corners[3];
         load_corners(view, triangles + first, count - first, corners);
-        set_up_planes(state, corners, wide_bits(wide_first_lanes(count - first)), clearance, first, &planes);
+        const uint32_t lanes = wide_bits(wide_first_lanes(count - first));
+        visible |= set_up_planes(state, corners, lanes, clearance, first, &planes, &beyond_reach) << first;
     }
-    if (planes.beyond_reach || state->request->nearest || view->placed->material->alpha != ALPHA_OPAQUE) {
+    planes.visible = visible;
+    if (beyond_reach || state->request->nearest || view->placed->material->alpha != ALPHA_OPAQUE) {
         list_blocks(state);
         FOR_EACH_BIT (slot, planes.visible) {
             draw_carefully(state, view, &planes, slot, triangles[slot]);

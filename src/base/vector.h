@@ -20,12 +20,20 @@ typedef struct vec4 {
     float x, y, z, w;
 } vec4;
 
+static inline bool vec2_equal(vec2 a, vec2 b) {
+    return a.x == b.x && a.y == b.y;
+}
+
 static inline vec3 vec3_splat(float value) {
     return (vec3){value, value, value};
 }
 
 static inline float vec3_component(vec3 v, int axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
+static inline bool vec3_equal(vec3 a, vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
 static inline vec3 vec3_add(vec3 a, vec3 b) {

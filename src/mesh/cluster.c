@@ -118,7 +118,8 @@ static void run_chunks(const clustering *work, sorting *sort, pool_task *task) {
 
 // Bins between two cuts make one pile, and a bin under a cut makes its own. The cuts end with the span's
 // count.
-static void choose_piles(sorting *sort, const uint32_t *cuts) {
+static void choose_piles(sorting *sort, const uint32_t *cuts, int cut_count) {
+    const uint32_t *last = cuts + cut_count - 1;
     int pile = 0;
     bool closed = false;
     for (uint32_t bin = 0, end = 0; bin < sort->bin_count; bin++) {
@@ -129,7 +130,7 @@ static void choose_piles(sorting *sort, const uint32_t *cuts) {
         if (end > start) {
             pile += closed || (*cuts < end && start > 0);
             closed = *cuts <= end;
-            while (*cuts <= end && *cuts < sort->count) {
+            while (cuts < last && *cuts <= end) {
                 cuts++;
             }
         }
@@ -178,9 +179,9 @@ static void begin_sort(const clustering *work, span run, chunk *own, sorting *so
 }
 
 // Moves the span to the other buffer.
-static void finish_sort(const clustering *work, sorting *sort, const uint32_t *cuts) {
+static void finish_sort(const clustering *work, sorting *sort, const uint32_t *cuts, int cut_count) {
     run_chunks(work, sort, count_chunk);
-    choose_piles(sort, cuts);
+    choose_piles(sort, cuts, cut_count);
     place_piles(sort);
     run_chunks(work, sort, scatter_chunk);
 }
@@ -200,7 +201,7 @@ static void sharpen_cut(const clustering *work, span sorted, const uint32_t *pil
     chunk own;
     sorting sort;
     begin_sort(work, bin, &own, &sort);
-    finish_sort(work, &sort, (const uint32_t[]){cut - start, bin.count});
+    finish_sort(work, &sort, (const uint32_t[]){cut - start, bin.count}, 2);
     memcpy(work->buffers[bin.buffer] + bin.first, sort.to, bin.count * sizeof(item));
     sharpen_cut(work, bin, sort.pile_ends, cut - start, crowd);
 }
@@ -218,7 +219,7 @@ static int cut_into_slabs(const clustering *work, span run, span slabs[MAX_SLABS
     for (int slab = 0; slab < MAX_SLABS; slab++) {
         cuts[slab] = slab + 1 < slab_count ? (uint32_t)(pieces * (slab + 1) / slab_count) * unit : run.count;
     }
-    finish_sort(work, &sort, cuts);
+    finish_sort(work, &sort, cuts, slab_count);
     run.buffer = !run.buffer;
     for (uint32_t slab = 0, start = 0; start < run.count; start = cuts[slab++]) {
         if (cuts[slab] < run.count) {

@@ -33,10 +33,6 @@ typedef struct clipper {
     uint32_t *triangles;
 } clipper;
 
-static bool same_point(vec2 a, vec2 b) {
-    return a.x == b.x && a.y == b.y;
-}
-
 static rectangle rectangle_include(rectangle bounds, vec2 point) {
     return (rectangle){{min_float(bounds.low.x, point.x), min_float(bounds.low.y, point.y)},
                        {max_float(bounds.high.x, point.x), max_float(bounds.high.y, point.y)}};
@@ -108,7 +104,7 @@ static bool ear_touches(const vec2 ear[3], rectangle bounds) {
         const vec2 innermost = {to.y > from.y ? bounds.low.x : bounds.high.x,
                                 to.x > from.x ? bounds.high.y : bounds.low.y};
         if (turn_of(from, to, innermost) < 0 ||
-            (same_point(from, bounds.low) && same_point(from, bounds.high))) {
+            (vec2_equal(from, bounds.low) && vec2_equal(from, bounds.high))) {
             return false;
         }
     }

@@ -38,7 +38,7 @@ static uint32_t insert(const point_table *table, uint32_t index, uint32_t slot) 
     for (;;) {
         uint32_t held = atomic_load_explicit(&table->slots[slot], memory_order_relaxed);
         const vec3 other = held ? table->points[held - 1] : point;
-        if (other.x != point.x || other.y != point.y || other.z != point.z) {
+        if (!vec3_equal(other, point)) {
             slot = slot + 1 < table->slot_count ? slot + 1 : 0;
         } else if ((held && held <= index) ||
                    atomic_compare_exchange_weak(&table->slots[slot], &held, index + 1)) {

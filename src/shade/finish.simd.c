@@ -3,15 +3,15 @@
 #include "shade/sampler.simd.h"
 
 typedef struct map_reader {
+    varying2 uv[MESH_UV_SETS];
+    footprint area;
+    look_up_plan plan;
     const surface *point;
     const material_map *maps;
+    const material_map *measured; // the map that `area` is of; may be NULL
     int anisotropy;
     bool has_uv[MESH_UV_SETS];
-    varying2 uv[MESH_UV_SETS];
-    const material_map *measured; // the map that `area` is of; may be NULL
-    footprint area;
     bool is_planned;
-    look_up_plan plan;
 } map_reader;
 
 WIDE_INLINE void start_reading(map_reader *reader, const surface *point, int anisotropy) {

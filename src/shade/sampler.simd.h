@@ -32,17 +32,13 @@ typedef struct look_up_plan {
     wide_float weights[2 * MAX_ANISOTROPY]; // a lane's add up to 1
 } look_up_plan;
 
-static inline bool same_vec2(vec2 a, vec2 b) {
-    return a.x == b.x && a.y == b.y;
-}
-
 // Whether one footprint and one plan serve both maps.
 static inline bool maps_are_alike(const material_map *a, const material_map *b) {
     const texture *first = a->texture;
     const texture *second = b->texture;
-    return a->uv_set == b->uv_set && same_vec2(a->transform.u_axis, b->transform.u_axis) &&
-           same_vec2(a->transform.v_axis, b->transform.v_axis) &&
-           same_vec2(a->transform.offset, b->transform.offset) && first->width == second->width &&
+    return a->uv_set == b->uv_set && vec2_equal(a->transform.u_axis, b->transform.u_axis) &&
+           vec2_equal(a->transform.v_axis, b->transform.v_axis) &&
+           vec2_equal(a->transform.offset, b->transform.offset) && first->width == second->width &&
            first->height == second->height && first->level_count == second->level_count &&
            first->options.nearest == second->options.nearest &&
            first->options.wrap_u == second->options.wrap_u && first->options.wrap_v == second->options.wrap_v;

@@ -49,7 +49,8 @@ class Corners:
 
     def area(self) -> float:
         at = self.positions
-        return float(sum((at[i + 1] - at[i]).cross(at[i + 2] - at[i]).length for i in range(0, len(at), 3)) / 2)
+        normals = ((at[i + 1] - at[i]).cross(at[i + 2] - at[i]) for i in range(0, len(at), 3))
+        return float(sum(normal.length for normal in normals) / 2)
 
 
 def add_object(corners: Corners, mesh: Any, transform: Matrix) -> None:
@@ -81,7 +82,7 @@ def import_with_blender(path: Path) -> tuple[Corners, bool]:
     for item in bpy.context.scene.objects:
         if item.type == "MESH" and item.visible_get():
             add_object(corners, item.data, Y_UP_FROM_Z_UP @ item.matrix_world if turns else item.matrix_world)
-            smooth |= item.data.has_custom_normals or any(polygon.use_smooth for polygon in item.data.polygons)
+            smooth |= item.data.has_custom_normals or any(face.use_smooth for face in item.data.polygons)
     return corners, smooth
 
 
@@ -125,7 +126,8 @@ def agrees(printer: str, path: Path) -> bool:
     placed, facing = map(min, zip(match(ours, theirs, reach), match(theirs, ours, reach)))
     area = ours.area() / theirs.area()
     good = placed == 1 and facing >= AGREEING_SHARE and abs(area - 1) <= MAX_AREA_ERROR
-    print(f"{'agrees' if good else 'DIFFERS':10} {path}: corners {placed:.2%}, normals {facing:.2%}, area {area:.2%}")
+    verdict = "agrees" if good else "DIFFERS"
+    print(f"{verdict:10} {path}: corners {placed:.2%}, normals {facing:.2%}, area {area:.2%}")
     return good
 
 

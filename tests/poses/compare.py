@@ -18,8 +18,8 @@ Array = Any
 TOLERANCE = 1e-3  # of the longest side of the posed model
 MOMENTS = (0.0, 0.137, 0.41, 0.683, 0.95, 1.0)  # as shares of a clip
 
-# Blender's importer drops the slopes of cubic keys, and does not turn at a steady rate between linear ones. So it
-# is asked only at keys, and the formulas in between.
+# Blender's importer drops the slopes of cubic keys, and does not turn at a steady rate between linear ones.
+# So it is asked only at keys, and the formulas in between.
 
 
 def furthest(points: Array, others: Array) -> float:
@@ -75,7 +75,7 @@ def main() -> None:
 
     # Old importers use a name that NumPy has dropped.
     vars(np).setdefault("bool", bool)
-    tool, *paths = sys.argv[sys.argv.index("--") + 1 :]
+    tool, *paths = sys.argv[sys.argv.index("--") + 1:]
     rows = []
     for path in map(Path, paths):
         model = Model(path)

@@ -54,8 +54,8 @@ static soup write_soup(fixture *test, uint64_t seed, float reach) {
         double *corner = shapes.corners[i / 3][i % 3];
         for (int axis = 0; axis < 3; axis++) {
             const float start =
-                6 * hash_to_unit(hash_pair(seed, (uint64_t)(i / 3 * 3 + axis))) - (axis == 2 ? 9 : 3);
-            const float step = 2 * hash_to_unit(hash_pair(~seed, (uint64_t)(3 * i + axis))) - 1;
+                6 * hash_to_unit(hash_pair(seed, (uint64_t)i / 3 * 3 + (uint64_t)axis)) - (axis == 2 ? 9 : 3);
+            const float step = 2 * hash_to_unit(hash_pair(~seed, 3 * (uint64_t)i + (uint64_t)axis)) - 1;
             corner[axis] = (double)(start + step * (i % 3 ? reach : 0));
         }
         fprintf(file, "v %.9g %.9g %.9g\n%s", corner[0], corner[1], corner[2],

@@ -89,7 +89,7 @@ static void it_comes_to_rest_on_the_floor_with_its_bones_whole_and_its_knees_in_
     }
     const char *keys = "clip: none, ragdoll: {velocity: [0, 0, -1]}";
     assert_vec3_near(joint(pose_at(*state, FLOOR, keys, 4), "hips").origin,
-                     joint(pose_at(*state, FLOOR, keys, 5), "hips").origin, 0.005);
+                     joint(pose_at(*state, FLOOR, keys, 60), "hips").origin, 0.005);
 }
 
 static void it_hangs_from_a_pin_that_keeps_to_the_clip(void **state) {

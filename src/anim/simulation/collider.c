@@ -55,6 +55,13 @@ bool collider_touches_box(const collider *solid, vec3 point, float range, contac
     return true;
 }
 
+bool collider_moves(const collider *solid) {
+    const affine now = solid->frame;
+    const affine earlier = solid->earlier;
+    return !vec3_equal(now.origin, earlier.origin) || !vec3_equal(now.x, earlier.x) ||
+           !vec3_equal(now.y, earlier.y);
+}
+
 vec3 collider_motion(const collider *solid, vec3 point) {
     const vec3 local = collider_local_point(solid, point);
     return vec3_subtract(affine_point(solid->frame, local), affine_point(solid->earlier, local));

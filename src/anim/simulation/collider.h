@@ -45,6 +45,8 @@ static inline bool collider_touches(const collider *solid, vec3 point, float ran
     return vec3_dot(offset, offset) < reach * reach && collider_touches_box(solid, point, range, found);
 }
 
+bool collider_moves(const collider *solid);
+
 // How far the part of the collider that is at `point` has moved in the last step.
 vec3 collider_motion(const collider *solid, vec3 point);
 

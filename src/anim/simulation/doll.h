@@ -11,6 +11,7 @@ typedef struct limb {
     uint32_t node;
     vec3 center_in_node;
     bool pinned;
+    vec3 lying_at; // its centre when the doll last stirred
     // Every limb but the first hangs from an earlier one.
     uint32_t parent;
     vec3 anchor, parent_anchor; // the joint, in each one's own space
@@ -23,9 +24,10 @@ typedef struct doll {
     uint32_t limb_count; // 0 until it is let go
     uint32_t *carriers;  // each node's limb
     affine *limb_from_node;
-    bool *collides; // for each pair of limbs
-    affine *poses;  // room for three poses of the nodes
-    float size;     // of the whole, in the simulation's space
+    bool *collides;   // for each pair of limbs
+    affine *poses;    // room for three poses of the nodes
+    float size;       // of the whole, in the simulation's space
+    float still_time; // since it last stirred
 } doll;
 
 doll *doll_create(arena *memory, const actor *player, tsr_error *error);

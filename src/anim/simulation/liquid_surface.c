@@ -141,9 +141,10 @@ static bool find_bricks(meshing *work, tsr_error *error) {
         }
     }
     const visit *visits = work->visits.items;
-    if (visits) {
-        qsort(work->visits.items, work->visits.count, sizeof *visits, by_brick);
+    if (!visits) {
+        return true;
     }
+    qsort(work->visits.items, work->visits.count, sizeof *visits, by_brick);
     for (size_t first = 0, end = 0; first < work->visits.count; first = end) {
         while (end < work->visits.count && visits[end].brick == visits[first].brick) {
             end++;

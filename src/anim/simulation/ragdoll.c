@@ -13,6 +13,9 @@ enum { POINTS_A_JOINT = 40 };
 
 #define SKIN_FRICTION 0.3F
 
+// As a share of its size: a limb that stays this near to one place is lying still.
+#define STILL_DISTANCE 0.003F
+
 static float doll_size(const moment *first) {
     return first->settings->ragdoll.size * vec3_largest(affine_axis_lengths(first->space_from_object));
 }
@@ -42,7 +45,7 @@ static void *start_ragdoll(const moment *first, arena *memory, tsr_error *error)
 static void hold_joint(limb *part, limb *parent) {
     const vec3 bend = limb_bend(part, parent);
     const vec3 allowed = vec3_min(vec3_max(bend, part->least), part->most);
-    if (allowed.x != bend.x || allowed.y != bend.y || allowed.z != bend.z) {
+    if (!vec3_equal(allowed, bend)) {
         const quaternion wanted = quaternion_compose(quaternion_compose(parent->solid.now.turn, part->rest),
                                                      rotation_from_vector(allowed));
         bodies_twist(&part->solid, &parent->solid,
@@ -80,6 +83,29 @@ static void damp_joint(body *own, body *parent, float share) {
     }
 }
 
+static bool is_disturbed(const moment *now, const doll *figure) {
+    bool disturbed = now->settings->ragdoll.pin_count > 0;
+    for (size_t i = 0; i < now->collider_count; i++) {
+        disturbed |= collider_moves(&now->colliders[i]);
+    }
+    for (const limb *part = figure->limbs; part < figure->limbs + figure->limb_count; part++) {
+        const vec3 strayed = vec3_subtract(part->solid.now.center, part->lying_at);
+        disturbed |= vec3_length(strayed) > STILL_DISTANCE * figure->size;
+    }
+    return disturbed;
+}
+
+// What the solver leaves over would make a doll creep along the floor for ever. So it sleeps once it has lain
+// still for as long as it would take to fall half of its size.
+static bool sleeps(const moment *now, doll *figure) {
+    const bool disturbed = is_disturbed(now, figure);
+    figure->still_time = disturbed ? 0 : figure->still_time + now->step;
+    for (uint32_t i = 0; disturbed && i < figure->limb_count; i++) {
+        figure->limbs[i].lying_at = figure->limbs[i].solid.now.center;
+    }
+    return figure->still_time * figure->still_time * vec3_length(now->physics->gravity) > figure->size;
+}
+
 static bool step_ragdoll(const moment *now, void *state, tsr_error *error) {
     doll *figure = state;
     const ragdoll_settings *settings = &now->settings->ragdoll;
@@ -93,6 +119,11 @@ static bool step_ragdoll(const moment *now, void *state, tsr_error *error) {
     const limb *end = limbs + figure->limb_count;
     for (limb *part = limbs; part < end; part++) {
         part->solid.previous = part->solid.now;
+    }
+    if (sleeps(now, figure)) {
+        return true;
+    }
+    for (limb *part = limbs; part < end; part++) {
         if (part->pinned) {
             part->solid.now = limb_pose(part, figure->poses);
         } else {

@@ -29,8 +29,12 @@ static double count_or(const char *text, double otherwise) {
 static double copies_of(const node *object) {
     const node *instances = node_find(object, "instances");
     const node *count = node_find(node_find(object, "repeat"), "count");
-    double copies = (instances ? instances->count : 1) * (count ? count_or(count->text, 1) : 1);
-    for (size_t i = 0; i < node_count(count) && i < 3; i++) {
+    double copies = instances ? instances->count : 1;
+    if (!count) {
+        return copies;
+    }
+    copies *= count_or(count->text, 1);
+    for (size_t i = 0; i < count->count && i < 3; i++) {
         copies *= count_or(count->items[i].text, 1);
     }
     return copies;

@@ -19,10 +19,6 @@ vec2 displacement_uv(const displacement *source, uint32_t corner) {
                   uv.x * options->u_axis.y + uv.y * options->v_axis.y + options->offset.y};
 }
 
-static bool same_uv(vec2 a, vec2 b) {
-    return a.x == b.x && a.y == b.y;
-}
-
 // The corner's normal in the world, weighted by its angle there.
 static vec3 weighted_normal(const anchor_job *work, uint32_t corner) {
     const mesh *base = work->source->base;
@@ -60,7 +56,7 @@ static anchor find_anchor(const anchor_job *work, const uint32_t *corners, uint3
     float most = least;
     for (uint32_t i = 1; i < count; i++) {
         const vec2 uv = displacement_uv(source, corners[i]);
-        if (!same_uv(uv, first)) {
+        if (!vec2_equal(uv, first)) {
             const float depth = height_field_depth(source->options.heights, uv);
             least = min_float(least, depth);
             most = max_float(most, depth);
@@ -128,7 +124,7 @@ static void find_sides(const displacement *source, const uint32_t ends[2], facet
             edge->sides[side][0] = uvs[0];
             edge->sides[side][1] = uvs[1];
         }
-        edge->seam |= !same_uv(uvs[0], edge->sides[0][0]) || !same_uv(uvs[1], edge->sides[0][1]);
+        edge->seam |= !vec2_equal(uvs[0], edge->sides[0][0]) || !vec2_equal(uvs[1], edge->sides[0][1]);
         found = true;
     }
 }

@@ -11,10 +11,6 @@ static vec2 middle_uv(vec2 a, vec2 b) {
     return (vec2){(a.x + b.x) / 2, (a.y + b.y) / 2};
 }
 
-static bool same_vector(vec3 a, vec3 b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 static vec3 middle_of(vec3 a, vec3 b) {
     return vec3_scale(vec3_add(a, b), 0.5F);
 }
@@ -42,7 +38,7 @@ static float edge_error(const displacement *source, const facet_corner *from, co
     const float mismatch = span > 1 ? max_float(from->mismatch, to->mismatch) : 0;
     // Even a steady slope bends where the direction of descent changes along it.
     const float turn =
-        same_vector(from->descent, to->descent) ? 0 : world_distance(source, from->descent, to->descent);
+        vec3_equal(from->descent, to->descent) ? 0 : world_distance(source, from->descent, to->descent);
     return max_float(worst.bend, mismatch) * fabsf(source->options.height_scale) + worst.rise * turn / 2;
 }
 
@@ -71,7 +67,7 @@ static bool error_shows(const displacement *source, const displace_view *view, c
 
 bool edge_needs_halving(const displacement *source, const displace_view *view, const facet_corner *from,
                         const facet_corner *to, const facet_edge *edge) {
-    if (same_vector(from->position, to->position) || from->generation >= MAX_GENERATION ||
+    if (vec3_equal(from->position, to->position) || from->generation >= MAX_GENERATION ||
         to->generation >= MAX_GENERATION) {
         return false;
     }
