@@ -71,8 +71,8 @@ $(BUILD)/obj/%.o: %.c
 	@echo "CC $<"
 	@$(COMPILE) -c $< -o $@
 
-# A damaged JPEG overflows stb_image's integers.
-$(BUILD)/obj/src/image/formats/stb_read.o: DETERMINISM_FLAGS += -fwrapv
+# stb's JPEG code overflows signed integers.
+$(BUILD)/obj/src/image/formats/stb_%.o: DETERMINISM_FLAGS += -fwrapv
 
 define kernel_rule
 $(BUILD)/obj/%.$1.o: %.simd.c | $(addsuffix .gch,$(call intrinsics_for,$1))

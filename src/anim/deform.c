@@ -60,7 +60,7 @@ static void morph_vertices(void *user, size_t first, size_t end) {
         vec3 position = vertex.position;
         vec3 normal = vertex.normal;
         vec3 tangent = xyz(vertex.tangent);
-        for (const active_target *target = job->targets; target < job->targets + job->target_count;
+        for (const active_target *target = job->targets; target != END_OF(job->targets, job->target_count);
              target++) {
             position = add_offset(position, target->offsets->positions, vertex.source, target->weight);
             normal = add_offset(normal, target->offsets->normals, vertex.source, target->weight);

@@ -71,7 +71,7 @@ static int by_hash(const void *left, const void *right) {
 // A tree has one owner, so a second mesh with the same triangles may find it gone, and builds its own.
 static void inherit(mesh_trees *trees, mesh_trees *earlier) {
     qsort(earlier->items, earlier->count, sizeof *earlier->items, by_hash);
-    for (mesh_tree *tree = trees->items; tree < trees->items + trees->count; tree++) {
+    for (mesh_tree *tree = trees->items; tree != END_OF(trees->items, trees->count); tree++) {
         mesh_tree *same = bsearch(tree, earlier->items, earlier->count, sizeof *same, by_hash);
         if (same) {
             const uint32_t first_instance = tree->instance;

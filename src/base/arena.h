@@ -8,6 +8,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+// For items that may be NULL when there are none: C leaves even NULL + 0 undefined.
+#define END_OF(items, count) ((count) > 0 ? (items) + (count) : (items))
+
 // Allocations start on a cache line, and a wide load may read this far past their end.
 enum { ARENA_ALIGNMENT = 64 };
 

@@ -75,7 +75,7 @@ static void add_to_group(load_job *job, item *entry) {
         request->failed = true;
         return;
     }
-    for (group *joined = job->groups; joined < job->groups + job->group_count; joined++) {
+    for (group *joined = job->groups; joined != END_OF(job->groups, job->group_count); joined++) {
         if (joined->kind == kind &&
             (kind != PATTERN_COUNT || is_same_file(joined->first->request, request))) {
             joined->last->next = entry;

@@ -128,7 +128,7 @@ static bool find_visible(const splat *splats, size_t total, uint32_t *order, uin
 
 bool splats_prepare(const tsr_context *context, arena *memory, const tsr_scene *scene, const view *eye,
                     splat_rows *rows, tsr_error *error) {
-    const billboard_cloud *end = scene->clouds + scene->cloud_count;
+    const billboard_cloud *end = END_OF(scene->clouds, scene->cloud_count);
     size_t total = 0;
     for (const billboard_cloud *cloud = scene->clouds; cloud < end; cloud++) {
         total += cloud->count;

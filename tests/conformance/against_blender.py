@@ -123,7 +123,8 @@ def agrees(printer: str, path: Path) -> bool:
     # Where a file says nothing of smoothness Blender is flat, and Tessera by default is not.
     ours = import_with_tessera(printer, path, "auto" if smooth else "flat")
     reach = MAX_DISTANCE * max(max(axis) - min(axis) for axis in zip(*theirs.positions[::theirs.stride()]))
-    placed, facing = map(min, zip(match(ours, theirs, reach), match(theirs, ours, reach)))
+    forth, back = match(ours, theirs, reach), match(theirs, ours, reach)
+    placed, facing = min(forth[0], back[0]), min(forth[1], back[1])
     area = ours.area() / theirs.area()
     good = placed == 1 and facing >= AGREEING_SHARE and abs(area - 1) <= MAX_AREA_ERROR
     verdict = "agrees" if good else "DIFFERS"

@@ -1,5 +1,7 @@
 #include "anim/simulation/collider.h"
 
+#include "base/arena.h"
+
 static affine frame_around(vec3 origin, vec3 y, vec3 near_x) {
     y = vec3_normalize_or(y, (vec3){0, 1, 0});
     const vec3 z = vec3_normalize_or(vec3_cross(near_x, y), vec3_perpendicular(y));
@@ -75,7 +77,7 @@ vec3 contact_friction(contact touch, vec3 travel, float grip) {
 
 vec3 colliders_push_out(const collider *solids, size_t count, vec3 point, vec3 previous, float radius,
                         float friction, float escape) {
-    for (const collider *solid = solids; solid < solids + count; solid++) {
+    for (const collider *solid = solids; solid != END_OF(solids, count); solid++) {
         contact touch;
         if (collider_touches(solid, point, radius, &touch)) {
             const vec3 travel = vec3_subtract(vec3_subtract(point, previous), collider_motion(solid, point));

@@ -138,7 +138,7 @@ static void gather_solids(const moment *now, liquid_state *liquid) {
         liquid->solids[liquid->solid_count++] = now->colliders[i];
     }
     const float scale = 1 / liquid->reach;
-    for (collider *solid = liquid->solids; solid < liquid->solids + liquid->solid_count; solid++) {
+    for (collider *solid = liquid->solids; solid != END_OF(liquid->solids, liquid->solid_count); solid++) {
         solid->frame.origin = vec3_scale(solid->frame.origin, scale);
         solid->earlier.origin = vec3_scale(solid->earlier.origin, scale);
         solid->half_size = vec3_scale(solid->half_size, scale);

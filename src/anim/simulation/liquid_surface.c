@@ -67,7 +67,7 @@ float liquid_share_of_solids(const collider *solids, size_t count, vec3 place, v
     float filled = 0;
     vec3 away = {0};
     *push = away;
-    for (const collider *solid = solids; solid < solids + count; solid++) {
+    for (const collider *solid = solids; solid != END_OF(solids, count); solid++) {
         contact touch;
         if (collider_touches(solid, place, 1, &touch)) {
             float slope = 0;
@@ -302,7 +302,7 @@ static bool mesh_brick(void *job, size_t index, int worker, tsr_error *error) {
 }
 
 static bool join_bricks(const meshing *work, arena *memory, mesh *shape, tsr_error *error) {
-    const brick *end = work->bricks.items + work->bricks.count;
+    const brick *end = END_OF(work->bricks.items, work->bricks.count);
     size_t vertices = 0;
     size_t corners = 0;
     for (const brick *part = work->bricks.items; part < end; part++) {

@@ -91,7 +91,8 @@ static particle newborn(const moment *now, uint64_t number) {
 static void rebound(const moment *now, particle *one) {
     const particle_settings *emitter = &now->settings->particles;
     const float radius = emitter->size.values[0].x / 2;
-    for (const collider *solid = now->colliders; solid < now->colliders + now->collider_count; solid++) {
+    for (const collider *solid = now->colliders; solid != END_OF(now->colliders, now->collider_count);
+         solid++) {
         contact touch;
         if (collider_touches(solid, one->place, radius, &touch)) {
             const vec3 relative =
@@ -192,7 +193,7 @@ static billboard billboard_of(const moment *now, const particle *one, float age,
 static void scatter_particles(const moment *now, const void *state, float share, billboard_cloud *cloud) {
     const emitter_state *swarm = state;
     const float before_end = (1 - share) * now->step;
-    for (const particle *one = swarm->particles; one < swarm->particles + swarm->count; one++) {
+    for (const particle *one = swarm->particles; one != END_OF(swarm->particles, swarm->count); one++) {
         const float age = (float)(now->time - one->birth) - before_end;
         if (age >= 0 && age < one->life) {
             cloud->items[cloud->count++] = billboard_of(now, one, age, before_end);

@@ -151,7 +151,7 @@ static bool take_prefix(span *line, const char *prefix) {
 // Some of assimp's readers print lines of their own, which are passed over.
 static bool read_output(const import_run *run) {
     model_draft *draft = run->draft;
-    const char *end = run->output.items + run->output.count;
+    const char *end = END_OF(run->output.items, run->output.count);
     for (span line = {run->output.items, NULL}; line.at < end; line.at = line.end + 1) {
         if (strncmp(line.at, "glTF", strlen("glTF")) == 0) {
             return gltf_read_imported(draft, (file_contents){line.at, (size_t)(end - line.at)});

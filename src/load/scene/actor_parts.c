@@ -153,8 +153,8 @@ static uint32_t first_travelling(const actor *player) {
     size_t first = player->bones->node_count;
     for (size_t layer = 0; layer < player->layer_count; layer++) {
         const track_set channels = player->layers[layer].clip->channels;
-        for (const track_binding *channel = channels.bindings; channel < channels.bindings + channels.count;
-             channel++) {
+        for (const track_binding *channel = channels.bindings;
+             channel != END_OF(channels.bindings, channels.count); channel++) {
             const size_t index = channel->offset / sizeof(node_pose);
             if (index < first && channel->offset % sizeof(node_pose) == offsetof(node_pose, translation) &&
                 travels(&channel->keys)) {

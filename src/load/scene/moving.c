@@ -117,7 +117,7 @@ bool moving_publish(loader *load) {
 static size_t count_moments(const loader *load, size_t *moving) {
     double vertices = 0;
     for (const instance *placed = load->instances.items;
-         placed < load->instances.items + load->instances.count; placed++) {
+         placed != END_OF(load->instances.items, load->instances.count); placed++) {
         *moving += placed->motion.link != 0;
         vertices += placed->motion.link ? placed->mesh->vertex_count : 0;
     }

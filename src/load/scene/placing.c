@@ -153,7 +153,8 @@ static bool copy_in_pattern(loader *load, contents_mark start, const node *given
 }
 
 static box bounds_since(const loader *load, contents_mark start) {
-    return extent_box(load->instances.items + start.instances, load->instances.count - start.instances);
+    return extent_box(END_OF(load->instances.items, start.instances),
+                      load->instances.count - start.instances);
 }
 
 static affine fitting(box bounds, float length) {

@@ -19,7 +19,7 @@ void examiner_close(examiner *self) {
 
 static void *judge_layers(void *argument) {
     examiner *self = argument;
-    for (examined_layer *layer = self->layers; layer < self->layers + self->layer_count; layer++) {
+    for (examined_layer *layer = self->layers; layer != END_OF(self->layers, self->layer_count); layer++) {
         const double start = clock_ms();
         layer->broken =
             layer->broken || !golden_judge(self->context, self->report, &layer->trial, &layer->cause);

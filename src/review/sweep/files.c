@@ -11,7 +11,7 @@ static void write_csv(FILE *out, const void *subject) {
         fputc(',', out);
     }
     fputs("mae,p95,flip,ao_ms,render_ms,ao_bytes,unbeaten,recommended\n", out);
-    for (const tsr_sweep_row *row = table->rows; row < table->rows + table->row_count; row++) {
+    for (const tsr_sweep_row *row = table->rows; row != END_OF(table->rows, table->row_count); row++) {
         for (size_t key = 0; key < table->key_count; key++) {
             const char *value = row_value(row, table->keys[key]);
             text_csv_field(out, value ? value : "");

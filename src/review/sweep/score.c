@@ -60,9 +60,9 @@ static bool beats(const tsr_sweep_row *a, const tsr_sweep_row *b) {
 
 void sweep_rank(tsr_sweep_row *rows, size_t count, double target_error) {
     tsr_sweep_row *cheapest = NULL;
-    for (tsr_sweep_row *row = rows; row < rows + count; row++) {
+    for (tsr_sweep_row *row = rows; row != END_OF(rows, count); row++) {
         row->unbeaten = true;
-        for (const tsr_sweep_row *other = rows; other < rows + count; other++) {
+        for (const tsr_sweep_row *other = rows; other != END_OF(rows, count); other++) {
             row->unbeaten &= !beats(other, row);
         }
         if (row->mae <= target_error && (!cheapest || row_total_ms(row) < row_total_ms(cheapest))) {

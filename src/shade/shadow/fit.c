@@ -44,7 +44,7 @@ static bool is_inside(const drawable *object, vec3 point) {
 shadow_fitter shadow_fitter_of(const view *camera_view, box moving, const drawable *drawables, size_t count) {
     shadow_fitter fitter = {camera_view, drawables, count, NULL, box_empty(), box_empty(), moving};
     float largest = 0;
-    for (const drawable *object = drawables; object < drawables + count; object++) {
+    for (const drawable *object = drawables; object != END_OF(drawables, count); object++) {
         const float size = vec3_length(box_size(world_bounds(object)));
         if (!object->is_sprite && size > largest && is_plane_or_box(object->mesh) &&
             object->material->alpha == ALPHA_OPAQUE && affine_determinant(object->world_from_object) != 0 &&
@@ -53,7 +53,7 @@ shadow_fitter shadow_fitter_of(const view *camera_view, box moving, const drawab
             largest = size;
         }
     }
-    for (const drawable *object = drawables; object < drawables + count; object++) {
+    for (const drawable *object = drawables; object != END_OF(drawables, count); object++) {
         if (!object->is_sprite) {
             const box bounds = instance_moves(object->source) ? moving : world_bounds(object);
             fitter.all = box_union(fitter.all, bounds);
@@ -115,7 +115,8 @@ static box shaded_receivers(const shadow_fitter *fitter, const polytope *shade, 
 
 static box others_seen_by(const shadow_fitter *fitter, const view *eye) {
     box extent = box_empty();
-    for (const drawable *object = fitter->drawables; object < fitter->drawables + fitter->count; object++) {
+    for (const drawable *object = fitter->drawables; object != END_OF(fitter->drawables, fitter->count);
+         object++) {
         if (object != fitter->floor && !object->is_sprite) {
             const bool moves = instance_moves(object->source);
             const affine place = view_from_object(eye, moves ? affine_identity() : object->world_from_object);
