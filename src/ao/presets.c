@@ -8,7 +8,7 @@ static const ao_accuracy PRESETS[] = {
     [AO_LOW] = {256, 0.35F, 14, 0.9F, 32, 20000, 2},    //
     [AO_MEDIUM] = {512, 0.28F, 10, 0.7F, 64, 50000, 2}, //
     [AO_HIGH] = {1024, 0.18F, 6, 0.5F, 256, 100000, 2}, //
-    [AO_ULTRA] = {2048, 0.12F, 4, 0.3F, 1024, 200000, 2},
+    [AO_ULTRA] = {2048, 0.12F, 4, 0.3F, 2048, 200000, 2},
 };
 
 ao_settings ao_resolve_settings(ao_settings settings) {
