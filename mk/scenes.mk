@@ -1,20 +1,30 @@
-# `make demo` renders the showcase. `make reference` rewrites the scene reference and the JSON Schema from the
-# key tables, and `make test` fails while they are stale.
+# `make demo` renders the showcase, and `make pictures` the pictures in the docs. `make reference` rewrites the
+# scene reference and the JSON Schema from the key tables. `make test` fails while those two are stale, and checks
+# the example scenes against their goldens.
 
 REFERENCE_TOOL := $(BUILD)/scene-reference
 
 $(REFERENCE_TOOL): $(call objects_of,$(wildcard src/reference/*.c)) $(ARCHIVE)
 	@$(LINK) $^ $(LIBRARIES) -o $@
 
-.PHONY: demo reference test-reference
+.PHONY: demo pictures reference test-reference test-scenes
 demo: all
 	$(BUILD)/tessera render scenes/showcase.scene.yaml -o out/showcase.png
+
+pictures: all
+	for name in showcase relief; do \
+	    $(BUILD)/tessera render scenes/$$name.scene.yaml --size 1280x720 --samples 16 -o docs/images/$$name.jpg || exit; \
+	done
+	$(BUILD)/tessera render scenes/cornell.scene.yaml --size 480x480 --samples 16 -o docs/images/cornell.jpg
 
 reference: $(REFERENCE_TOOL)
 	$(REFERENCE_TOOL) page > docs/scene-reference.md
 	$(REFERENCE_TOOL) schema > docs/scene.schema.json
 
-test: test-reference
+test: test-reference test-scenes
+test-scenes: $(BUILD)/tessera
+	@$< test scenes --quiet --out $(BUILD)/scenes-report
+
 test-reference: $(REFERENCE_TOOL)
 	@$(REFERENCE_TOOL) page | diff docs/scene-reference.md - && \
 	 $(REFERENCE_TOOL) schema | diff docs/scene.schema.json - || \

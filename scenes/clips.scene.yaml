@@ -10,3 +10,6 @@ objects:
     clips:
       - {name: walk, weight: {keys: [[2, 1], [2.6, 0]], interpolation: cubic}}
       - {name: wave, weight: {keys: [[2.2, 0], [2.9, 1]], interpolation: cubic}}
+test:
+  cases:
+    small: {time: 2.5, set: {image.width: 320, image.height: 180}}

@@ -78,3 +78,7 @@ objects:
     translate: [1.5, 0.45, 0]
     shear: {keys: [[0, [0.35, 0, 0]], [0.5, [-0.35, 0, 0]], [1, [0.35, 0, 0]]], interpolation: cubic, loop: true}
     material: {color: "#4f9d4a", roughness: 0.25}
+
+test:
+  cases:
+    small: {time: 1, set: {image.width: 320, image.height: 180}}

@@ -10,3 +10,6 @@ objects:
       surprise: {keys: [[0.2, 0], [0.5, 1], [1.1, 1], [1.4, 0]], interpolation: cubic}
       blink: {keys: [[1.35, 0], [1.5, 1], [1.65, 0]]}
       smile: {keys: [[1.5, 0], [2, 1], [2.6, 1], [3, 0]], interpolation: cubic}
+test:
+  cases:
+    small: {time: 2.1, set: {image.width: 180, image.height: 180}}

@@ -30,3 +30,6 @@ objects:
       - {joint: hand_end_r, from: chest, target: *path}
     look_at:
       - {joint: head, target: *path, max_angle: 55}
+test:
+  cases:
+    small: {time: 1.5, set: {image.width: 160, image.height: 180}}

@@ -8,3 +8,6 @@ objects:
   - {mesh: models/figure.gltf, rotate: [0, 90, 0], translate: [0.2, 0, -1.5], root_motion: authored}
   - {mesh: models/figure.gltf, rotate: [0, 90, 0], translate: [-1.6, 0, 0], root_motion: in_place}
   - {mesh: models/figure.gltf, rotate: [0, 90, 0], translate: [-0.6, 0, 1.5], root_motion: accumulate}
+test:
+  cases:
+    small: {time: 3, set: {image.width: 320, image.height: 180}}

@@ -16,3 +16,6 @@ objects:
       forearm_l: {rotate: [0, 0, 115]}
       forearm_r: {rotate: [0, 0, -115]}
   - {mesh: models/figure.gltf, clip: none, translate: [0.55, 0, 0], joints: *twist, skinning: dual_quaternion}
+test:
+  cases:
+    small: {time: 1, set: {image.width: 180, image.height: 180}}

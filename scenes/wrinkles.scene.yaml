@@ -16,3 +16,6 @@ objects:
             - {map: "builtin:noise/normal", weight: {keys: [[0, 0.05], [1.5, 1]]}}
             - {map: "builtin:cobbles/normal", weight: {keys: [[1, 0], [3, 1]]}}
       - {shape: cylinder, radius: 0.02, height: 0.16, rotate: [0, 0, -14], translate: [0.015, 0.55, 0], material: {color: "#4d3a1e"}}
+test:
+  cases:
+    small: {time: 2.1, set: {image.width: 180, image.height: 180}}
