@@ -89,7 +89,11 @@ def import_with_blender(path: Path) -> tuple[Corners, bool]:
 def import_with_tessera(printer: str, path: Path, normals: str) -> Corners:
     text = subprocess.run([printer, path, normals], check=True, stdout=subprocess.PIPE, text=True).stdout
     rows = [[float(word) for word in line.split()] for line in text.splitlines()]
-    return Corners([Vector(row[:3]) for row in rows], [Vector(row[3:]) for row in rows])
+    corners = Corners([Vector(row[:3]) for row in rows], [Vector(row[3:]) for row in rows])
+    for first in range(0, len(rows), 3):
+        if len({tuple(row[:3]) for row in rows[first:first + 3]}) < 3:
+            corners.normals[first:first + 3] = [None] * 3
+    return corners
 
 
 def match(sought: Corners, among: Corners, reach: float) -> tuple[float, float]:
