@@ -64,7 +64,7 @@ static process_cost faster(process_cost a, process_cost b) {
 
 static void compare(const char *self, const char *tessera, const format *given) {
     const char *path = given->path.text;
-    process_cost ours = {INFINITY, 0};
+    process_cost ours = {.ms = INFINITY};
     process_cost parsing = ours;
     process_cost preparing = ours;
     for (int run = 0; run < RUNS; run++) {

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { ROUNDS = 3, MIB = 1 << 20 };
+enum { ROUNDS = 5, FRAME_ROUNDS = 15, MIB = 1 << 20 };
 
 typedef struct setting {
     const char *folder, *command, *assets;
@@ -36,9 +36,8 @@ typedef struct contest {
     const char *model, *effect;        // F3D's
 } contest;
 
-static process_cost run_tessera(const setting *run, const contest *entry, const char *threads,
-                                const char *stem) {
-    return RUN(run->command, "render", entry->scene, "--set", entry->change, "--threads", threads, "-o",
+static process_cost run_tessera(const setting *run, const contest *entry, const char *stem) {
+    return RUN(run->command, "render", entry->scene, "--set", entry->change, "--threads", "2", "-o",
                bench_format("%s.png", stem).text);
 }
 
@@ -46,19 +45,18 @@ static process_cost run_tessera(const setting *run, const contest *entry, const 
 static process_cost race(const setting *run, const contest *entry, const tsr_scene *scene) {
     const bench_text stem = bench_format("%s/%s", run->folder, entry->name);
     process_cost ours = {0};
-    process_cost alone = {0};
     process_cost theirs = {0};
     for (int round = 0; round < ROUNDS; round++) {
-        keep_best(&ours, run_tessera(run, entry, "2", stem.text));
-        keep_best(&alone, run_tessera(run, entry, "1", stem.text));
+        keep_best(&ours, run_tessera(run, entry, stem.text));
         keep_best(&theirs,
                   run_f3d(entry->model, scene, entry->effect, bench_format("%s.f3d.png", stem.text).text));
     }
     printf("%s: %.0f ms and %.0f MiB, against F3D's %.0f ms and %.0f MiB\n", entry->name, ours.ms,
            ours.peak_bytes / MIB, theirs.ms, theirs.peak_bytes / MIB);
-    printf("  on one thread %.0f ms, so by Amdahl's law %.0f%% of that is serial\n", alone.ms,
-           100 * (2 * ours.ms / alone.ms - 1));
-    return (process_cost){theirs.ms / ours.ms, theirs.peak_bytes / ours.peak_bytes};
+    const double serial_ms = 2 * ours.ms - ours.processor_ms;
+    printf("  one of the two threads is idle for %.0f ms, so %.0f%% of the work is serial\n", serial_ms,
+           100 * serial_ms / ours.processor_ms);
+    return (process_cost){.ms = theirs.ms / ours.ms, .peak_bytes = theirs.peak_bytes / ours.peak_bytes};
 }
 
 static void race_terrain(const setting *run, tsr_context *context) {
@@ -121,12 +119,12 @@ static void time_spot_on_bricks(const setting *run) {
     bench_at_most("seconds for the whole process", whole.ms / 1000, 2);
 
     const bench_input input = {path, OVERRIDES(model.text, floor.text)};
-    const machine_times ms = bench_machines("its frame", input, ROUNDS);
+    const machine_times ms = bench_machines("its frame", input, FRAME_ROUNDS);
     if (isa_is_supported(ISA_AVX2)) {
         bench_at_least("speed with AVX2 over the baseline", ms.with_set[ISA_BASELINE] / ms.with_set[ISA_AVX2],
                        1.5);
     }
-    bench_at_least("speed on two threads over one", ms.one_thread / ms.two_threads, 1.7);
+    bench_at_least("speed on two threads over one", ms.thread_gain, 1.7);
 }
 
 int main(int count, char **arguments) {

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { ROUNDS = 5 };
+enum { ROUNDS = 15 };
 
 // The two pictures must be this close, in decibels. A missing light or map gives under 30.
 #define LEAST_PSNR 36.0
@@ -64,7 +64,7 @@ static void race(tsr_context *context, const workload *work, int samples, const 
 static void vary_machine(const workload *work) {
     const machine_times ms =
         bench_machines(work->name, (bench_input){work->path.text, OVERRIDES(work->setting.text)}, ROUNDS);
-    bench_at_least("speed on two threads over one", ms.one_thread / ms.two_threads, 1.85);
+    bench_at_least("speed on two threads over one", ms.thread_gain, 1.85);
 }
 
 int main(int count, char **arguments) {

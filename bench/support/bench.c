@@ -64,6 +64,10 @@ tsr_frame_stats bench_statistics(tsr_context *context, const tsr_scene *scene) {
     return stats;
 }
 
+static double ms_of(struct timeval span) {
+    return (double)span.tv_sec * 1000 + (double)span.tv_usec / 1000;
+}
+
 process_cost bench_process(const char *const *arguments) {
     fflush(stdout);
     const double start = clock_ms();
@@ -80,7 +84,8 @@ process_cost bench_process(const char *const *arguments) {
     const bool ended = child > 0 && wait4(child, &status, 0, &usage) == child;
     tsr_error error;
     bench_require((ended && status == 0) || FAIL(&error, "%s failed", arguments[0]), &error);
-    return (process_cost){clock_ms() - start, (double)usage.ru_maxrss * 1024};
+    return (process_cost){clock_ms() - start, ms_of(usage.ru_utime) + ms_of(usage.ru_stime),
+                          (double)usage.ru_maxrss * 1024};
 }
 
 bench_text bench_format(const char *format, ...) {

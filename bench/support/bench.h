@@ -31,7 +31,8 @@ tsr_frame_stats bench_statistics(tsr_context *context, const tsr_scene *scene);
 
 typedef struct process_cost {
     double ms;
-    double peak_bytes; // of the largest process that it ran
+    double processor_ms; // summed over its threads
+    double peak_bytes;   // of the largest process that it ran
 } process_cost;
 
 // Runs a program, whose arguments end with NULL, without a shell and with its output dropped.

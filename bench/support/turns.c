@@ -3,11 +3,11 @@
 typedef struct contender {
     tsr_context *context;
     tsr_scene *scene;
-    double ms;
+    double ms, total_ms;
 } contender;
 
 static contender enter(tsr_context *context, bench_input input) {
-    return (contender){context, bench_scene(context, input.path, input.overrides), 0};
+    return (contender){context, bench_scene(context, input.path, input.overrides), 0, 0};
 }
 
 // Frees their scenes.
@@ -16,6 +16,7 @@ static void take_turns(contender *entries, size_t count, int rounds) {
         for (contender *entry = entries; entry < entries + count; entry++) {
             const double ms = bench_statistics(entry->context, entry->scene).render_ms;
             entry->ms = round == 0 || ms < entry->ms ? ms : entry->ms;
+            entry->total_ms += ms;
         }
     }
     for (size_t i = 0; i < count; i++) {
@@ -37,13 +38,13 @@ machine_times bench_machines(const char *name, bench_input input, int rounds) {
     }
     take_turns(entries, 1 + sets, rounds);
 
-    machine_times times = {.one_thread = entries[0].ms, .two_threads = entries[sets].ms};
+    machine_times times = {.thread_gain = entries[0].total_ms / entries[sets].total_ms};
     printf("%s:", name);
     for (size_t set = 0; set < sets; set++) {
         times.with_set[set] = entries[1 + set].ms;
         printf(" %s %.1f ms,", isa_name((isa)set), times.with_set[set]);
     }
-    printf(" and on one thread %.1f ms\n", times.one_thread);
+    printf(" and on one thread %.1f ms\n", entries[0].ms);
     for (size_t i = 0; i <= sets; i++) {
         tsr_context_free(entries[i].context);
     }

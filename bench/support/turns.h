@@ -18,11 +18,12 @@ typedef struct bench_pair {
 bench_pair bench_two(tsr_context *context, bench_input first, bench_input second, int rounds);
 
 typedef struct machine_times {
-    double with_set[ISA_COUNT];     // on two threads; 0 for a set that the CPU lacks
-    double one_thread, two_threads; // with the best set
+    double with_set[ISA_COUNT]; // on two threads; 0 for a set that the CPU lacks
+    double thread_gain;         // the speed of two threads over that of one, with the best set
 } machine_times;
 
-// Also prints them.
+// Also prints them. The gain compares mean times: on a shared host, one thread finds an idle core far more
+// often than two do at once, so their least times are not alike.
 machine_times bench_machines(const char *name, bench_input input, int rounds);
 
 #endif
