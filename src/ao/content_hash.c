@@ -52,10 +52,10 @@ static void add_map(hasher *state, const mesh *shape, const material_map *map) {
                           (int)image->options.wrap_u,
                           (int)image->options.wrap_v,
                           image->options.nearest};
-    const size_t texel_size = image->options.format == TEXTURE_SCALAR ? sizeof(uint16_t) : sizeof(uint32_t);
     add_values(state, layout, sizeof layout);
     add_values(state, &map->transform, sizeof map->transform);
-    add_array(state, image->texels, (size_t)(image->width + 2) * (size_t)(image->height + 2) * texel_size);
+    add_array(state, image->texels,
+              (size_t)(image->width + 2) * (size_t)(image->height + 2) * sizeof *image->texels);
     add_array(state, shape->uvs[map->uv_set], shape->vertex_count * sizeof(vec2));
 }
 

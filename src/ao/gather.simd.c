@@ -270,7 +270,6 @@ static void open_child(gather *state, const tree_view *view, const bvh_node *nod
     if (node->child[slot] != 0) {
         visit_node(state, view, node->child[slot]);
     } else if (view->placed) {
-
         KERNEL(gather_triangles)(state, view, items, (int)node->count[slot]);
     } else {
         visit_instance(state, view, items[0]);

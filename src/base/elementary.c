@@ -69,11 +69,6 @@ double portable_atan2(double y, double x) {
     return copysign(x < 0 ? PI - angle : angle, y);
 }
 
-double portable_acos(double cosine) {
-    const double sine_squared = (1 - cosine) * (1 + cosine);
-    return portable_atan2(sine_squared > 0 ? sqrt(sine_squared) : 0, cosine);
-}
-
 double portable_exp2(double power) {
     if (!(fabs(power) < 1100)) {
         return power > 0 ? HUGE_VAL : 0;

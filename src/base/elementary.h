@@ -57,7 +57,6 @@ double tan_degrees(double degrees);
 double portable_sin(double angle);
 double portable_cos(double angle);
 double portable_atan2(double y, double x);
-double portable_acos(double cosine); // clamps to [-1, 1]
 
 double portable_exp2(double power);
 double portable_exp(double power);

@@ -30,22 +30,18 @@ WIDE_INLINE wide_uint to_code(texture_format format, wide_float value) {
     return (wide_uint)wide_nearest_int(format == TEXTURE_COLOR ? wide_sqrt(value) : value);
 }
 
-WIDE_INLINE void store(texture_format format, wide_vec3 mean, char *texels, int count) {
-    if (format == TEXTURE_SCALAR) {
-        typedef uint16_t wide_short __attribute__((vector_size(2 * LANES)));
-        const wide_short codes = __builtin_convertvector(to_code(format, mean.x), wide_short);
-        memcpy(texels, &codes, (size_t)count * sizeof(uint16_t));
-    } else {
-        const wide_uint codes = to_code(format, mean.x) | to_code(format, mean.y) << TEXEL_Y_SHIFT |
-                                to_code(format, mean.z) << TEXEL_Z_SHIFT;
-        memcpy(texels, &codes, (size_t)count * sizeof(uint32_t));
+WIDE_INLINE void store(texture_format format, wide_vec3 mean, uint32_t *texels, int count) {
+    wide_uint codes = to_code(format, mean.x);
+    if (format != TEXTURE_SCALAR) {
+        codes |= to_code(format, mean.y) << TEXEL_Y_SHIFT | to_code(format, mean.z) << TEXEL_Z_SHIFT;
     }
+    memcpy(texels, &codes, (size_t)count * sizeof *texels);
 }
 
 void KERNEL(mip_reduce_row)(const mip_level *fine, const mip_level *coarse, int y) {
     for (int first = 0; first < coarse->width; first += LANES) {
         const wide_int x = wide_int_min(first + wide_lane_numbers(), wide_int_splat(coarse->width - 1));
-        const wide_int offsets = x * (int32_t)(2 * fine->texel_size);
+        const wide_int offsets = x * (int32_t)(2 * sizeof(uint32_t));
         wide_vec3 mean = wide3_grey(wide_splat(0));
         for (int row = 0; row < tap_count(fine->height); row++) {
             const wide_float row_weight = tap_weight(fine->height, wide_int_splat(y), row);

@@ -16,20 +16,9 @@ typedef struct level_job {
     mip_level fine, level;
 } level_job;
 
-static size_t texel_size(texture_format format) {
-    return format == TEXTURE_SCALAR ? sizeof(uint16_t) : sizeof(uint32_t);
-}
-
 static mip_level describe_level(const texture *map, int level) {
-    const int width = max_int(1, map->width >> level);
-    const size_t size = texel_size(map->options.format);
-    return (mip_level){map->options.format,        width, max_int(1, map->height >> level), size,
-                       (size_t)(width + 2) * size, NULL};
-}
-
-// Of texel (0, 0), in bytes.
-static size_t level_offset(const texture *map, const mip_level *layout, int level) {
-    return (size_t)(map->level_start[level] + 1) * layout->texel_size + layout->row_size;
+    return (mip_level){map->options.format, max_int(1, map->width >> level), max_int(1, map->height >> level),
+                       NULL};
 }
 
 static uint32_t to_code(float share, int largest) {
@@ -69,21 +58,21 @@ static inline __attribute__((always_inline)) void convert_row_of(const level_job
     const tsr_image image = *job->image;
     const void *row = image_row(&image, y);
     const int step = image.channels >= 3; // from one colour to the next
-    void *texels = mip_texel(&job->level, 0, y);
+    uint32_t *texels = mip_texel(&job->level, 0, y);
     if (job->options.format != TEXTURE_SCALAR) {
         const uint32_t mask = TEXEL_XY_MAX;
         for (int x = 0, red = 0; x < image.width; x++, red += image.channels) {
-            ((uint32_t *)texels)[x] = (grey_texel_at(job, type, row, red) & mask) |
-                                      (grey_texel_at(job, type, row, red + step) & mask << TEXEL_Y_SHIFT) |
-                                      (grey_texel_at(job, type, row, red + 2 * step) & mask << TEXEL_Z_SHIFT);
+            texels[x] = (grey_texel_at(job, type, row, red) & mask) |
+                        (grey_texel_at(job, type, row, red + step) & mask << TEXEL_Y_SHIFT) |
+                        (grey_texel_at(job, type, row, red + 2 * step) & mask << TEXEL_Z_SHIFT);
         }
     } else if (job->options.channel == CHANNEL_ALPHA && !image_has_alpha(&image)) {
-        memset(texels, UINT8_MAX, (size_t)image.width * sizeof(uint16_t));
+        memset(texels, UINT8_MAX, (size_t)image.width * sizeof *texels);
     } else {
         const int channel =
             job->options.channel == CHANNEL_ALPHA ? image.channels - 1 : (int)job->options.channel * step;
         for (int x = 0; x < image.width; x++) {
-            ((uint16_t *)texels)[x] = (uint16_t)grey_texel_at(job, type, row, x * image.channels + channel);
+            texels[x] = grey_texel_at(job, type, row, x * image.channels + channel);
         }
     }
 }
@@ -103,23 +92,41 @@ static void fill_rows(void *data, size_t first, size_t end) {
     const int last = level->width - 1;
     const bool repeats = job->options.wrap_u == WRAP_REPEAT;
     for (int y = (int)first; y < (int)end; y++) {
-        if (job->fine.origin) {
+        if (job->fine.texels) {
             KERNEL_FOR(job->isa, mip_reduce_row)(&job->fine, level, y);
         } else {
             convert_row(job, y);
         }
-        memcpy(mip_texel(level, -1, y), mip_texel(level, repeats ? last : 0, y), level->texel_size);
-        memcpy(mip_texel(level, last + 1, y), mip_texel(level, repeats ? 0 : last, y), level->texel_size);
+        *mip_texel(level, -1, y) = *mip_texel(level, repeats ? last : 0, y);
+        *mip_texel(level, last + 1, y) = *mip_texel(level, repeats ? 0 : last, y);
+    }
+}
+
+// Rows count from the upper border. Halves are copied as bytes, so no task writes what another reads.
+static void pair_rows(void *data, size_t first, size_t end) {
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a texel's low half comes first");
+    const mip_level *level = data;
+    for (int y = (int)first - 1; y < (int)end - 1; y++) {
+        uint32_t *row = mip_texel(level, -1, y);
+        const uint32_t *below = mip_texel(level, -1, y + 1);
+        for (int x = 0, count = level->width + 2; x < count; x++) {
+            memcpy((char *)&row[x] + sizeof(uint16_t), &below[x], sizeof(uint16_t));
+        }
     }
 }
 
 static void fill_level(pool *workers, level_job *job) {
     const mip_level *level = &job->level;
-    pool_run_ranges(workers, (size_t)level->height, (size_t)(TEXELS_PER_TASK / level->width), fill_rows, job);
+    const size_t rows_a_task = (size_t)(TEXELS_PER_TASK / level->width);
+    const size_t row_size = (size_t)(level->width + 2) * sizeof(uint32_t);
+    pool_run_ranges(workers, (size_t)level->height, rows_a_task, fill_rows, job);
     const int last = level->height - 1;
     const bool repeats = job->options.wrap_v == WRAP_REPEAT;
-    memcpy(mip_texel(level, -1, -1), mip_texel(level, -1, repeats ? last : 0), level->row_size);
-    memcpy(mip_texel(level, -1, last + 1), mip_texel(level, -1, repeats ? 0 : last), level->row_size);
+    memcpy(mip_texel(level, -1, -1), mip_texel(level, -1, repeats ? last : 0), row_size);
+    memcpy(mip_texel(level, -1, last + 1), mip_texel(level, -1, repeats ? 0 : last), row_size);
+    if (level->format == TEXTURE_SCALAR) {
+        pool_run_ranges(workers, (size_t)level->height + 1, rows_a_task, pair_rows, &job->level);
+    }
 }
 
 // Returns the number of texels.
@@ -137,7 +144,7 @@ static size_t lay_out(texture *map) {
 const texture *texture_create(const tsr_context *context, arena *memory, const tsr_image *image,
                               texture_options options, tsr_error *error) {
     texture map = {.options = options, .width = image->width, .height = image->height};
-    char *texels = arena_allocate(memory, lay_out(&map), texel_size(options.format), error);
+    uint32_t *texels = ARENA_NEW(memory, uint32_t, lay_out(&map), error);
     map.texels = texels;
 
     arena scratch = {0};
@@ -146,7 +153,7 @@ const texture *texture_create(const tsr_context *context, arena *memory, const t
     for (int level = 0; job.table && level < map.level_count; level++) {
         job.fine = job.level;
         job.level = describe_level(&map, level);
-        job.level.origin = texels + level_offset(&map, &job.level, level);
+        job.level.texels = texels + map.level_start[level];
         fill_level(context->workers, &job);
     }
     arena_free(&scratch);
@@ -165,10 +172,10 @@ static float wrap_coordinate(float coordinate, texture_wrap wrap) {
 
 static vec3 read_texel(const texture *map, const mip_level *layout, int level, int x, int y) {
     const int index = map->level_start[level] + (y + 1) * (layout->width + 2) + x + 1;
+    const uint32_t texel = map->texels[index];
     if (layout->format == TEXTURE_SCALAR) {
-        return vec3_splat((float)((const uint16_t *)map->texels)[index] / UINT16_MAX);
+        return vec3_splat((float)(texel & UINT16_MAX) / UINT16_MAX);
     }
-    const uint32_t texel = ((const uint32_t *)map->texels)[index];
     const vec3 stored = {(float)(texel & TEXEL_XY_MAX) / TEXEL_XY_MAX,
                          (float)(texel >> TEXEL_Y_SHIFT & TEXEL_XY_MAX) / TEXEL_XY_MAX,
                          (float)(texel >> TEXEL_Z_SHIFT) / TEXEL_Z_MAX};

@@ -1,4 +1,4 @@
-// Mip-mapped textures, laid out so that a bilinear look-up is two loads and no wrapping.
+// Mip-mapped textures, laid out so that a bilinear look-up is one or two loads and no wrapping.
 #ifndef IMAGE_TEXTURE_H
 #define IMAGE_TEXTURE_H
 
@@ -6,7 +6,8 @@
 #include "base/vector.h"
 #include "tessera/image.h"
 
-// Three-channel texels are 32 bits: x in bits 0-10, y in 11-21, z in 22-31, each a share of its largest code.
+// Three-channel texels have x in bits 0-10, y in 11-21 and z in 22-31, each a share of its largest code. A
+// scalar has its own value in the low half, and that of the texel below it in the high half.
 typedef enum texture_format {
     TEXTURE_COLOR,  // the square roots of linear RGB: one multiplication decodes it, and 8-bit sRGB survives
     TEXTURE_VECTOR, // three channels as the image has them: normal maps
@@ -38,7 +39,7 @@ typedef struct texture {
     int width, height;
     int level_count;
     int32_t level_start[TEXTURE_MAX_LEVELS];
-    const void *texels; // uint32_t, or uint16_t for TEXTURE_SCALAR; in an arena
+    const uint32_t *texels; // in an arena
 } texture;
 
 // For TEXTURE_COLOR, integer images are sRGB and float images linear.

@@ -12,7 +12,7 @@ static uint64_t hash_light(uint64_t seed, const light *source) {
     return hash_bytes(hash_pair(seed, hash_pair(source->type, source->shadows)), values, sizeof values);
 }
 
-uint64_t hash_scene_lighting(const tsr_scene *scene) {
+static uint64_t hash_scene_lighting(const tsr_scene *scene) {
     const environment_light *environment = &scene->environment;
     const vec3 values[] = {scene->ambient.color,
                            {scene->ambient.intensity, environment->intensity, environment->rotation}};

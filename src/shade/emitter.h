@@ -18,7 +18,4 @@ bool emitter_lighting(tsr_context *context, arena *memory, const tsr_scene *scen
 KERNEL_DECLARE(void, emitter_radiance, void *user, int worker, const ao_emitters *points,
                float radiance[3][MAX_LANES]);
 
-// Equal for scenes whose lights, ambient light and environment are the same.
-uint64_t hash_scene_lighting(const tsr_scene *scene);
-
 #endif

@@ -41,12 +41,12 @@ WIDE_INLINE void depths_along(const relief *field, wide_vec2 step, const wide_fl
     for (int i = 0; i < count; i++) {
         squares[i] = locate_texels(field->map->texture, &field->level, places[i]);
     }
-    scalar_rows rows[PROBES];
+    scalar_columns columns[PROBES];
     for (int i = 0; i < count; i++) {
-        rows[i] = fetch_scalar_rows(field->map->texture, &squares[i]);
+        columns[i] = fetch_scalars(field->map->texture, &squares[i]);
     }
     for (int i = 0; i < count; i++) {
-        depths[i] = 1.0F - blend_scalar_rows(rows[i], &squares[i]);
+        depths[i] = 1.0F - blend_scalars(columns[i], &squares[i]);
     }
 }
 

@@ -67,7 +67,7 @@ void KERNEL(plan_look_ups)(look_up_plan *plan, const material_map *map, const fo
 }
 
 WIDE_INLINE wide_vec3 bilinear(const texture *image, const texel_square *square, texture_format format) {
-    return format == TEXTURE_SCALAR ? wide3_grey(blend_scalar_rows(fetch_scalar_rows(image, square), square))
+    return format == TEXTURE_SCALAR ? wide3_grey(blend_scalars(fetch_scalars(image, square), square))
                                     : bilinear_triple(image, square, format == TEXTURE_COLOR);
 }
 

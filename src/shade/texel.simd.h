@@ -57,24 +57,24 @@ WIDE_INLINE texel_square locate_texels(const texture *map, const texture_level *
     return square;
 }
 
-WIDE_INLINE wide_float blend_scalar_pair(wide_int pair, wide_float right) {
-    return wide_lerp(wide_from_int(pair & 0xffff), wide_from_int((wide_int)((wide_uint)pair >> 16)), right);
+// Each holds an upper and a lower texel.
+typedef struct scalar_columns {
+    wide_int left, right;
+} scalar_columns;
+
+WIDE_INLINE scalar_columns fetch_scalars(const texture *map, const texel_square *square) {
+    scalar_columns columns;
+    wide_gather_pairs(map->texels, square->upper_row, &columns.left, &columns.right);
+    return columns;
 }
 
-// Each holds two texels.
-typedef struct scalar_rows {
-    wide_int upper, lower;
-} scalar_rows;
-
-WIDE_INLINE scalar_rows fetch_scalar_rows(const texture *map, const texel_square *square) {
-    return (scalar_rows){wide_gather_bytes(map->texels, square->upper_row + square->upper_row),
-                         wide_gather_bytes(map->texels, square->lower_row + square->lower_row)};
-}
-
-WIDE_INLINE wide_float blend_scalar_rows(scalar_rows rows, const texel_square *square) {
-    return wide_lerp(blend_scalar_pair(rows.upper, square->right),
-                     blend_scalar_pair(rows.lower, square->right), square->lower) *
-           (1.0F / UINT16_MAX);
+WIDE_INLINE wide_float blend_scalars(scalar_columns columns, const texel_square *square) {
+    const wide_float upper = wide_lerp(wide_from_int(columns.left & UINT16_MAX),
+                                       wide_from_int(columns.right & UINT16_MAX), square->right);
+    const wide_float lower =
+        wide_lerp(wide_from_int((wide_int)((wide_uint)columns.left >> 16)),
+                  wide_from_int((wide_int)((wide_uint)columns.right >> 16)), square->right);
+    return wide_lerp(upper, lower, square->lower) * (1.0F / UINT16_MAX);
 }
 
 // In codes, or for colours in codes squared; y is left where it lies in the word.

@@ -7,7 +7,6 @@ static void trigonometry_agrees_with_libm(void **state) {
         assert_near(portable_sin(angle), sin(angle), 1e-14);
         assert_near(portable_cos(angle), cos(angle), 1e-14);
         assert_near(portable_atan2(3 * sin(angle), 3 * cos(angle)), atan2(sin(angle), cos(angle)), 1e-14);
-        assert_near(portable_acos(step / 2000.0), acos(step / 2000.0), 1e-14);
     }
 }
 

@@ -4,7 +4,7 @@
 // wide.
 #define LEAST_SIDE 0.04F
 
-affine affine_from_body_pose(body_pose pose) {
+static affine affine_from_body_pose(body_pose pose) {
     affine transform = affine_from_quaternion(pose.turn);
     transform.origin = pose.center;
     return transform;

@@ -33,8 +33,6 @@ static inline vec3 pose_local_point(body_pose pose, vec3 point) {
     return quaternion_rotate(quaternion_inverse(pose.turn), vec3_subtract(point, pose.center));
 }
 
-affine affine_from_body_pose(body_pose pose);
-
 // Along its axis and as long as its angle, the short way round; and back.
 vec3 rotation_vector(quaternion turn);
 quaternion rotation_from_vector(vec3 radians);

@@ -51,7 +51,7 @@ const node *keys_shorthand(const node *given) {
     return given && given->kind == NODE_SCALAR ? given : node_find(given, "");
 }
 
-bool keys_amend(const key_table *table, const node *given, void *target, tsr_error *error) {
+static bool keys_amend(const key_table *table, const node *given, void *target, tsr_error *error) {
     const node *lone = keys_shorthand(given);
     if (given && (lone ? !table->shorthand : given->kind != NODE_MAP)) {
         return FAIL_AT(lone ? lone : given, error, "%s must be a map of keys, such as {%s: ...}", table->noun,

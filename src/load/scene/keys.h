@@ -96,9 +96,6 @@ extern const key_table test_keys;
 // Sets every default in `target`, then what the map `given` holds, which may be NULL.
 bool keys_read(const key_table *table, const node *given, void *target, tsr_error *error);
 
-// The same, without the defaults.
-bool keys_amend(const key_table *table, const node *given, void *target, tsr_error *error);
-
 // Refuses the keys of `given` that do not apply to this variant.
 bool keys_check_variant(const key_table *table, const node *given, int variant, tsr_error *error);
 

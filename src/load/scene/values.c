@@ -136,7 +136,8 @@ bool value_choice(const key *declared, const node *value, int *index, tsr_error 
                            : value_refuse(declared, value, error);
 }
 
-bool value_numbers(const key *declared, const node *value, size_t count, float *numbers, tsr_error *error) {
+static bool value_numbers(const key *declared, const node *value, size_t count, float *numbers,
+                          tsr_error *error) {
     if (value->kind != NODE_LIST) {
         return value_refuse(declared, value, error);
     }

@@ -24,7 +24,4 @@ bool value_integer(const key *declared, const node *value, int *integer, tsr_err
 bool value_choice(const key *declared, const node *value, int *index, tsr_error *error);
 bool value_color(const key *declared, const node *value, void *color, tsr_error *error);
 
-// Reads a list of exactly `count` numbers.
-bool value_numbers(const key *declared, const node *value, size_t count, float *numbers, tsr_error *error);
-
 #endif

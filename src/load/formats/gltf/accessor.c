@@ -185,14 +185,3 @@ void gltf_accessor_integers(const gltf_accessor *accessor, size_t first, size_t 
         }
     }
 }
-
-float *gltf_accessor_load(const gltf_document *document, const gltf_accessor *accessor, arena *memory) {
-    const model_draft *draft = document->draft;
-    float *values = ARENA_NEW(memory, float, accessor->count *(size_t)accessor->components, draft->error);
-    if (values &&
-        !gltf_accessor_floats(accessor, 0, accessor->count, values, accessor->components, draft->error)) {
-        error_prefix(draft->error, "%s: ", draft->path);
-        return NULL;
-    }
-    return values;
-}

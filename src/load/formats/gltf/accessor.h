@@ -53,7 +53,4 @@ bool gltf_accessor_floats(const gltf_accessor *accessor, size_t first, size_t co
 // The same, tightly packed, for an accessor that was opened as GLTF_UNSIGNED.
 void gltf_accessor_integers(const gltf_accessor *accessor, size_t first, size_t count, uint32_t *values);
 
-// All of an accessor, tightly packed in `memory`. On failure it is NULL and the draft's error is set.
-float *gltf_accessor_load(const gltf_document *document, const gltf_accessor *accessor, arena *memory);
-
 #endif
