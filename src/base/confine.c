@@ -53,5 +53,6 @@ bool confine_check(const char *folder, const char *path, tsr_error *error) {
 bool confine_read(const tsr_context *context, arena *memory, const char *path, file_contents *contents,
                   tsr_error *error) {
     return confine_check(context->options.confine_folder, path, error) &&
-           file_read_in_parallel(context->workers, memory, path, contents, error);
+           file_read_in_parallel(context->workers, memory, path, contents, error) &&
+           sources_add(context->sources, path, error);
 }

@@ -14,7 +14,7 @@ const char *confine_resolve(arena *memory, const char *folder, tsr_error *error)
 // the machine.
 bool confine_check(const char *folder, const char *path, tsr_error *error);
 
-// file_read, for a path that the context's folder allows.
+// file_read, for a path that the context's folder allows. The file joins the context's sources.
 bool confine_read(const tsr_context *context, arena *memory, const char *path, file_contents *contents,
                   tsr_error *error);
 

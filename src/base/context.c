@@ -33,6 +33,10 @@ static bool start(tsr_context *context, const tsr_context_options *options, tsr_
     if (!isa_choose(options->isa, &context->isa, error)) {
         return false;
     }
+    context->sources = ARENA_NEW(&context->memory, source_list, 1, error);
+    if (!context->sources) {
+        return false;
+    }
     context->options = *options;
     context->options.isa = isa_name(context->isa);
     if (options->cache_folder) {
@@ -65,6 +69,9 @@ void tsr_context_free(tsr_context *context) {
     if (context) {
         shelf_free(&context->kept);
         pool_free(context->workers);
+        if (context->sources) {
+            arena_free(&context->sources->memory);
+        }
         arena_free(&context->memory);
         free(context);
     }
@@ -76,6 +83,10 @@ int tsr_context_threads(const tsr_context *context) {
 
 const char *tsr_context_isa(const tsr_context *context) {
     return isa_name(context->isa);
+}
+
+bool tsr_context_has_read(const tsr_context *context, const char *path) {
+    return sources_include(context->sources, path);
 }
 
 void tsr_context_cancel(tsr_context *context) {

@@ -6,6 +6,7 @@
 #include "base/kernel.h"
 #include "base/pool.h"
 #include "base/shelf.h"
+#include "base/sources.h"
 
 #include <stdint.h>
 
@@ -15,6 +16,7 @@ struct tsr_context {
     pool *workers;
     isa isa;
     shelf kept;
+    source_list *sources;
     uint64_t scenes_loaded;
     atomic_bool cancelled;
 };

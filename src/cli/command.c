@@ -27,3 +27,9 @@ bool command_fail(tsr_error *error, const char *format, ...) {
 tsr_scene *command_load_scene(const invocation *call, tsr_error *error) {
     return tsr_scene_load(call->context, call->operands[0], call->overrides, call->override_count, error);
 }
+
+bool command_may_write(const invocation *call, const char *path, tsr_error *error) {
+    return !tsr_context_has_read(call->context, path) ||
+           command_fail(error, "%s: the scene reads this file, so it is not replaced; give -o another name",
+                        path);
+}

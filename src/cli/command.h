@@ -68,6 +68,9 @@ __attribute__((format(printf, 2, 3))) bool command_fail(tsr_error *error, const 
 // Loads the first operand, with the overrides.
 tsr_scene *command_load_scene(const invocation *call, tsr_error *error);
 
+// Fails for the scene's own models and textures: "fox.obj" is often beside a "fox.png".
+bool command_may_write(const invocation *call, const char *path, tsr_error *error);
+
 extern const command render_command;
 extern const command test_command;
 extern const command diff_command;

@@ -55,7 +55,8 @@ static bool write_layer(render_job *job, int number, tsr_layer layer, const tsr_
         job->last_file = job->plan.pattern;
         return tsr_stream_png(image, stdout, error);
     }
-    if (!output_name_for(job->plan.pattern.text, number, layer, &job->last_file, error)) {
+    if (!output_name_for(job->plan.pattern.text, number, layer, &job->last_file, error) ||
+        !command_may_write(job->call, job->last_file.text, error)) {
         return false;
     }
     if (job->plan.destination == TO_FILES) {

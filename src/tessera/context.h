@@ -47,6 +47,10 @@ TSR_API void tsr_context_free(tsr_context *context);
 TSR_API int tsr_context_threads(const tsr_context *context);
 TSR_API const char *tsr_context_isa(const tsr_context *context);
 
+// Whether the file is a model or an image that one of the context's scenes has named. Ask before replacing
+// it. Any thread may call this at any time.
+TSR_API bool tsr_context_has_read(const tsr_context *context, const char *path);
+
 // Makes the running call, and every later load or render, fail with the message "cancelled" until the context
 // is resumed. Any thread may call these at any time, and so may a callback or a signal handler.
 TSR_API void tsr_context_cancel(tsr_context *context);

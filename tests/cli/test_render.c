@@ -87,6 +87,22 @@ static void a_bad_flag_is_one_line_and_harms_no_file(void **state) {
     assert_string_equal(fixture_read(*state, "wall.png"), "earlier");
 }
 
+static void no_output_replaces_a_file_that_the_scene_reads(void **state) {
+    write_scene(*state);
+    assert_status(RUN_TESSERA(*state, "render", "scenes/wall.scene.yaml", "-o", "fox.png"), 0);
+    assert_status(RUN_TESSERA(*state, "render", "scenes/wall.scene.yaml", "-o", "kept.png"), 0);
+    fixture_write(*state, "fox.mtl", "newmtl fur\nmap_Kd ./fox.png\n");
+    fixture_write(*state, "fox.obj",
+                  "mtllib fox.mtl\nusemtl fur\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    const command_result result = RUN_TESSERA(*state, "render", "fox.obj", "--size", "8x8");
+    assert_status(result, 2);
+    assert_contains(result.errors, "fox.png: the scene reads this file");
+    assert_contains(RUN_TESSERA(*state, "bake", "fox.obj", "-o", "fox.png").errors,
+                    "the scene reads this file");
+    assert_true(fixture_files_are_equal(*state, "fox.png", "kept.png"));
+    assert_status(RUN_TESSERA(*state, "render", "fox.obj", "--size", "8x8", "-o", "kept.png"), 0);
+}
+
 static void strict_turns_a_warning_into_an_error(void **state) {
     fixture_write(*state, "a.obj", "mtllib gone.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     assert_status(RUN_TESSERA(*state, "render", "a.obj", "--size", "8x8", "--strict"), 2);
@@ -124,6 +140,7 @@ int main(void) {
         FIXTURE_TEST(the_picture_is_named_after_the_scene_and_nothing_is_printed),
         FIXTURE_TEST(frames_and_layers_get_their_own_files_and_statistics),
         FIXTURE_TEST(a_bad_flag_is_one_line_and_harms_no_file),
+        FIXTURE_TEST(no_output_replaces_a_file_that_the_scene_reads),
         FIXTURE_TEST(strict_turns_a_warning_into_an_error),
         FIXTURE_TEST(info_lists_ids_with_names),
         FIXTURE_TEST(help_and_version_succeed_but_no_command_does_not),

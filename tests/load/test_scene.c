@@ -124,6 +124,12 @@ static void a_map_on_a_mesh_without_uvs_is_a_warning(void **state) {
     assert_contains(test->warnings, "bare.obj has no texture coordinates");
 }
 
+static void relief_without_heights_is_a_warning(void **state) {
+    fixture *test = *state;
+    tsr_scene_free(fixture_scene(test, "objects: [{shape: box, material: {relief: displace}}]"));
+    assert_contains(test->warnings, "test.scene.yaml:1:43: 'relief: displace' needs a 'height_map'");
+}
+
 static void meshes_are_simplified_given_levels_and_displaced(void **state) {
     tsr_scene *scene = fixture_scene(
         *state,
@@ -242,6 +248,7 @@ int main(void) {
         FIXTURE_TEST(includes_resolve_paths_and_materials_from_their_own_file),
         FIXTURE_TEST(maps_set_their_factors_and_follow_the_uv_transform),
         FIXTURE_TEST(a_map_on_a_mesh_without_uvs_is_a_warning),
+        FIXTURE_TEST(relief_without_heights_is_a_warning),
         FIXTURE_TEST(meshes_are_simplified_given_levels_and_displaced),
         FIXTURE_TEST(the_studio_rig_lights_only_a_scene_without_lights_and_stays_put),
         FIXTURE_TEST(overrides_reach_by_index_and_name_and_touch_nothing_else),

@@ -198,11 +198,22 @@ static bool add_rig(loader *load, const material_description *described, materia
     return bindings && ARRAY_PUSH(load->moves.materials, rig, load->error);
 }
 
+static bool check_relief(const loader *load, const material_description *described) {
+    const node *mode = node_find(&described->flat, "relief");
+    if (!mode || described->values.surface.relief == RELIEF_NONE || described->maps[MAP_HEIGHT]) {
+        return true;
+    }
+    tsr_error warning;
+    error_set(&warning, "'relief: %s' needs a 'height_map', so the surface stays flat", mode->text);
+    node_locate(mode, &warning);
+    return context_warn(load->context, load->error, "%s", warning.message);
+}
+
 static const scene_material *create(loader *load, const file_scope *scope, const node *given) {
     material_description described;
     map_description maps[MAP_COUNT];
     scene_material *made = ARENA_NEW(&load->scene->memory, scene_material, 1, load->error);
-    if (!made || !describe(load, scope, given, &described, maps) ||
+    if (!made || !describe(load, scope, given, &described, maps) || !check_relief(load, &described) ||
         !loader_keep_text(load, keys_shorthand(given), &described.values.surface.name)) {
         return NULL;
     }
