@@ -113,7 +113,7 @@ refuse 'triangles of displacement' 'limit of 32000000' a.yaml one 'shape: plane,
 refuse 'the same, only just' 'limit of 32000000' a.yaml one 'shape: plane, material: {pattern: cobbles, uv_scale: 60, relief: displace}'
 refuse 'particles' 'limit of 4000000' a.yaml one 'particles: {rate: 10000000}'
 refuse 'particles of a liquid' 'limit of 1000000' a.yaml one 'liquid: {spacing: 0.001}'
-refuse 'moving things' '4000000 moving' a.yaml moving_groups
+refuse 'moving things' '2000000 moving' a.yaml moving_groups
 refuse 'simulations' 'limit of 1024' a.yaml one 'particles: {}, repeat: {count: 1025, turn: 1}'
 refuse 'colliders' 'limit of 256' a.yaml one 'particles: {}}, {shape: box, collider: box, repeat: {count: 257, turn: 1}'
 refuse 'picture size' 'from 1 to 16384' a.yaml echo '{image: {width: 16385}, objects: []}'

@@ -170,17 +170,28 @@ static bool check_size(const char *path, size_t size, tsr_error *error) {
            FAIL(error, "%s: is larger than the limit of %d MiB", path, SCENE_MAX_FILE_BYTES >> 20);
 }
 
-static bool push_open_file(loader *load, const node *name, const char *path) {
-    char real[PATH_MAX];
+static bool check_and_resolve(const loader *load, const char *path, char real[PATH_MAX]) {
     struct stat status;
-    if (!confine_check(load->context->options.confine_folder, path, load->error)) {
-        return fail_to_open(load, name);
+    return confine_check(load->context->options.confine_folder, path, load->error) &&
+           ((realpath(path, real) && stat(real, &status) == 0) ||
+            FAIL(load->error, "%s: %s", path, strerror(errno))) &&
+           check_size(path, (size_t)status.st_size, load->error);
+}
+
+// The system is asked once for each path, however often it is included.
+static const char *real_path_of(loader *load, const char *path) {
+    const uint64_t hash = hash_text(SHARED_REAL_PATH, path);
+    const char *known = lookup_find(&load->shared, hash);
+    char real[PATH_MAX];
+    if (!known && check_and_resolve(load, path, real)) {
+        known = node_store_text(&load->store, real, strlen(real), load->error);
     }
-    if (!realpath(path, real) || stat(real, &status) != 0) {
-        error_set(load->error, "%s: %s", path, strerror(errno));
-        return fail_to_open(load, name);
-    }
-    if (!check_size(path, (size_t)status.st_size, load->error)) {
+    return known && lookup_put(&load->shared, hash, known, load->error) ? known : NULL;
+}
+
+static bool push_open_file(loader *load, const node *name, const char *path) {
+    const char *real = real_path_of(load, path);
+    if (!real) {
         return fail_to_open(load, name);
     }
     for (int i = 0; i < load->open_count; i++) {
@@ -192,8 +203,8 @@ static bool push_open_file(loader *load, const node *name, const char *path) {
         return FAIL_AT(name, load->error, "includes are nested deeper than the limit of %d levels",
                        SCENE_MAX_NESTING);
     }
-    load->open_files[load->open_count] = node_store_text(&load->store, real, strlen(real), load->error);
-    return load->open_files[load->open_count++] != NULL;
+    load->open_files[load->open_count++] = real;
+    return true;
 }
 
 static const node *parse_tree(loader *load, const char *path, file_contents text) {

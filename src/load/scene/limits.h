@@ -9,7 +9,7 @@ enum {
     SCENE_MAX_FILES = 1024,
     SCENE_MAX_OBJECTS = 250 * 1000,
     SCENE_MAX_INSTANCES = 4 * 1000 * 1000,
-    SCENE_MAX_MOTION_LINKS = 4 * 1000 * 1000, // for each moving thing, one more than its keyed transforms
+    SCENE_MAX_MOTION_LINKS = 2 * 1000 * 1000, // for each moving thing, one more than its keyed transforms
     SCENE_MAX_POSED = 50 * 1000 * 1000,       // nodes and deformed vertices, in all posed objects together
     SCENE_MAX_CLIPS = 64,                     // blended on one object
     SCENE_MAX_CONTROLS = 1024, // on one object, in each of `joints`, `morphs`, `ik` and `look_at`

@@ -69,6 +69,7 @@ typedef struct loader {
 // Keeps the hashes of different kinds of thing apart in `shared`.
 typedef enum shared_kind {
     SHARED_FILE = 1,
+    SHARED_REAL_PATH,
     SHARED_SHAPE,
     SHARED_MODEL,
     SHARED_MATERIAL,
