@@ -90,24 +90,58 @@ WIDE_INLINE void cover_block(raster_tile *tile, const raster_pass *pass, const t
     }
 }
 
-// Steps down each strip, passing over the blocks where no sample can be inside.
+typedef struct row_ranges {
+    wide_int top, bottom;
+} row_ranges;
+
+// For the strips that begin at `columns`, the rows in which a sample can be inside all three edges. Rounding
+// only widens a range.
+WIDE_INLINE row_ranges rows_inside(const triangle_setup *setup, uint32_t lane, wide_int columns) {
+    const float slack = 0.01F;
+    wide_float top = wide_splat((float)setup->top[lane]);
+    wide_float bottom = wide_splat((float)setup->bottom[lane]);
+    for (int edge = 0; edge < 3; edge++) {
+        const int32_t a = setup->a[edge][lane];
+        const int32_t b = setup->b[edge][lane];
+        const wide_int most = (columns + (a > 0 ? STRIP_WIDTH - 1 : 0)) * a + setup->c_most[edge][lane];
+
+        // A level edge counts as one that falls too slowly to change its sign within the tile.
+        const float fall = b == 0 ? 0x1p-10F : (float)-b;
+        const wide_float crossing = (wide_from_int(most) + (b == 0 ? 0.5F : 0)) * (1 / fall);
+        const wide_mask rises = wide_is_negative(wide_splat(fall));
+        top = wide_max(top, wide_keep(rises, crossing + (1 - slack)));
+        bottom = wide_select(rises, bottom, wide_min(bottom, crossing + slack));
+    }
+    return (row_ranges){wide_floor_int(wide_min(top, wide_splat(TILE_SIDE))),
+                        wide_floor_int(wide_at_least(bottom, -1))};
+}
+
+WIDE_INLINE void cover_strip(raster_tile *tile, const raster_pass *pass, const triangle_setup *setup,
+                             uint32_t lane, pixel_rectangle strip, cover_mode mode) {
+    block at = block_at(setup, lane, strip.left, strip.top);
+    const wide_float rise_across = wide_from_int(block_columns() + strip.left) * setup->slope_x[lane];
+    for (int y = strip.top; y <= strip.bottom; y += BLOCK_HEIGHT) {
+        at.rise = rise_across + wide_from_int(block_rows() + y) * setup->slope_y[lane];
+        cover_block(tile, pass, setup, lane, &at, mode);
+        at.index += LANES;
+        at.edge[0] += setup->b[0][lane] * BLOCK_HEIGHT;
+        at.edge[1] += setup->b[1][lane] * BLOCK_HEIGHT;
+        at.edge[2] += setup->b[2][lane] * BLOCK_HEIGHT;
+    }
+}
+
 WIDE_INLINE void cover_large(raster_tile *tile, const raster_pass *pass, const triangle_setup *setup,
                              uint32_t lane, cover_mode mode) {
-    const int top = setup->top[lane] & -BLOCK_HEIGHT;
-    const int bottom = setup->bottom[lane];
     const int right = setup->right[lane];
-    for (int x = setup->left[lane] & -STRIP_WIDTH; x <= right; x += STRIP_WIDTH) {
-        block at = block_at(setup, lane, x, top);
-        const wide_float rise_across = wide_from_int(block_columns() + x) * setup->slope_x[lane];
-        for (int y = top; y <= bottom; y += BLOCK_HEIGHT) {
-            if (wide_any(is_inside(&at, setup->c_most, lane))) {
-                at.rise = rise_across + wide_from_int(block_rows() + y) * setup->slope_y[lane];
-                cover_block(tile, pass, setup, lane, &at, mode);
-            }
-            at.index += LANES;
-            at.edge[0] += setup->b[0][lane] * BLOCK_HEIGHT;
-            at.edge[1] += setup->b[1][lane] * BLOCK_HEIGHT;
-            at.edge[2] += setup->b[2][lane] * BLOCK_HEIGHT;
+    for (int x = setup->left[lane] & -STRIP_WIDTH; x <= right; x += LANES * STRIP_WIDTH) {
+        const wide_int wanted = wide_lane_numbers() * (int32_t)STRIP_WIDTH + x;
+        const wide_int columns = wide_int_min(wanted, wide_int_splat(TILE_SIDE - STRIP_WIDTH));
+        const row_ranges rows = rows_inside(setup, lane, columns);
+        FOR_EACH_BIT (i, wide_bits(~(wide_int_less(wide_int_splat(right), wanted) |
+                                     wide_int_less(rows.bottom, rows.top)))) {
+            const pixel_rectangle strip = {columns[i], rows.top[i] & -BLOCK_HEIGHT,
+                                           columns[i] + STRIP_WIDTH - 1, rows.bottom[i]};
+            cover_strip(tile, pass, setup, lane, strip, mode);
         }
     }
 }

@@ -69,31 +69,42 @@ static wide_mask draw_those_to_clip(const patch_job *job, const wide_vec3 corner
     return lanes & ~outside;
 }
 
-// Draws `count` triangles from place `first` in the patch.
-static void draw_triangles(const patch_job *job, int first, int count, bool may_need_clipping) {
+// Takes `count` triangles from place `first` in the patch. Returns the lanes that are still to be drawn.
+WIDE_INLINE wide_mask project_triangles(const patch_job *job, int first, int count, bool may_need_clipping,
+                                        screen_triangles *triangles) {
     const mesh *shape = job->draw->mesh;
     const wide_int places = wide_int_min(wide_lane_numbers(), wide_int_splat(count - 1)) + first;
     wide_int vertices[3];
     gather_corner_indices(shape->indices, places + job->first_triangle, vertices);
 
     const bool perspective = view_is_perspective(job->tile->view);
-    screen_triangles triangles;
-    triangles.id = places + job->first_id;
+    triangles->id = places + job->first_id;
     wide_vec3 corners[3];
     for (int corner = 0; corner < 3; corner++) {
         const wide_vec3 p = wide3_transform_point(&job->draw->view_from_object,
                                                   wide3_gather(shape->positions, vertices[corner]));
         const wide_float nearness = perspective ? 1.0F / p.z : -p.z;
         const wide_float factor = perspective ? nearness * (float)SUBPIXELS : wide_splat(SUBPIXELS);
-        snap_corner(job, &triangles, corner, p.x * factor, p.y * factor);
-        triangles.nearness[corner] = nearness;
+        snap_corner(job, triangles, corner, p.x * factor, p.y * factor);
+        triangles->nearness[corner] = nearness;
         corners[corner] = p;
     }
-    wide_mask lanes = wide_first_lanes(count);
-    if (may_need_clipping) {
-        lanes = draw_those_to_clip(job, corners, triangles.id, lanes);
+    const wide_mask lanes = wide_first_lanes(count);
+    return may_need_clipping ? draw_those_to_clip(job, corners, triangles->id, lanes) : lanes;
+}
+
+// All are projected before any is drawn, so that the waits for their vertices overlap.
+static void draw_cluster(const patch_job *job, int start, int end, bool may_need_clipping) {
+    screen_triangles triangles[CLUSTER_TRIANGLES / LANES];
+    wide_mask lanes[CLUSTER_TRIANGLES / LANES];
+    int count = 0;
+    for (int place = start; place < end; place += LANES, count++) {
+        lanes[count] =
+            project_triangles(job, place, min_int(end - place, LANES), may_need_clipping, &triangles[count]);
     }
-    KERNEL(cover_triangles)(job->tile, job->pass, &triangles, lanes, job->kept);
+    for (int i = 0; i < count; i++) {
+        KERNEL(cover_triangles)(job->tile, job->pass, &triangles[i], lanes[i], job->kept);
+    }
 }
 
 WIDE_INLINE wide_vec3 load_clusters(const float components[3][PATCH_CLUSTERS], int first) {
@@ -144,11 +155,8 @@ static uint32_t draw_clusters(const patch_job *job, tile_entry *entry, int first
             continue;
         }
         const int start = (first + (int)lane) * CLUSTER_TRIANGLES;
-        const int end = min_int(start + CLUSTER_TRIANGLES, triangle_count);
-        for (int place = start; place < end; place += LANES) {
-            draw_triangles(job, place, min_int(end - place, LANES),
-                           wide_bits(extent.may_need_clipping) >> lane & 1);
-        }
+        draw_cluster(job, start, min_int(start + CLUSTER_TRIANGLES, triangle_count),
+                     wide_bits(extent.may_need_clipping) >> lane & 1);
         entry->drawn = rectangle_union(entry->drawn, area);
         drawn |= 1U << lane;
     }

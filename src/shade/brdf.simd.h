@@ -39,20 +39,25 @@ typedef struct brdf_terms {
     wide_vec3 diffuse;     // what the specular lobe leaves of it at normal incidence
     wide_vec3 eye_tangent; // the part of the direction to the eye that lies in the surface
     wide_float eye_height; // and the part along the normal
-    wide_float eye_cosine, eye_root, smoothness; // of the visibility term; the first two are doubled
+    // For a light at cosine c, the visibility term's denominator over alpha squared is
+    // slope * c + sqrt(base + growth * c^2).
+    wide_float slope, base, growth;
 } brdf_terms;
 
 WIDE_INLINE brdf_terms brdf_terms_of(const brdf *model, wide_float diffuse_share) {
     const wide_float height = wide3_dot(model->normal, model->to_eye);
     const wide_float smoothness = 1.0F - model->alpha_squared;
+    const wide_float per_alpha_squared = 2.0F / model->alpha_squared;
+    const wide_float eye_share = model->eye_cosine * per_alpha_squared;
     const wide_vec3 let_in = wide3_subtract(wide3_splat(vec3_splat(1)), model->head_on);
-    return (brdf_terms){.diffuse = wide3_scale(wide3_multiply(model->diffuse, let_in), diffuse_share),
-                        .eye_tangent = wide3_add_scaled(model->to_eye, model->normal, -height),
-                        .eye_height = height,
-                        .eye_cosine = 2.0F * model->eye_cosine,
-                        .eye_root = 2.0F * wide_sqrt(model->alpha_squared +
-                                                     smoothness * model->eye_cosine * model->eye_cosine),
-                        .smoothness = smoothness};
+    return (brdf_terms){
+        .diffuse = wide3_scale(wide3_multiply(model->diffuse, let_in), diffuse_share),
+        .eye_tangent = wide3_add_scaled(model->to_eye, model->normal, -height),
+        .eye_height = height,
+        .slope = per_alpha_squared *
+                 wide_sqrt(model->alpha_squared + smoothness * model->eye_cosine * model->eye_cosine),
+        .base = eye_share * eye_share * model->alpha_squared,
+        .growth = eye_share * eye_share * smoothness};
 }
 
 // The two numbers through which a light's direction matters.
@@ -72,11 +77,9 @@ WIDE_INLINE brdf_response brdf_respond(const brdf *model, const brdf_terms *term
     const wide_float tangent_squared = wide3_dot(tangent, tangent);
     const wide_float length_squared = tangent_squared + height * height;
     const wide_float spread = tangent_squared + model->alpha_squared * (height * height);
-    const wide_float light_root =
-        wide_sqrt(model->alpha_squared + terms->smoothness * (light_cosine * light_cosine));
-    const wide_float masking = light_cosine * terms->eye_root + terms->eye_cosine * light_root;
-    return (brdf_response){model->alpha_squared * (length_squared * length_squared) /
-                               wide_at_least(spread * spread * masking, 1e-30F),
+    const wide_float masking =
+        terms->slope * light_cosine + wide_sqrt(terms->base + terms->growth * (light_cosine * light_cosine));
+    return (brdf_response){length_squared * length_squared / wide_at_least(spread * spread * masking, 1e-30F),
                            fifth_power(wide_at_least(1.0F - 0.5F * wide_sqrt(length_squared), 0))};
 }
 

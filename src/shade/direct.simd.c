@@ -7,7 +7,7 @@
 
 #include "shade/shadow/receive.simd.h"
 
-enum { LIGHTS_A_GROUP = 16 };
+enum { LIGHTS_A_GROUP = 32 };
 
 typedef struct incidence {
     const shader_light *lamp;

@@ -84,11 +84,13 @@ WIDE_INLINE wide_vec2 inside_triangle(wide_float second, wide_float third) {
 
 void KERNEL(surface_at_pixels)(surface *point, const drawable *object, const raster_draw *draw,
                                const view *eye, wide_int triangle, const wide_vec2 *place) {
-    fetch_triangles(point, object, triangle);
     const bool perspective = view_is_perspective(eye);
     const view_row z = row_of(&draw->view_from_object, 2);
     const view_row w = perspective ? z : (view_row){.offset = 1};
     const wide_vec2 pixel = {place->x - eye->center.x, place->y - eye->center.y};
+    point->to_eye =
+        perspective ? wide3_negate(view_rays(eye, pixel)) : wide3_splat(vec3_scale(eye->forward, -1));
+    fetch_triangles(point, object, triangle);
 
     // Both distances are 0 at the weights sought, which Cramer's rule gives. The rasterizer snaps corners, so
     // a sample that it found inside can be a hair outside.
@@ -107,8 +109,6 @@ void KERNEL(surface_at_pixels)(surface *point, const drawable *object, const ras
     point->back = draw->cull_back ? wide_mask_from_bits(0) : draw->mirrored ? ~clockwise : clockwise;
     point->pixel_size = w_here * (1 / eye->scale);
     point->seed = wide_floor_int(place->y) * TSR_MAX_IMAGE_SIDE + wide_floor_int(place->x);
-    point->to_eye =
-        perspective ? wide3_negate(view_rays(eye, pixel)) : wide3_splat(vec3_scale(eye->forward, -1));
 }
 
 // In object space, towards the front. In units of the mesh's size, its square is in range at any scale.
