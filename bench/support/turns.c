@@ -71,7 +71,7 @@ machine_times bench_machines(const char *name, bench_input input, int rounds) {
         printf(" %s %.1f ms,", isa_name((isa)set), times.with_set[set]);
     }
     printf(" and on one thread %.1f ms\n", entries[ALONE].ms);
-    printf("  two renders that share nothing get %.2fx the work done, which is all that this machine gives\n",
+    printf("  two renders that share nothing get %.2fx the work done\n",
            alone / entries[TWIN].total_ms + alone / other_twin.total_ms);
     leave(&other_twin);
     for (size_t i = 0; i < count; i++) {
