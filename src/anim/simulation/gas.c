@@ -7,19 +7,17 @@
 // The share of its difference from its neighbours' velocity that a particle loses each second.
 #define VISCOSITY 4.0F
 
-enum { COPY_GRAIN = 16384 };
-
 typedef struct pushing {
     const moment *now;
     const neighbourhood *near;
     particle *particles;
-    vec3 *changed;
+    vec3 *mixed;
 } pushing;
 
 bool gas_allocate(arena *memory, size_t capacity, gas_forces *gas, tsr_error *error) {
     gas->places = ARENA_NEW(memory, vec3, capacity, error);
-    gas->changed = ARENA_NEW(memory, vec3, capacity, error);
-    return gas->places && gas->changed && neighbours_allocate(memory, capacity, &gas->near, error);
+    gas->mixed = ARENA_NEW(memory, vec3, capacity, error);
+    return gas->places && gas->mixed && neighbours_allocate(memory, capacity, &gas->near, error);
 }
 
 // Sound may cross a quarter of the reach in a step.
@@ -28,18 +26,11 @@ double gas_steps_per_second(const particle_settings *emitter) {
 }
 
 // Particles lie in the order of their birth. Reaching them from that of the cells misses the cache, so it has
-// loops of its own, in which the misses overlap.
+// a loop of its own, in which the misses overlap.
 static void fetch_velocities(void *job, size_t first, size_t end) {
     const pushing *work = job;
     for (size_t i = first; i < end; i++) {
         work->near->velocities[i] = work->particles[work->near->source[i]].velocity;
-    }
-}
-
-static void store_velocities(void *job, size_t first, size_t end) {
-    const pushing *work = job;
-    for (size_t i = first; i < end; i++) {
-        work->particles[work->near->source[i]].velocity = work->changed[i];
     }
 }
 
@@ -50,14 +41,15 @@ static void find_pressure(void *job, size_t index, const neighbour_sum *sum) {
 
 static void mix_velocity(void *job, size_t index, const neighbour_sum *sum) {
     const pushing *work = job;
-    work->changed[index] = vec3_lerp(work->near->velocities[index], sum->vector, VISCOSITY * work->now->step);
+    work->mixed[index] = vec3_lerp(work->near->velocities[index], sum->vector, VISCOSITY * work->now->step);
 }
 
 static void accelerate(void *job, size_t index, const neighbour_sum *sum) {
     const pushing *work = job;
     const particle_settings *emitter = &work->now->settings->particles;
     const float strength = SLOPE_PER_PUSH * emitter->expansion * emitter->expansion / emitter->reach;
-    work->changed[index] = vec3_add_scaled(work->changed[index], sum->vector, strength * work->now->step);
+    particle *one = &work->particles[work->near->source[index]];
+    one->velocity = vec3_add_scaled(work->mixed[index], sum->vector, strength * work->now->step);
 }
 
 bool gas_push_apart(const moment *now, gas_forces *gas, particle *particles, size_t count, tsr_error *error) {
@@ -67,11 +59,10 @@ bool gas_push_apart(const moment *now, gas_forces *gas, particle *particles, siz
     if (!neighbours_find(now->context, gas->places, count, &gas->near, error)) {
         return false;
     }
-    pushing work = {now, &gas->near, particles, gas->changed};
-    pool_run_ranges(now->context->workers, count, COPY_GRAIN, fetch_velocities, &work);
+    pushing work = {now, &gas->near, particles, gas->mixed};
+    pool_run_ranges(now->context->workers, count, NEIGHBOUR_GRAIN, fetch_velocities, &work);
     neighbours_sum(now->context, &gas->near, SUM_CROWDING, find_pressure, &work);
     neighbours_sum(now->context, &gas->near, SUM_VELOCITIES, mix_velocity, &work);
     neighbours_sum(now->context, &gas->near, SUM_PRESSURES, accelerate, &work);
-    pool_run_ranges(now->context->workers, count, COPY_GRAIN, store_velocities, &work);
     return true;
 }

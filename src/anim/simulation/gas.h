@@ -15,8 +15,8 @@ typedef struct particle {
 
 typedef struct gas_forces {
     neighbourhood near;
-    vec3 *places;  // in reaches
-    vec3 *changed; // the new velocities, in the order of `near`
+    vec3 *places; // in reaches
+    vec3 *mixed;  // the velocities after viscosity, in the order of `near`
 } gas_forces;
 
 bool gas_allocate(arena *memory, size_t capacity, gas_forces *gas, tsr_error *error);
