@@ -1,6 +1,6 @@
 // glTF's cameras, and the lights of KHR_lights_punctual. Both look along their node's -Z and ignore its
 // scale.
-#include "load/formats/gltf/gltf.h"
+#include "load/formats/gltf/reader.h"
 
 static float degrees_of(float radians) {
     return (float)((double)radians * 180 / PI);

@@ -1,5 +1,4 @@
-// glTF's animations.
-#include "load/formats/gltf/rig.h"
+#include "load/formats/gltf/clips.h"
 
 #include <string.h>
 

@@ -1,5 +1,4 @@
-// glTF's skins, the joints and weights of vertices, and morph targets.
-#include "load/formats/gltf/rig.h"
+#include "load/formats/gltf/deformers.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,8 @@
-// Opening a glTF file: the GLB container, the JSON, the version and extensions, and the buffers.
 #include "load/formats/gltf/document.h"
 
 #include "load/formats/bytes.h"
+#include "load/formats/gltf/extensions.h"
+#include "load/formats/gltf/uri.h"
 #include "load/formats/scan.h"
 
 enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, MAX_STRIDE = 252 };
@@ -68,56 +69,6 @@ static bool check_version(const gltf_object *root) {
                   : gltf_ok(root);
 }
 
-static bool is_supported(const model_draft *draft, const char *extension) {
-    static const char *const SUPPORTED[] = {
-        "KHR_lights_punctual",   "KHR_texture_transform",           "KHR_materials_unlit",
-        "KHR_mesh_quantization", "KHR_materials_emissive_strength", "EXT_mesh_gpu_instancing",
-    };
-    const span name = span_of(extension);
-    return span_is_among(name, SUPPORTED, COUNT_OF(SUPPORTED)) ||
-           (draft->options.skip_materials &&
-            (span_contains(name, "_materials_") || span_contains(name, "_texture_")));
-}
-
-static bool note_extension(model_draft *draft, const char *name) {
-    return is_supported(draft, name) ||
-           draft_warn(draft, "drawn without the extension %s, which is not supported",
-                      span_excerpt(span_of(name)).text);
-}
-
-// Finds the extensions that a file uses without declaring them. Jansson bounds the depth.
-static bool note_extensions_within(model_draft *draft, json_t *value, bool holds_extensions) {
-    bool done = true;
-    for (size_t i = 0; done && i < json_array_size(value); i++) {
-        done = note_extensions_within(draft, json_array_get(value, i), false);
-    }
-    for (void *at = json_object_iter(value); done && at; at = json_object_iter_next(value, at)) {
-        const char *key = json_object_iter_key(at);
-        done = (!holds_extensions || note_extension(draft, key)) &&
-               (strcmp(key, "extras") == 0 ||
-                note_extensions_within(draft, json_object_iter_value(at), strcmp(key, "extensions") == 0));
-    }
-    return done;
-}
-
-static bool check_declared(const gltf_object *root, const char *key, bool required) {
-    model_draft *draft = root->document->draft;
-    for (size_t i = 0; i < gltf_count(root, key); i++) {
-        const char *name = json_string_value(json_array_get(json_object_get(root->json, key), i));
-        if (!name) {
-            return GLTF_FAIL(root, "'%s' should be a list of names", key);
-        }
-        if (required && !is_supported(draft, name)) {
-            return GLTF_FAIL(root, "requires the extension %s, which is not supported",
-                             span_excerpt(span_of(name)).text);
-        }
-        if (!note_extension(draft, name)) {
-            return false;
-        }
-    }
-    return gltf_ok(root);
-}
-
 // `data` starts as what the buffer holds if it has no URI.
 static bool read_buffer(const gltf_object *buffer, file_contents *data) {
     model_draft *draft = buffer->document->draft;
@@ -159,9 +110,8 @@ bool gltf_open(gltf_document *document, model_draft *draft, file_contents file) 
     file_contents json = file;
     file_contents binary = {0};
     return (strncmp(file.bytes, "glTF", 4) != 0 || split_glb(root, file, &json, &binary)) &&
-           parse(document, json) && check_version(root) && check_declared(root, "extensionsRequired", true) &&
-           check_declared(root, "extensionsUsed", false) &&
-           note_extensions_within(draft, root->json, false) && read_buffers(document, binary);
+           parse(document, json) && check_version(root) && gltf_check_extensions(root) &&
+           read_buffers(document, binary);
 }
 
 void gltf_close(gltf_document *document) {

@@ -1,5 +1,5 @@
-// Checked access to the fields of glTF's JSON.
-#include "load/formats/gltf/document.h"
+#include "load/formats/gltf/fields.h"
+
 #include "load/formats/scan.h"
 
 #include <stdarg.h>

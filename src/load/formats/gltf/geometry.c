@@ -1,6 +1,6 @@
 // From a primitive's accessors to a mesh. Small primitives take a thread each, and a large one the whole
 // pool.
-#include "load/formats/gltf/gltf.h"
+#include "load/formats/gltf/reader.h"
 
 enum { LARGE_ELEMENT_COUNT = 1 << 18, GRAIN = 1 << 15 };
 

@@ -1,4 +1,4 @@
-#include "load/formats/gltf/gltf.h"
+#include "load/formats/gltf/reader.h"
 
 static bool read_model(model_draft *draft, file_contents file, bool imported) {
     gltf_reader reader = {.draft = draft, .imported = imported};

@@ -1,63 +1,6 @@
-// glTF's materials, with their textures, samplers and images.
-#include "load/formats/gltf/gltf.h"
-
-// OpenGL's codes.
-enum {
-    NEAREST = 9728,
-    LINEAR = 9729,
-    LINEAR_MIPMAP_LINEAR = 9987,
-    REPEAT = 10497,
-    CLAMP_TO_EDGE = 33071,
-    MIRRORED_REPEAT = 33648,
-};
-
-static texture_wrap read_wrap(const gltf_object *sampler, const char *key) {
-    const size_t code = gltf_size(sampler, key, REPEAT);
-    if (code != REPEAT && code != CLAMP_TO_EDGE && code != MIRRORED_REPEAT) {
-        gltf_error(sampler, "unknown '%s': %zu", key, code);
-    }
-    return code == CLAMP_TO_EDGE ? WRAP_CLAMP : code == MIRRORED_REPEAT ? WRAP_MIRROR : WRAP_REPEAT;
-}
-
-static texture_options read_sampler(const gltf_object *sampler) {
-    const size_t minifying = gltf_size(sampler, "minFilter", LINEAR_MIPMAP_LINEAR);
-    return (texture_options){.wrap_u = read_wrap(sampler, "wrapS"),
-                             .wrap_v = read_wrap(sampler, "wrapT"),
-                             .nearest = gltf_size(sampler, "magFilter", LINEAR) == NEAREST,
-                             .no_mipmaps = minifying == NEAREST || minifying == LINEAR};
-}
-
-static bool find_image(gltf_reader *reader, size_t index) {
-    model_draft *draft = reader->draft;
-    const gltf_object image = gltf_item(&reader->document.root, "images", index);
-    const char *path = NULL;
-    gltf_view view = {0};
-    if (!(gltf_has(&image, "bufferView") ? gltf_read_view(&image, &view)
-                                         : gltf_resolve_uri(&image, &path, &view.data))) {
-        return false;
-    }
-    const char *source =
-        path ? path : arena_format(&draft->scratch, draft->error, "%s of %s", image.place, draft->path);
-    reader->images[index] = (gltf_image){source, view.data};
-    return source != NULL;
-}
-
-// KHR_texture_transform: scale, then turn, then offset. It may also choose another set of UVs.
-static material_map read_placement(const gltf_object *use) {
-    const gltf_object transform = gltf_extension(use, "KHR_texture_transform");
-    float offset[] = {0, 0};
-    float scale[] = {1, 1};
-    gltf_numbers(&transform, "offset", offset, COUNT_OF(offset));
-    gltf_numbers(&transform, "scale", scale, COUNT_OF(scale));
-    const double angle = (double)gltf_number(&transform, "rotation", 0);
-    const float sine = (float)portable_sin(angle);
-    const float cosine = (float)portable_cos(angle);
-    const size_t set = gltf_size(&transform, "texCoord", gltf_size(use, "texCoord", 0));
-    return (material_map){.uv_set = set < MESH_UV_SETS ? (int)set : MESH_UV_SETS,
-                          .transform = {.u_axis = {scale[0] * cosine, -scale[0] * sine},
-                                        .v_axis = {scale[1] * sine, scale[1] * cosine},
-                                        .offset = {offset[0], offset[1]}}};
-}
+// glTF's materials.
+#include "load/formats/gltf/reader.h"
+#include "load/formats/gltf/textures.h"
 
 // Where a slot's map is named, and what it takes from the image.
 typedef struct map_source {
@@ -88,34 +31,6 @@ static const map_source IMPORTED_MAPS[] = {
     {"extras", "bumpTexture", .guess = GUESS_NORMAL_OR_HEIGHT, .slot = MAP_NORMAL},
 };
 
-static bool want_map(gltf_reader *reader, const gltf_object *use, material *surface,
-                     const map_source *source) {
-    const gltf_object given = gltf_follow(use, "index", "textures");
-    const gltf_object sampler = gltf_follow(&given, "sampler", "samplers");
-    const size_t image = gltf_index(&given, "source", "images");
-    wanted_map wanted = {surface, source->slot, read_placement(use), .guess = source->guess,
-                         .request.options = read_sampler(&sampler)};
-    if (!use->json || !gltf_require(use, "index")) {
-        return gltf_ok(use);
-    }
-    if (image == GLTF_NONE) {
-        return draft_warn(reader->draft, "drawn without %s, which has no 'source'", given.place);
-    }
-    if (wanted.placement.uv_set == MESH_UV_SETS) {
-        return draft_warn(reader->draft, "drawn without %s: only the first %d sets of UVs are read",
-                          use->place, MESH_UV_SETS);
-    }
-    const gltf_image *found = &reader->images[image];
-    if (!found->source && !find_image(reader, image)) {
-        return false;
-    }
-    wanted.request.source = found->source;
-    wanted.request.bytes = found->data.bytes;
-    wanted.request.size = found->data.size;
-    wanted.request.options.channel = source->channel;
-    return draft_want_map(reader->draft, wanted);
-}
-
 static bool want_maps(gltf_reader *reader, const gltf_object *given, material *surface,
                       const map_source *sources, size_t count) {
     bool done = true;
@@ -124,7 +39,9 @@ static bool want_maps(gltf_reader *reader, const gltf_object *given, material *s
         const gltf_object use = gltf_member(&holder, source->key);
         const bool shows = source->slot == MAP_OPACITY ? surface->alpha != ALPHA_OPAQUE
                                                        : source->slot == MAP_COLOR || !surface->unlit;
-        done = !shows || want_map(reader, &use, surface, source);
+        const wanted_map wanted = {surface, source->slot, .request.options.channel = source->channel,
+                                   .guess = source->guess};
+        done = !shows || gltf_want_map(reader, &use, wanted);
     }
     return done;
 }

@@ -1,5 +1,5 @@
 // glTF's meshes: which the scene needs, and what each primitive is made of.
-#include "load/formats/gltf/gltf.h"
+#include "load/formats/gltf/reader.h"
 
 typedef struct geometry_table {
     gltf_geometry *items;

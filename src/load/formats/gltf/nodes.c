@@ -1,5 +1,5 @@
 // glTF's node hierarchy, the choice of a scene, and the placing of meshes in it.
-#include "load/formats/gltf/gltf.h"
+#include "load/formats/gltf/reader.h"
 
 static gltf_object node_at(const gltf_reader *reader, size_t index) {
     return gltf_item(&reader->document.root, "nodes", index);

@@ -1,5 +1,5 @@
-// glTF's URIs: percent-encoded paths, and data written in place.
-#include "load/formats/gltf/document.h"
+#include "load/formats/gltf/uri.h"
+
 #include "load/formats/scan.h"
 
 #include <strings.h>

@@ -1,8 +1,8 @@
-// The stages of reading what lets a glTF model move.
-#ifndef LOAD_FORMATS_GLTF_RIG_H
-#define LOAD_FORMATS_GLTF_RIG_H
+// What the readers of skins, morph targets and animations share.
+#ifndef LOAD_FORMATS_GLTF_RIG_READER_H
+#define LOAD_FORMATS_GLTF_RIG_READER_H
 
-#include "load/formats/gltf/gltf.h"
+#include "load/formats/gltf/reader.h"
 #include "scene/rig.h"
 
 // Of keys, skins and morph targets together, once unpacked.
@@ -32,11 +32,5 @@ const float *gltf_rig_floats(rig_reader *reader, const gltf_accessor *accessor);
 
 // The object's name, or else its index as text.
 const char *gltf_rig_name(const gltf_object *object, size_t index);
-
-// NULL on failure.
-const mesh_deformer *gltf_read_deformer(rig_reader *reader, const gltf_geometry *geometry);
-const rig_skin *gltf_read_skin(rig_reader *reader, const gltf_object *given);
-
-bool gltf_read_clips(rig_reader *reader);
 
 #endif

@@ -1,7 +1,7 @@
 // The stages of reading a glTF file, and the tables that they fill. Everything here is in the draft's scratch
 // memory, but for what the finished model points to.
-#ifndef LOAD_FORMATS_GLTF_GLTF_H
-#define LOAD_FORMATS_GLTF_GLTF_H
+#ifndef LOAD_FORMATS_GLTF_READER_H
+#define LOAD_FORMATS_GLTF_READER_H
 
 #include "load/formats/gltf/accessor.h"
 
