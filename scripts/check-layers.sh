@@ -1,6 +1,6 @@
 #!/bin/sh
-# Checks that each folder of the library includes only itself and those before it, and that the command
-# includes only the public header.
+# Checks that each folder of the library includes only itself and those before it, that the command
+# includes only the public header, and that the importer includes only base/.
 #
 # usage: check-layers.sh FOLDER...    (from the bottom up)
 set -eu
@@ -21,4 +21,5 @@ for folder; do
     check "$folder" "$allowed"
 done
 check cli 'tessera\.h|cli/'
+check importer 'base/|importer/'
 exit $status

@@ -1,5 +1,6 @@
-// Clips of node transforms and of morph weights.
-#include "importer/importer.h"
+#include "importer/animations.h"
+
+#include "importer/report.h"
 
 #include <assimp/cimport.h>
 #include <string.h>

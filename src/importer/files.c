@@ -1,8 +1,10 @@
-// The files that assimp asks for: the model, and any that the model names.
+#include "importer/files.h"
+
 #include "base/confine.h"
-#include "importer/importer.h"
+#include "importer/report.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 static FILE *stream_of(const struct aiFile *file) {

@@ -1,6 +1,7 @@
-// The GLB's lists, buffer and container. Its numbers are in this machine's byte order, which is
-// little-endian.
-#include "importer/importer.h"
+// Numbers are written in this machine's byte order, which is little-endian.
+#include "importer/glb.h"
+
+#include "importer/report.h"
 
 #include <math.h>
 #include <stdio.h>

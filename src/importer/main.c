@@ -1,10 +1,19 @@
+// tessera-assimp: reads a model with assimp and writes it as GLB. It is a program of its own so that assimp's
+// crashes, hangs and appetite for memory stay out of the renderer, whose side is load/formats/imported.c.
+//
+// Its output is any number of lines "warning: ...", and then either a line "error: ..." or the GLB.
+//
 // Usage: tessera-assimp MODEL SECONDS MEBIBYTES [FOLDER]
-#include "importer/importer.h"
+#include "importer/animations.h"
+#include "importer/files.h"
+#include "importer/materials.h"
+#include "importer/meshes.h"
+#include "importer/nodes.h"
+#include "importer/report.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -13,41 +22,6 @@
 // The time limit counts processor time, so that a busy machine does not reach it. The clock may run this much
 // longer.
 enum { WALL_TIME_FACTOR = 10 };
-
-static void say(const char *kind, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
-static void say(const char *kind, const char *format, va_list arguments) {
-    char text[1024];
-    vsnprintf(text, sizeof text, format, arguments);
-    for (char *letter = text; *letter; letter++) {
-        *letter = (unsigned char)*letter < ' ' ? ' ' : *letter;
-    }
-    printf("%s: %s\n", kind, text);
-}
-
-void importer_warn(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    say("warning", format, arguments);
-    va_end(arguments);
-}
-
-void importer_fail(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    say("error", format, arguments);
-    va_end(arguments);
-    fflush(stdout);
-    _exit(2);
-}
-
-void *importer_allocate(size_t count, size_t size) {
-    void *items = calloc(count + 1, size);
-    if (!items) {
-        importer_fail(OUT_OF_MEMORY);
-    }
-    return items;
-}
 
 static void *allocate_for_json(size_t size) {
     return importer_allocate(size, 1);

@@ -1,7 +1,8 @@
-// From assimp's materials to glTF's. Maps that glTF has no place for go in "extras".
+#include "importer/materials.h"
+
 #include "base/elementary.h"
 #include "base/file.h"
-#include "importer/importer.h"
+#include "importer/report.h"
 
 #include <assimp/material.h>
 #include <ctype.h>

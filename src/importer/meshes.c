@@ -1,5 +1,6 @@
-// Meshes, with their morph targets and skins. After assimp's sorting, each has one kind of primitive.
-#include "importer/importer.h"
+#include "importer/meshes.h"
+
+#include "importer/report.h"
 
 #include <math.h>
 #include <stdio.h>

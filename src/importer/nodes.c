@@ -1,6 +1,4 @@
-// The node tree. glTF allows a node one mesh and one skin, so each of assimp's meshes hangs on a child of its
-// own.
-#include "importer/importer.h"
+#include "importer/nodes.h"
 
 #include <assimp/cimport.h>
 #include <string.h>

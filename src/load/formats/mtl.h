@@ -1,5 +1,4 @@
-// The materials of an OBJ file: the names that it uses, the MTL files that define them, and how their classic
-// lighting terms become metallic-roughness.
+// The materials of an OBJ file: the names that it uses, and the MTL files that define them.
 #ifndef LOAD_FORMATS_MTL_H
 #define LOAD_FORMATS_MTL_H
 
@@ -54,8 +53,5 @@ bool mtl_add_files(mtl_library *library, span names);
 
 // Reads the files into the entries.
 bool mtl_read_files(mtl_library *library);
-
-// Reads the files, and gives a material for each entry, with its maps loaded.
-const material *mtl_materials(mtl_library *library, const raw_mesh *raw);
 
 #endif

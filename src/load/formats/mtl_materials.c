@@ -1,5 +1,4 @@
-// From MTL's classic terms to metallic-roughness. docs/formats.md gives the same rules for users.
-#include "load/formats/mtl.h"
+#include "load/formats/mtl_materials.h"
 
 #include "mesh/cluster.h"
 

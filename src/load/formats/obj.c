@@ -1,6 +1,6 @@
-#include "load/formats/obj.h"
-
-#include "load/formats/mtl.h"
+// Wavefront OBJ, from its chunks and materials to parts of a model.
+#include "load/formats/mtl_materials.h"
+#include "load/formats/obj_chunks.h"
 #include "load/formats/vertex_colors.h"
 
 enum { CHUNK_BYTES = 1 << 18 };

@@ -1,4 +1,4 @@
-#include "load/formats/obj.h"
+#include "load/formats/obj_chunks.h"
 
 #include "base/hash.h"
 

@@ -1,5 +1,6 @@
-#include "load/formats/ply.h"
-
+// Stanford PLY, from its header and records to parts of a model.
+#include "load/formats/ply_header.h"
+#include "load/formats/ply_records.h"
 #include "load/formats/vertex_colors.h"
 
 // An element that the file lacks has no records and no properties.

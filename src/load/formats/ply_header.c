@@ -1,4 +1,4 @@
-#include "load/formats/ply.h"
+#include "load/formats/ply_header.h"
 
 static bool read_type(const ply_file *file, span *line, ply_type *type, tsr_error *error) {
     static const char *const NAMES[][2] = {{"char", "int8"},     {"uchar", "uint8"},   {"short", "int16"},

@@ -1,6 +1,8 @@
 // The body of a PLY file, a record at a time. A serial skim finds where each chunk of records starts; the
 // chunks are then parsed in parallel, straight into place.
-#include "load/formats/ply.h"
+#include "load/formats/ply_records.h"
+
+#include "load/formats/ply_table.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // The short way through binary PLY. Nearly always every record of an element has the same size, because each
 // list is as long as in the first record. The element is then a table, and is read a column at a time.
-#include "load/formats/ply.h"
+#include "load/formats/ply_table.h"
 
 typedef struct table_check {
     const ply_element *element;

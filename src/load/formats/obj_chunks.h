@@ -1,7 +1,7 @@
 // Wavefront OBJ, read in two parallel passes over chunks of lines. The first counts, which tells each chunk
 // where its items go and what a negative index means there; the second parses straight into place.
-#ifndef LOAD_FORMATS_OBJ_H
-#define LOAD_FORMATS_OBJ_H
+#ifndef LOAD_FORMATS_OBJ_CHUNKS_H
+#define LOAD_FORMATS_OBJ_CHUNKS_H
 
 #include "load/formats/draft.h"
 #include "load/formats/scan.h"

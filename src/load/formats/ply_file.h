@@ -1,6 +1,6 @@
 // Stanford PLY: a header that declares elements and their properties, then their records as text or binary.
-#ifndef LOAD_FORMATS_PLY_H
-#define LOAD_FORMATS_PLY_H
+#ifndef LOAD_FORMATS_PLY_FILE_H
+#define LOAD_FORMATS_PLY_FILE_H
 
 #include "load/formats/bytes.h"
 #include "load/formats/draft.h"
@@ -120,23 +120,5 @@ static inline vec4 ply_color(const ply_element *element, vec4 given) {
     return (vec4){given.x / full[PLY_RED], given.y / full[PLY_GREEN], given.z / full[PLY_BLUE],
                   element->has[PLY_ALPHA] ? given.w / full[PLY_ALPHA] : 1};
 }
-
-// Fills in the file as far as `body`.
-bool ply_read_header(ply_file *file, model_draft *draft);
-
-// Skims the body, to find each element's chunks and count the faces.
-bool ply_find_chunks(ply_file *file, model_draft *draft);
-
-// Parses an element's chunks, in parallel, into whichever of the file's arrays are there.
-bool ply_read_element(ply_file *file, const ply_element *element, model_draft *draft);
-
-// Whether the element that begins `rest` is a table; if so, sets its layout.
-bool ply_find_table(const ply_file *file, ply_element *element, span rest, pool *workers);
-
-// False if the chunk has to be read a record at a time, which also finds the words for a fault in it.
-bool ply_read_table_chunk(const ply_file *file, const ply_element *element, size_t index);
-
-// NULL if it has none.
-const ply_property *ply_corner_list(const ply_element *element);
 
 #endif

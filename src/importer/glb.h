@@ -1,15 +1,10 @@
-// tessera-assimp: reads a model with assimp and writes it as GLB. It is a program of its own so that assimp's
-// crashes, hangs and appetite for memory stay out of the renderer, whose side is load/formats/imported.c.
-//
-// Its output is any number of lines "warning: ...", and then either a line "error: ..." or the GLB. Whatever
-// fails ends the program, so nothing here returns an error or frees memory.
-#ifndef IMPORTER_IMPORTER_H
-#define IMPORTER_IMPORTER_H
+// The GLB that the importer writes: its lists, buffer and container.
+#ifndef IMPORTER_GLB_H
+#define IMPORTER_GLB_H
 
 #include "base/arena.h"
 #include "base/array.h"
 
-#include <assimp/cfileio.h>
 #include <assimp/scene.h>
 #include <jansson.h>
 #include <stdint.h>
@@ -26,18 +21,6 @@ typedef struct glb {
     json_t *image_places; // from each texture's path
 } glb;
 
-void importer_warn(const char *format, ...) PRINTF_LIKE(1);
-_Noreturn void importer_fail(const char *format, ...) PRINTF_LIKE(1);
-
-// What assimp says when it runs out of memory, and so what we do.
-#define OUT_OF_MEMORY "std::bad_alloc"
-
-// Zeroed, and never NULL.
-void *importer_allocate(size_t count, size_t size);
-
-// Opens only regular files, and with a `folder` only those within it.
-struct aiFileIO importer_files(char *folder);
-
 glb glb_begin(const imported_scene *scene);
 void glb_write(glb *file);
 
@@ -53,11 +36,5 @@ json_t *glb_numbers(const float *values, size_t count);
 
 // By columns, as glTF has them.
 void glb_matrix(const struct aiMatrix4x4 *matrix, float columns[16]);
-
-// In this order.
-void glb_add_materials(glb *file);
-void glb_add_nodes(glb *file);
-void glb_add_meshes(glb *file);
-void glb_add_animations(glb *file);
 
 #endif

@@ -1,0 +1,9 @@
+// From assimp's materials to glTF's. Maps that glTF has no place for go in "extras".
+#ifndef IMPORTER_MATERIALS_H
+#define IMPORTER_MATERIALS_H
+
+#include "importer/glb.h"
+
+void glb_add_materials(glb *file);
+
+#endif
