@@ -2,9 +2,9 @@
 # scene reference and the JSON Schema from the key tables. `make test` fails while those two are stale, and checks
 # the example scenes against their goldens.
 
-REFERENCE_TOOL := $(BUILD)/scene-reference
+DOCGEN := $(BUILD)/docgen
 
-$(REFERENCE_TOOL): $(call objects_of,$(wildcard src/reference/*.c)) $(ARCHIVE)
+$(DOCGEN): $(call objects_of,$(wildcard src/docgen/*.c)) $(ARCHIVE)
 	@$(LINK) $^ $(LIBRARIES) -o $@
 
 .PHONY: demo pictures reference test-reference test-scenes
@@ -17,15 +17,15 @@ pictures: all
 	done
 	$(BUILD)/tessera render scenes/cornell.scene.yaml --size 480x480 --samples 16 -o docs/images/cornell.jpg
 
-reference: $(REFERENCE_TOOL)
-	$(REFERENCE_TOOL) page > docs/scene-reference.md
-	$(REFERENCE_TOOL) schema > docs/scene.schema.json
+reference: $(DOCGEN)
+	$(DOCGEN) page > docs/scene-reference.md
+	$(DOCGEN) schema > docs/scene.schema.json
 
 test: test-reference test-scenes
 test-scenes: $(BUILD)/tessera
 	@$< test scenes --quiet --out $(BUILD)/scenes-report
 
-test-reference: $(REFERENCE_TOOL)
-	@$(REFERENCE_TOOL) page | diff docs/scene-reference.md - && \
-	 $(REFERENCE_TOOL) schema | diff docs/scene.schema.json - || \
+test-reference: $(DOCGEN)
+	@$(DOCGEN) page | diff docs/scene-reference.md - && \
+	 $(DOCGEN) schema | diff docs/scene.schema.json - || \
 	 { echo "The scene reference is stale: run 'make reference'." >&2; exit 1; }

@@ -2,9 +2,9 @@
 // picture, the AO layer and the error map.
 #include "base/elementary.h"
 #include "image/codec.h"
+#include "image/font.h"
 #include "review/metrics/heat_map.h"
 #include "review/metrics/pair.h"
-#include "review/sweep/font.h"
 #include "review/sweep/sweep.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 // A small bitmap font for labelling pictures.
-#ifndef REVIEW_SWEEP_FONT_H
-#define REVIEW_SWEEP_FONT_H
+#ifndef IMAGE_FONT_H
+#define IMAGE_FONT_H
 
 #include "tessera/image.h"
 

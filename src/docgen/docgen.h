@@ -1,6 +1,6 @@
-// The build tool that writes the scene reference and the JSON Schema from the key tables.
-#ifndef REFERENCE_REFERENCE_H
-#define REFERENCE_REFERENCE_H
+// The docs generator, which writes the scene reference and the JSON Schema from the key tables.
+#ifndef DOCGEN_DOCGEN_H
+#define DOCGEN_DOCGEN_H
 
 #include "load/scene/keys.h"
 

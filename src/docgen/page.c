@@ -1,5 +1,5 @@
 // The reference page, in Markdown.
-#include "reference/reference.h"
+#include "docgen/docgen.h"
 
 #include "load/scene/values.h"
 

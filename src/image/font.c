@@ -1,7 +1,6 @@
-#include "review/sweep/font.h"
+#include "image/font.h"
 
 #include "image/image.h"
-#include "review/text.h"
 
 #include <string.h>
 
@@ -98,8 +97,9 @@ static void draw_glyph(tsr_image *image, int left, int top, int character, uint8
 void font_draw(tsr_image *image, int x, int y, int width, const char *text, uint8_t ink) {
     for (int room = width / FONT_ADVANCE; room > 0 && *text; room--, x += FONT_ADVANCE) {
         const bool cut = room <= 3 && strlen(text) > (size_t)room;
-        const int size = text_character_size(text);
         draw_glyph(image, x, y, cut ? '.' : (uint8_t)*text, ink);
-        text += size == 0 ? 1 : size;
+        do {
+            text++;
+        } while ((*text & 0xc0) == 0x80); // the rest of a UTF-8 sequence
     }
 }

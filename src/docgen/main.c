@@ -1,5 +1,5 @@
+#include "docgen/docgen.h"
 #include "load/scene/keyframes.h"
-#include "reference/reference.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -36,6 +36,6 @@ int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], "schema") == 0) {
         return print_schema(tables) ? 0 : 1;
     }
-    fputs("usage: scene-reference page|schema\n", stderr);
+    fputs("usage: docgen page|schema\n", stderr);
     return 2;
 }

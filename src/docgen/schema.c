@@ -1,5 +1,5 @@
 // The JSON Schema, for editors. It checks names, types and ranges; the loader also checks how keys combine.
-#include "reference/reference.h"
+#include "docgen/docgen.h"
 
 #include <jansson.h>
 #include <math.h>
