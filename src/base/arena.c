@@ -1,13 +1,12 @@
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the C library's switch for madvise
-#define _DEFAULT_SOURCE
 #include "base/arena.h"
+
+#include "base/platform/machine.h"
 
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 // Each allocation is a calloc of its own, so that sanitizers see its bounds and large ones come as untouched
 // pages.
@@ -20,18 +19,6 @@ enum { OVERHEAD = sizeof(arena_block) + 2 * (size_t)ARENA_ALIGNMENT };
 static void *payload(arena_block *block) {
     char *start = (char *)(block + 1);
     return start + (-(uintptr_t)start & (ARENA_ALIGNMENT - 1));
-}
-
-void prefer_huge_pages(void *start, size_t size) {
-#ifdef MADV_HUGEPAGE
-    const size_t huge_page = (size_t)2 << 20;
-    const size_t skipped = -(uintptr_t)start & (huge_page - 1);
-    if (size >= 2 * huge_page) {
-        madvise((char *)start + skipped, (size - skipped) & ~(huge_page - 1), MADV_HUGEPAGE);
-    }
-#else
-    (void)start, (void)size;
-#endif
 }
 
 void *arena_allocate(arena *memory, size_t count, size_t size, tsr_error *error) {

@@ -26,9 +26,6 @@ void *arena_allocate(arena *memory, size_t count, size_t size, tsr_error *error)
 void *arena_copy(arena *memory, const void *items, size_t count, size_t size, tsr_error *error);
 char *arena_format(arena *memory, tsr_error *error, const char *format, ...) PRINTF_LIKE(3);
 
-// For a large block that is not yet touched: faulting it in 4 KiB at a time can cost more than filling it.
-void prefer_huge_pages(void *start, size_t size);
-
 // Frees one allocation early. No other thread may be using the arena.
 void arena_release(arena *memory, const void *allocation);
 

@@ -1,17 +1,17 @@
 #include "base/confine.h"
 
+#include "base/platform/filesystem.h"
+
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 const char *confine_resolve(arena *memory, const char *folder, tsr_error *error) {
-    char real[PATH_MAX];
-    struct stat status;
-    const bool exists = realpath(folder, real) && stat(real, &status) == 0;
-    if (!exists || !S_ISDIR(status.st_mode)) {
+    char real[PATH_CAPACITY];
+    path_status status;
+    const bool exists = path_resolve(folder, real) && path_examine(real, &status);
+    if (!exists || status.kind != PATH_FOLDER) {
         error_set(error, "cannot confine files to %s: %s", folder, strerror(exists ? ENOTDIR : errno));
         return NULL;
     }
@@ -21,8 +21,7 @@ const char *confine_resolve(arena *memory, const char *folder, tsr_error *error)
 // Shortens `path` to the nearest thing above it that exists. False if that would pass over a "..", which
 // could lead anywhere once the missing folders are made.
 static bool drop_missing_parts(char *path) {
-    struct stat status;
-    while (lstat(path, &status) != 0) {
+    while (!path_is_taken(path)) {
         char *last = path + (path_file_name(path) - path);
         if (strcmp(last, "..") == 0 || strcmp(path, ".") == 0 || strcmp(path, "/") == 0) {
             return false;
@@ -37,12 +36,12 @@ static bool drop_missing_parts(char *path) {
 }
 
 static bool is_within(const char *folder, const char *path) {
-    char existing[PATH_MAX];
-    char real[PATH_MAX];
+    char existing[PATH_CAPACITY];
+    char real[PATH_CAPACITY];
     const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
     return (size_t)snprintf(existing, sizeof existing, "%s", path) < sizeof existing &&
-           drop_missing_parts(existing) && realpath(existing, real) && strncmp(real, folder, length) == 0 &&
-           (real[length] == '/' || real[length] == '\0');
+           drop_missing_parts(existing) && path_resolve(existing, real) &&
+           strncmp(real, folder, length) == 0 && (real[length] == '/' || real[length] == '\0');
 }
 
 bool confine_check(const char *folder, const char *path, tsr_error *error) {

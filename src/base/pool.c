@@ -1,7 +1,7 @@
 #include "base/pool.h"
 
-#include <pthread.h>
-#include <signal.h>
+#include "base/platform/thread.h"
+
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -17,18 +17,18 @@ typedef struct batch {
 } batch;
 
 struct pool {
-    pthread_mutex_t lock;
-    pthread_cond_t posted, drained;
+    os_mutex lock;
+    os_condition posted, drained;
     batch *current; // NULL between batches
     int busy;       // helper threads inside the current batch
     bool closing;
     int thread_count;
-    pthread_t threads[]; // [0] is the caller's and stays unused
+    os_thread threads[]; // [0] is the caller's and stays unused
 };
 
 static int own_worker_number(const pool *workers) {
     for (int worker = 1; worker < workers->thread_count; worker++) {
-        if (pthread_equal(workers->threads[worker], pthread_self())) {
+        if (thread_is_current(workers->threads[worker])) {
             return worker;
         }
     }
@@ -40,64 +40,59 @@ static void drain(pool *workers, batch *work, int worker) {
         tsr_error error;
         if (!work->task(work->job, index, worker, &error)) {
             atomic_store(&work->next, work->count);
-            pthread_mutex_lock(&workers->lock);
+            mutex_lock(&workers->lock);
             if (index < work->failed_index) {
                 work->failed_index = index;
                 *work->error = error;
             }
-            pthread_mutex_unlock(&workers->lock);
+            mutex_unlock(&workers->lock);
         }
     }
 }
 
 static void *serve(void *argument) {
     pool *workers = argument;
-    pthread_mutex_lock(&workers->lock);
+    mutex_lock(&workers->lock);
     const int worker = own_worker_number(workers);
     while (!workers->closing) {
         batch *work = workers->current;
         if (!work || atomic_load(&work->next) >= work->count) {
-            pthread_cond_wait(&workers->posted, &workers->lock);
+            condition_wait(&workers->posted, &workers->lock);
             continue;
         }
         workers->busy++;
-        pthread_mutex_unlock(&workers->lock);
+        mutex_unlock(&workers->lock);
         drain(workers, work, worker);
-        pthread_mutex_lock(&workers->lock);
+        mutex_lock(&workers->lock);
         if (--workers->busy == 0) {
-            pthread_cond_signal(&workers->drained);
+            condition_broadcast(&workers->drained);
         }
     }
-    pthread_mutex_unlock(&workers->lock);
+    mutex_unlock(&workers->lock);
     return NULL;
 }
 
-// Helper threads block every signal, which leaves Ctrl-C to the caller's thread. Returns an errno value.
+// Returns an errno value.
 static int start_threads(pool *workers, int threads) {
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    pthread_mutex_lock(&workers->lock);
+    mutex_lock(&workers->lock);
     int status = 0;
     while (status == 0 && workers->thread_count < threads) {
-        status = pthread_create(&workers->threads[workers->thread_count], NULL, serve, workers);
+        status = thread_start(&workers->threads[workers->thread_count], serve, workers);
         workers->thread_count += status == 0;
     }
-    pthread_mutex_unlock(&workers->lock);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    mutex_unlock(&workers->lock);
     return status;
 }
 
 pool *pool_create(int threads, tsr_error *error) {
-    pool *workers = calloc(1, sizeof *workers + (size_t)threads * sizeof(pthread_t));
+    pool *workers = calloc(1, sizeof *workers + (size_t)threads * sizeof(os_thread));
     if (!workers) {
         error_set(error, "out of memory");
         return NULL;
     }
-    pthread_mutex_init(&workers->lock, NULL);
-    pthread_cond_init(&workers->posted, NULL);
-    pthread_cond_init(&workers->drained, NULL);
+    mutex_create(&workers->lock);
+    condition_create(&workers->posted);
+    condition_create(&workers->drained);
     workers->thread_count = 1;
     const int status = start_threads(workers, threads);
     if (status != 0) {
@@ -112,16 +107,16 @@ void pool_free(pool *workers) {
     if (!workers) {
         return;
     }
-    pthread_mutex_lock(&workers->lock);
+    mutex_lock(&workers->lock);
     workers->closing = true;
-    pthread_cond_broadcast(&workers->posted);
-    pthread_mutex_unlock(&workers->lock);
+    condition_broadcast(&workers->posted);
+    mutex_unlock(&workers->lock);
     for (int worker = 1; worker < workers->thread_count; worker++) {
-        pthread_join(workers->threads[worker], NULL);
+        thread_join(workers->threads[worker]);
     }
-    pthread_cond_destroy(&workers->drained);
-    pthread_cond_destroy(&workers->posted);
-    pthread_mutex_destroy(&workers->lock);
+    condition_destroy(&workers->drained);
+    condition_destroy(&workers->posted);
+    mutex_destroy(&workers->lock);
     free(workers);
 }
 
@@ -132,23 +127,23 @@ int pool_threads(const pool *workers) {
 bool pool_try(pool *workers, size_t count, pool_fallible_task *task, void *job, tsr_error *error) {
     batch work = {.task = task, .job = job, .count = count, .failed_index = SIZE_MAX, .error = error};
 
-    pthread_mutex_lock(&workers->lock);
+    mutex_lock(&workers->lock);
     const bool shared = !workers->current && count > 1;
     if (shared) {
         workers->current = &work;
-        pthread_cond_broadcast(&workers->posted);
+        condition_broadcast(&workers->posted);
     }
-    pthread_mutex_unlock(&workers->lock);
+    mutex_unlock(&workers->lock);
 
     drain(workers, &work, own_worker_number(workers));
 
     if (shared) {
-        pthread_mutex_lock(&workers->lock);
+        mutex_lock(&workers->lock);
         while (workers->busy > 0) {
-            pthread_cond_wait(&workers->drained, &workers->lock);
+            condition_wait(&workers->drained, &workers->lock);
         }
         workers->current = NULL;
-        pthread_mutex_unlock(&workers->lock);
+        mutex_unlock(&workers->lock);
     }
     return work.failed_index == SIZE_MAX;
 }

@@ -7,7 +7,7 @@
 // Starts as {0}, and is freed with its arena. Several threads may use it at once.
 typedef struct source_list {
     arena memory;
-    struct source_file *newest; // exchanged atomically
+    struct source_file *root; // of a hash trie, whose links are set atomically
 } source_list;
 
 bool sources_add(source_list *sources, const char *path, tsr_error *error);

@@ -3,7 +3,6 @@
 #include "review/report/report.h"
 
 #include <string.h>
-#include <unistd.h>
 
 enum { REFERENCE, IMAGE, SIDES };
 
@@ -132,7 +131,7 @@ static bool add_folder_pair(tsr_report *report, const char *const folders[SIDES]
         if (!paths[side]) {
             return false;
         }
-        present[side] = access(paths[side], F_OK) == 0;
+        present[side] = path_exists(paths[side]);
     }
     // A name that neither has is a broken link, which reading will report.
     const check_record record = {

@@ -2,10 +2,8 @@
 
 #include "base/confine.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct open_folder {
     const char *path;
@@ -22,14 +20,14 @@ static bool list_entry(arena *memory, const open_folder *parent, const char *nam
     open_folder entry = {path_join(memory, parent->path, name, error),
                          path_join(memory, parent->inner_path, name, error), parent->confine_folder,
                          .parent = parent};
-    struct stat status;
+    path_status status;
     if (!entry.path || !entry.inner_path) {
         return false;
     }
-    if (stat(entry.path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+    if (!path_examine(entry.path, &status) || status.kind != PATH_FOLDER) {
         return ARRAY_PUSH(*files, entry.inner_path, error); // whoever opens a broken link will say so
     }
-    entry.identity = (file_identity){status.st_dev, status.st_ino};
+    entry.identity = status.identity;
     for (const open_folder *above = parent; above; above = above->parent) {
         if (file_identity_order(&above->identity, &entry.identity) == 0) {
             return true;
@@ -38,22 +36,16 @@ static bool list_entry(arena *memory, const open_folder *parent, const char *nam
     return list(memory, &entry, files, error);
 }
 
-static int is_visible(const struct dirent *entry) {
-    return entry->d_name[0] != '.';
-}
-
 static bool list(arena *memory, const open_folder *folder, path_list *files, tsr_error *error) {
     if (!confine_check(folder->confine_folder, folder->path, error)) {
         return false;
     }
-    struct dirent **entries = NULL;
-    const int count = scandir(folder->path, &entries, is_visible, NULL);
-    bool done = count >= 0 || FAIL(error, "%s: %s", folder->path, strerror(errno));
-    for (int index = 0; index < count; index++) {
-        done = done && list_entry(memory, folder, entries[index]->d_name, files, error);
-        free(entries[index]);
+    path_list names = {0};
+    bool done = folder_read(memory, folder->path, &names, error);
+    for (size_t index = 0; done && index < names.count; index++) {
+        done = names.items[index][0] == '.' || list_entry(memory, folder, names.items[index], files, error);
     }
-    free(entries);
+    ARRAY_FREE(names);
     return done;
 }
 
@@ -92,20 +84,20 @@ char *path_join(arena *memory, const char *folder, const char *name, tsr_error *
 }
 
 bool path_is_folder(const char *path, bool *is_folder, tsr_error *error) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
+    path_status status;
+    if (!path_examine(path, &status)) {
         return FAIL(error, "%s: %s", path, strerror(errno));
     }
-    *is_folder = S_ISDIR(status.st_mode);
+    *is_folder = status.kind == PATH_FOLDER;
     return true;
 }
 
 bool path_identity(const char *path, file_identity *identity) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
+    path_status status;
+    if (!path_examine(path, &status)) {
         return false;
     }
-    *identity = (file_identity){status.st_dev, status.st_ino};
+    *identity = status.identity;
     return true;
 }
 

@@ -2,12 +2,7 @@
 #ifndef REVIEW_FOLDER_H
 #define REVIEW_FOLDER_H
 
-#include "base/arena.h"
-#include "base/array.h"
-
-#include <stdint.h>
-
-typedef ARRAY(const char *) path_list;
+#include "base/platform/filesystem.h"
 
 // Appends the path within `folder` of every file at any depth, and sorts the list. Names that begin with a
 // dot are passed over. Symbolic links are followed, except back into a folder that holds them. A
@@ -23,11 +18,6 @@ char *path_join(arena *memory, const char *folder, const char *name, tsr_error *
 
 // Fails if there is nothing at `path`.
 bool path_is_folder(const char *path, bool *is_folder, tsr_error *error);
-
-// What is the same for all paths to one file.
-typedef struct file_identity {
-    uint64_t device, inode;
-} file_identity;
 
 // False if there is nothing at `path`.
 bool path_identity(const char *path, file_identity *identity);

@@ -1,6 +1,7 @@
 #include "review/text.h"
 
-#include <locale.h>
+#include "base/platform/locale.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,19 +24,24 @@ static char *print_to_memory(text_writer *write, const void *subject, size_t *si
     return bytes;
 }
 
+typedef struct printing {
+    text_writer *write;
+    const void *subject;
+    char *bytes;
+    size_t size;
+} printing;
+
+static bool print(void *argument) {
+    printing *job = argument;
+    job->bytes = print_to_memory(job->write, job->subject, &job->size);
+    return job->bytes != NULL;
+}
+
 bool text_save(const char *path, text_writer *write, const void *subject, tsr_error *error) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    size_t size = 0;
-    char *bytes = NULL;
-    if (plain) {
-        locale_t previous = uselocale(plain);
-        bytes = print_to_memory(write, subject, &size);
-        uselocale(previous);
-        freelocale(plain);
-    }
-    const bool done =
-        bytes ? tsr_write_file(path, bytes, size, error) : FAIL(error, "%s: out of memory", path);
-    free(bytes);
+    printing job = {.write = write, .subject = subject};
+    const bool done = locale_run_plain(print, &job, error) ? tsr_write_file(path, job.bytes, job.size, error)
+                                                           : FAIL(error, "%s: out of memory", path);
+    free(job.bytes);
     return done;
 }
 

@@ -1,6 +1,7 @@
 // Reads PNG files. Every chunk's checksum is verified. The layouts that renderers write are inflated by
 // libdeflate, at several times stb_image's speed; that reads the rest (palettes, interlacing, colour keys).
 #include "base/arena.h"
+#include "base/platform/machine.h"
 #include "image/formats/formats.h"
 #include "image/formats/png.h"
 

@@ -1,7 +1,7 @@
 #include "load/formats/draft.h"
 
 #include "base/confine.h"
-#include "base/hash.h"
+#include "base/platform/filesystem.h"
 #include "mesh/cluster.h"
 #include "mesh/triangulate.h"
 #include "mesh/vertex.h"
@@ -9,7 +9,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 void *array_maker_make(array_maker *maker, size_t count, size_t size) {
     void *items = count > 0 ? arena_allocate(maker->memory, count, size, maker->error) : NULL;
@@ -54,13 +53,7 @@ bool draft_warn(model_draft *draft, const char *format, ...) {
 }
 
 uint64_t model_source_stamp(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return 0;
-    }
-    const uint64_t facts[] = {status.st_dev, status.st_ino, status.st_size, status.st_ctim.tv_sec,
-                              status.st_ctim.tv_nsec};
-    return hash_bytes(0, facts, sizeof facts);
+    return path_stamp(path);
 }
 
 bool draft_add_source(model_draft *draft, const char *path) {

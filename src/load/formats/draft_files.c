@@ -1,41 +1,34 @@
 // Finding the files that a model names, which were often named on another machine.
 #include "base/confine.h"
+#include "base/platform/filesystem.h"
 #include "load/formats/draft.h"
 #include "load/formats/scan.h"
 
-#include <dirent.h>
 #include <stdio.h>
-#include <sys/stat.h>
-
-enum { PATH_CAPACITY = 4096 };
-
-static bool exists(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0;
-}
 
 static bool is_readable(const model_draft *draft, const char *path) {
     tsr_error ignored;
-    return exists(path) && confine_check(draft->context->options.confine_folder, path, &ignored);
+    return path_exists(path) && confine_check(draft->context->options.confine_folder, path, &ignored);
 }
 
 // Respells the last part of `path` as its folder has it. Of several spellings, the first in byte order wins.
 static bool correct_case(char *path, char *part) {
     const char first = *part;
     *part = '\0';
-    DIR *folder = opendir(part == path ? "." : path);
+    arena scratch = {0};
+    path_list names = {0};
+    tsr_error ignored;
+    folder_read(&scratch, part == path ? "." : path, &names, &ignored);
     *part = first;
-    if (!folder) {
-        return false;
-    }
     bool found = false;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (span_is(span_of(entry->d_name), part) && (!found || strcmp(entry->d_name, part) < 0)) {
-            memcpy(part, entry->d_name, strlen(part) + 1);
+    for (size_t i = 0; i < names.count; i++) {
+        if (span_is(span_of(names.items[i]), part) && (!found || strcmp(names.items[i], part) < 0)) {
+            memcpy(part, names.items[i], strlen(part) + 1);
             found = true;
         }
     }
-    closedir(folder);
+    ARRAY_FREE(names);
+    arena_free(&scratch);
     return found;
 }
 
@@ -50,7 +43,7 @@ static bool find_below(char *path, size_t folder_length, const char *prefix, con
         if (slash) {
             *slash = '\0';
         }
-        if (*part && !exists(path) && !correct_case(path, part)) {
+        if (*part && !path_exists(path) && !correct_case(path, part)) {
             return false;
         }
         if (!slash) {

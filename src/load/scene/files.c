@@ -1,14 +1,13 @@
 #include "load/scene/files.h"
 
 #include "base/confine.h"
+#include "base/platform/filesystem.h"
 #include "load/scene/parse.h"
 #include "load/scene/simulation_keys.h"
 #include "load/scene/values.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static bool read_file_names(const key *declared, const node *value, void *field, tsr_error *error) {
     for (size_t i = 0; i < (value->kind == NODE_LIST ? value->count : 1); i++) {
@@ -170,19 +169,19 @@ static bool check_size(const char *path, size_t size, tsr_error *error) {
            FAIL(error, "%s: is larger than the limit of %d MiB", path, SCENE_MAX_FILE_BYTES >> 20);
 }
 
-static bool check_and_resolve(const loader *load, const char *path, char real[PATH_MAX]) {
-    struct stat status;
+static bool check_and_resolve(const loader *load, const char *path, char real[PATH_CAPACITY]) {
+    path_status status;
     return confine_check(load->context->options.confine_folder, path, load->error) &&
-           ((realpath(path, real) && stat(real, &status) == 0) ||
+           ((path_resolve(path, real) && path_examine(real, &status)) ||
             FAIL(load->error, "%s: %s", path, strerror(errno))) &&
-           check_size(path, (size_t)status.st_size, load->error);
+           check_size(path, (size_t)status.size, load->error);
 }
 
 // The system is asked once for each path, however often it is included.
 static const char *real_path_of(loader *load, const char *path) {
     const uint64_t hash = hash_text(SHARED_REAL_PATH, path);
     const char *known = lookup_find(&load->shared, hash);
-    char real[PATH_MAX];
+    char real[PATH_CAPACITY];
     if (!known && check_and_resolve(load, path, real)) {
         known = node_store_text(&load->store, real, strlen(real), load->error);
     }

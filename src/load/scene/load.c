@@ -1,4 +1,5 @@
 // Loading a scene, from start to end.
+#include "base/platform/locale.h"
 #include "load/caller_mesh.h"
 #include "load/scene/camera_section.h"
 #include "load/scene/detail.h"
@@ -13,8 +14,6 @@
 #include "load/scene/placing.h"
 #include "load/scene/settings.h"
 #include "load/scene/simulations.h"
-
-#include <locale.h>
 
 static bool read_sections(loader *load, scene_sections *sections) {
     const tsr_load_options *options = load->options;
@@ -103,12 +102,12 @@ static void loader_free(loader *load) {
     ARRAY_FREE(load->moves.materials);
 }
 
-static bool fill_scene(loader *load, const char *path) {
+static bool fill_scene(void *argument) {
+    loader *load = argument;
     scene_sections sections;
     load->scene->context = load->context;
     load->scene->serial = ++load->context->scenes_loaded;
-    load->scene->path = arena_format(&load->scene->memory, load->error, "%s", path);
-    return load->scene->path && context_may_continue(load->context, load->error) &&
+    return context_may_continue(load->context, load->error) &&
            caller_meshes_check(load->options, load->error) && read_sections(load, &sections) &&
            read_settings(load, &sections) && objects_read(load, &sections) &&
            check_triangles(load, sections.objects) && materials_load_maps(load) &&
@@ -132,17 +131,9 @@ tsr_scene *tsr_scene_load_with(tsr_context *context, const char *path, const tsr
                                tsr_error *error) {
     loader load = {
         .context = context, .options = options, .scene = calloc(1, sizeof(tsr_scene)), .error = error};
-    // Numbers have decimal points, whatever locale the calling program has chosen.
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    bool done = (load.scene && plain) || FAIL(error, "out of memory");
-    if (done) {
-        locale_t callers = uselocale(plain);
-        done = fill_scene(&load, path);
-        uselocale(callers);
-    }
-    if (plain) {
-        freelocale(plain);
-    }
+    const bool done = (load.scene || FAIL(error, "out of memory")) &&
+                      (load.scene->path = arena_format(&load.scene->memory, error, "%s", path)) != NULL &&
+                      locale_run_plain(fill_scene, &load, error);
     loader_free(&load);
     if (!done) {
         tsr_scene_free(load.scene);

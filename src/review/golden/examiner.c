@@ -1,7 +1,5 @@
 #include "review/golden/examiner.h"
 
-#include <signal.h>
-
 bool examiner_open(examiner *self, const tsr_context *like, tsr_report *report, tsr_error *error) {
     tsr_context_options options = tsr_default_context_options();
     options.threads = tsr_context_threads(like);
@@ -28,15 +26,9 @@ static void *judge_layers(void *argument) {
     return NULL;
 }
 
-// Like the pool's threads, this one leaves Ctrl-C to the caller's.
 void examiner_begin(examiner *self) {
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &previous);
-    self->in_background = tsr_context_threads(self->context) > 1 &&
-                          pthread_create(&self->thread, NULL, judge_layers, self) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    self->in_background =
+        tsr_context_threads(self->context) > 1 && thread_start(&self->thread, judge_layers, self) == 0;
     if (!self->in_background) {
         judge_layers(self);
     }
@@ -44,7 +36,7 @@ void examiner_begin(examiner *self) {
 
 void examiner_wait(examiner *self) {
     if (self->in_background) {
-        pthread_join(self->thread, NULL);
+        thread_join(self->thread);
         self->in_background = false;
     }
 }

@@ -3,9 +3,8 @@
 #ifndef REVIEW_GOLDEN_EXAMINER_H
 #define REVIEW_GOLDEN_EXAMINER_H
 
+#include "base/platform/thread.h"
 #include "review/golden/golden.h"
-
-#include <pthread.h>
 
 typedef struct examined_layer {
     golden_trial trial;
@@ -22,7 +21,7 @@ typedef struct examiner {
     examined_layer layers[TSR_LAYER_COUNT];
     size_t layer_count;
     bool in_background;
-    pthread_t thread;
+    os_thread thread;
 } examiner;
 
 // Takes its thread count and its confinement from `like`. Call examiner_close after a failure too.

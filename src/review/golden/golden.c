@@ -1,9 +1,9 @@
 #include "review/golden/golden.h"
 
 #include "base/confine.h"
+#include "base/platform/filesystem.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 static bool explain_revision(tsr_report *report, tsr_check *check, tsr_error *error) {
     if (check->reference_revision == 0) {
@@ -39,7 +39,7 @@ static bool compare(tsr_context *context, tsr_report *report, golden_trial *tria
     check_record *record = &trial->record;
     const char *path = record->check.reference_path;
     tsr_error cause;
-    if (access(path, F_OK) != 0 && errno == ENOENT) {
+    if (!path_exists(path) && errno == ENOENT) {
         error_set(&cause, "%s does not exist; --update writes it", path);
         return report_conclude(report, record, TSR_OUTCOME_MISSING, cause.message, error);
     }

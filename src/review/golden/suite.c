@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 
-#include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
 
@@ -153,8 +152,8 @@ static bool settle_owners(arena *memory, suite *found, tsr_error *error) {
 }
 
 static bool passes_filter(const char *path, const char *filter) {
-    return !filter || strstr(path, filter) || fnmatch(filter, path, 0) == 0 ||
-           fnmatch(filter, path_file_name(path), 0) == 0;
+    return !filter || strstr(path, filter) || path_matches(filter, path) ||
+           path_matches(filter, path_file_name(path));
 }
 
 static bool select_scenes(suite *found, const tsr_test_options *options, tsr_error *error) {

@@ -1,9 +1,8 @@
 #include "review/report/report.h"
 
+#include "base/platform/filesystem.h"
 #include "image/image.h"
 #include "review/metrics/compare.h"
-
-#include <unistd.h>
 
 tsr_report *report_create(const char *title, tsr_error *error) {
     tsr_report *report = calloc(1, sizeof *report);
@@ -82,7 +81,7 @@ bool report_leave_pictures(tsr_report *report, check_record *record, const char 
         if (shown.size > 0) {
             written[role] = path;
         } else {
-            unlink(path);
+            file_remove(path);
         }
     }
     record->check.image_path = written[PICTURE_IMAGE];

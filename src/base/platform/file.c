@@ -1,12 +1,13 @@
 #include "base/file.h"
 
+#include "base/platform/filesystem.h"
+#include "base/platform/thread.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -125,21 +126,20 @@ static int create_beside(const char *path, char *temporary, size_t capacity) {
     }
 }
 
-// Signals wait until the temporary file is renamed or removed, so that Ctrl-C leaves none behind.
-static bool replace(const char *path, const char *bytes, size_t size) {
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &previous);
+typedef struct replacement {
+    const char *path, *bytes;
+    size_t size;
+} replacement;
 
-    char temporary[4096];
-    const int file = create_beside(path, temporary, sizeof temporary);
-    const bool done = write_and_close(file, bytes, size) && rename(temporary, path) == 0;
+static bool replace(void *argument) {
+    const replacement *job = argument;
+    char temporary[PATH_CAPACITY];
+    const int file = create_beside(job->path, temporary, sizeof temporary);
+    const bool done = write_and_close(file, job->bytes, job->size) && rename(temporary, job->path) == 0;
     const int cause = errno;
     if (!done && file >= 0) {
         unlink(temporary);
     }
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
     errno = cause;
     return done;
 }
@@ -149,25 +149,11 @@ bool tsr_write_file(const char *path, const void *bytes, size_t size, tsr_error 
     struct stat status;
     const bool special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
     char *target = realpath(path, NULL);
-    const bool done = special ? write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size)
-                              : replace(target ? target : path, bytes, size);
+    // Signals wait until the temporary file is renamed or removed, so that Ctrl-C leaves none behind.
+    const bool done =
+        special ? write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size)
+                : thread_without_signals(replace, &(replacement){target ? target : path, bytes, size});
     const int cause = errno;
     free(target);
     return done || FAIL(error, "%s: cannot write: %s", path, strerror(cause));
-}
-
-const char *path_file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-bool path_has_extension(const char *path, const char *extension) {
-    const size_t length = strlen(path);
-    const size_t wanted = strlen(extension);
-    return length >= wanted && strcasecmp(path + length - wanted, extension) == 0;
-}
-
-char *path_beside(arena *memory, const char *referrer, const char *name, tsr_error *error) {
-    const int folder_length = name[0] == '/' ? 0 : (int)(path_file_name(referrer) - referrer);
-    return arena_format(memory, error, "%.*s%s", folder_length, referrer, name);
 }
