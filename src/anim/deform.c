@@ -3,6 +3,7 @@
 #include "anim/deform.h"
 
 #include "mesh/cluster.h"
+#include "mesh/tangents.h"
 #include "mesh/vertex.h"
 
 enum { GRAIN = 4096 };
@@ -10,6 +11,7 @@ enum { GRAIN = 4096 };
 typedef struct skin_joint {
     affine linear; // for linear blending, the whole transform; otherwise its stretch
     quaternion real, dual;
+    bool mirrors;
 } skin_joint;
 
 typedef struct active_target {
@@ -103,6 +105,27 @@ static bool follow_faces(deform_job *job, tsr_error *error) {
     return true;
 }
 
+// Turns each tangent as the direction of +u has turned on the faces around its vertex.
+static bool follow_uvs(arena *scratch, const deform_job *job, tsr_error *error) {
+    const mesh *rest = job->deformer->shape;
+    vec3 *before = ARENA_NEW(scratch, vec3, 2 * (size_t)rest->vertex_count, error);
+    if (!before) {
+        return false;
+    }
+    vec3 *after = before + rest->vertex_count;
+    mesh_sum_tangents(rest, job->deformer->tangent_uv_set, before);
+    mesh_sum_tangents(job->result, job->deformer->tangent_uv_set, after);
+    for (size_t i = 0; i < rest->vertex_count; i++) {
+        const vec3 turned =
+            quaternion_rotate(quaternion_between(before[i], after[i]), xyz(rest->tangents[i]));
+        const vec3 normal = rest->normals ? job->result->normals[i] : vec3_splat(0);
+        const vec3 tangent = vec3_normalize_or(vec3_add_scaled(turned, normal, -vec3_dot(turned, normal)),
+                                               xyz(job->result->tangents[i]));
+        job->result->tangents[i] = (vec4){tangent.x, tangent.y, tangent.z, rest->tangents[i].w};
+    }
+    return true;
+}
+
 static affine add_scaled(affine sum, const affine *term, float weight) {
     return (affine){vec3_add_scaled(sum.x, term->x, weight), vec3_add_scaled(sum.y, term->y, weight),
                     vec3_add_scaled(sum.z, term->z, weight),
@@ -137,6 +160,40 @@ static affine blend_joints(const deform_job *job, uint32_t source) {
     return job->skinning == SKINNING_LINEAR ? linear : affine_compose(blend_rigid(job, influences), linear);
 }
 
+// Its heaviest joint decides.
+static bool is_mirrored(const deform_job *job, size_t vertex) {
+    const mesh_deformer *deformer = job->deformer;
+    const size_t source = mesh_get_vertex(deformer->shape, vertex).source;
+    return job->joints[deformer->influences[source * deformer->influence_count].joint].mirrors;
+}
+
+// A mirror turns triangles inside out, and reverses normals that were carried by cofactors. It may cover only
+// a part of a mesh, as when one limb is the other's reflection.
+static bool restore_orientation(arena *memory, const deform_job *job, tsr_error *error) {
+    mesh *shape = job->result;
+    for (size_t i = 0; i < shape->vertex_count; i++) {
+        if (shape->normals && is_mirrored(job, i)) {
+            shape->normals[i] = vec3_scale(shape->normals[i], -1);
+        }
+        if (shape->tangents && is_mirrored(job, i)) {
+            shape->tangents[i].w = -shape->tangents[i].w;
+        }
+    }
+    if (shape->topology != MESH_TRIANGLES) {
+        return true;
+    }
+    shape->indices = arena_copy(memory, shape->indices, shape->primitive_count, sizeof(uint32_t[3]), error);
+    for (size_t triangle = 0; shape->indices && triangle < shape->primitive_count; triangle++) {
+        uint32_t *corners = &shape->indices[3 * triangle];
+        if (is_mirrored(job, corners[0]) + is_mirrored(job, corners[1]) + is_mirrored(job, corners[2]) >= 2) {
+            const uint32_t second = corners[1];
+            corners[1] = corners[2];
+            corners[2] = second;
+        }
+    }
+    return shape->indices != NULL;
+}
+
 static void skin_vertices(void *user, size_t first, size_t end) {
     deform_job *job = user;
     for (size_t i = first; i < end; i++) {
@@ -155,26 +212,30 @@ static skin_joint split_joint(affine transform) {
     const quaternion real = quaternion_from_affine(transform);
     const vec3 half = vec3_scale(transform.origin, 0.5F);
     transform.origin = vec3_splat(0);
-    return (skin_joint){affine_compose(affine_from_quaternion(quaternion_inverse(real)), transform), real,
-                        quaternion_compose((quaternion){half.x, half.y, half.z, 0}, real)};
+    return (skin_joint){.linear = affine_compose(affine_from_quaternion(quaternion_inverse(real)), transform),
+                        .real = real,
+                        .dual = quaternion_compose((quaternion){half.x, half.y, half.z, 0}, real)};
 }
 
-static bool apply_skin(const tsr_context *context, arena *scratch, const deformation *how, deform_job *job,
-                       tsr_error *error) {
+static bool apply_skin(const tsr_context *context, arena *memory, arena *scratch, const deformation *how,
+                       deform_job *job, tsr_error *error) {
     const rig_skin *skin = how->part->skin;
     skin_joint *joints = ARENA_NEW(scratch, skin_joint, job->deformer->joints_used, error);
     if (!joints) {
         return false;
     }
+    bool any_mirror = false;
     for (uint32_t i = 0; i < job->deformer->joints_used; i++) {
         const affine transform =
             affine_compose(how->model_from_node[skin->nodes[i]], skin->joint_from_mesh[i]);
         joints[i] =
             how->skinning == SKINNING_LINEAR ? (skin_joint){.linear = transform} : split_joint(transform);
+        joints[i].mirrors = affine_determinant(transform) < 0;
+        any_mirror |= joints[i].mirrors;
     }
     job->joints = joints;
     pool_run_ranges(context->workers, job->result->vertex_count, GRAIN, skin_vertices, job);
-    return true;
+    return !any_mirror || restore_orientation(memory, job, error);
 }
 
 static bool choose_targets(arena *scratch, const deformation *how, deform_job *job, tsr_error *error) {
@@ -207,11 +268,12 @@ static bool deform(const tsr_context *context, arena *memory, arena *scratch, co
     if (job.target_count > 0) {
         pool_run_ranges(context->workers, result->vertex_count, GRAIN, morph_vertices, &job);
         job.unskinned = result;
-        if (deformer->has_made_normals && !follow_faces(&job, error)) {
+        if ((deformer->has_made_normals && !follow_faces(&job, error)) ||
+            (deformer->has_made_tangents && !follow_uvs(scratch, &job, error))) {
             return false;
         }
     }
-    if (how->part->skin && !apply_skin(context, scratch, how, &job, error)) {
+    if (how->part->skin && !apply_skin(context, memory, scratch, how, &job, error)) {
         return false;
     }
     return job.overflowed ? FAIL(error, "its pose sends a vertex to infinity")

@@ -51,7 +51,9 @@ static void add_map(hasher *state, const mesh *shape, const material_map *map) {
                           image->level_count,
                           (int)image->options.wrap_u,
                           (int)image->options.wrap_v,
-                          image->options.nearest};
+                          image->options.nearest,
+                          (int)image->options.minification,
+                          image->options.nearest_level};
     add_values(state, layout, sizeof layout);
     add_values(state, &map->transform, sizeof map->transform);
     add_array(state, image->texels,

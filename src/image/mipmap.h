@@ -7,6 +7,9 @@
 // The largest codes of a texel's fields.
 enum { TEXEL_XY_MAX = 2047, TEXEL_Z_MAX = 1023, TEXEL_Y_SHIFT = 11, TEXEL_Z_SHIFT = 22 };
 
+// RGB9E5, as in OpenGL: three mantissas from bit 0, each times 2^(the top five bits - RGB9E5_BIAS).
+enum { RGB9E5_BITS = 9, RGB9E5_MANTISSA_MAX = 511, RGB9E5_BIAS = 24, RGB9E5_MAX = 65408 };
+
 // One level of a texture. Its size leaves the border out.
 typedef struct mip_level {
     texture_format format;
@@ -19,5 +22,8 @@ static inline uint32_t *mip_texel(const mip_level *level, int x, int y) {
 }
 
 KERNEL_DECLARE(void, mip_reduce_row, const mip_level *fine, const mip_level *coarse, int y);
+
+// From a row of a float image of the level's size.
+KERNEL_DECLARE(void, mip_pack_rgb9e5_row, const tsr_image *image, const mip_level *level, int y);
 
 #endif

@@ -94,6 +94,8 @@ static void fill_rows(void *data, size_t first, size_t end) {
     for (int y = (int)first; y < (int)end; y++) {
         if (job->fine.texels) {
             KERNEL_FOR(job->isa, mip_reduce_row)(&job->fine, level, y);
+        } else if (level->format == TEXTURE_RGB9E5) {
+            KERNEL_FOR(job->isa, mip_pack_rgb9e5_row)(job->image, level, y);
         } else {
             convert_row(job, y);
         }
@@ -141,8 +143,22 @@ static size_t lay_out(texture *map) {
     }
 }
 
+static bool exceeds_one(const tsr_image *image) {
+    for (size_t pixel = 0; image->type == TSR_FLOAT && pixel < image_pixel_count(image); pixel++) {
+        for (int channel = 0; channel < image_color_channels(image); channel++) {
+            if (image_value(image, pixel, channel) > 1) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 const texture *texture_create(const tsr_context *context, arena *memory, const tsr_image *image,
                               texture_options options, tsr_error *error) {
+    if (options.format == TEXTURE_COLOR && exceeds_one(image)) {
+        options.format = TEXTURE_RGB9E5;
+    }
     texture map = {.options = options, .width = image->width, .height = image->height};
     uint32_t *texels = ARENA_NEW(memory, uint32_t, lay_out(&map), error);
     map.texels = texels;
@@ -175,6 +191,12 @@ static vec3 read_texel(const texture *map, const mip_level *layout, int level, i
     const uint32_t texel = map->texels[index];
     if (layout->format == TEXTURE_SCALAR) {
         return vec3_splat((float)(texel & UINT16_MAX) / UINT16_MAX);
+    }
+    if (layout->format == TEXTURE_RGB9E5) {
+        const vec3 mantissas = {(float)(texel & RGB9E5_MANTISSA_MAX),
+                                (float)(texel >> RGB9E5_BITS & RGB9E5_MANTISSA_MAX),
+                                (float)(texel >> 2 * RGB9E5_BITS & RGB9E5_MANTISSA_MAX)};
+        return vec3_scale(mantissas, (float)(1U << (texel >> 3 * RGB9E5_BITS)) / (1 << RGB9E5_BIAS));
     }
     const vec3 stored = {(float)(texel & TEXEL_XY_MAX) / TEXEL_XY_MAX,
                          (float)(texel >> TEXEL_Y_SHIFT & TEXEL_XY_MAX) / TEXEL_XY_MAX,

@@ -12,6 +12,7 @@ typedef enum texture_format {
     TEXTURE_COLOR,  // the square roots of linear RGB: one multiplication decodes it, and 8-bit sRGB survives
     TEXTURE_VECTOR, // three channels as the image has them: normal maps
     TEXTURE_SCALAR, // one 16-bit channel as the image has it: height, roughness, opacity
+    TEXTURE_RGB9E5, // what TEXTURE_COLOR becomes for a float image with values above 1: a shared exponent
 } texture_format;
 
 typedef enum texture_wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } texture_wrap;
@@ -20,14 +21,24 @@ typedef enum texture_wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } texture_wrap;
 // the image has none.
 typedef enum texture_channel { CHANNEL_RED, CHANNEL_GREEN, CHANNEL_BLUE, CHANNEL_ALPHA } texture_channel;
 
+// How texels are filtered where they are smaller than pixels.
+typedef enum texture_minification { MINIFY_AS_MAGNIFIED, MINIFY_LINEAR, MINIFY_NEAREST } texture_minification;
+
 // All zero is a repeating, trilinear colour texture.
 typedef struct texture_options {
     texture_format format;
     texture_channel channel;
     texture_wrap wrap_u, wrap_v;
-    bool nearest;    // no filtering between texels
-    bool no_mipmaps; // only level 0
+    texture_minification minification;
+    bool nearest;       // no filtering between magnified texels
+    bool nearest_level; // nor between levels
+    bool no_mipmaps;    // only level 0
 } texture_options;
+
+static inline bool texture_minifies_nearest(const texture_options *options) {
+    return options->minification == MINIFY_AS_MAGNIFIED ? options->nearest
+                                                        : options->minification == MINIFY_NEAREST;
+}
 
 enum { TEXTURE_MAX_LEVELS = 16 };
 
@@ -42,7 +53,7 @@ typedef struct texture {
     const uint32_t *texels; // in an arena
 } texture;
 
-// For TEXTURE_COLOR, integer images are sRGB and float images linear.
+// For TEXTURE_COLOR, integer images are sRGB and float images linear. The other formats hold 0 to 1.
 const texture *texture_create(const tsr_context *context, arena *memory, const tsr_image *image,
                               texture_options options, tsr_error *error);
 

@@ -143,10 +143,10 @@ static bool serve_group(load_job *job, const group *members, source *pixels, tsr
     for (item *entry = members->first; entry; entry = entry->next) {
         texture_request *request = entry->request;
         const texture_options options = request->options;
-        entry->key = arena_format(&job->memory, error, "texture %s %" PRIx64 " %d%d%d%d%d%d %s",
+        entry->key = arena_format(&job->memory, error, "texture %s %" PRIx64 " %d%d%d%d%d%d%d%d %s",
                                   request->bytes ? "bytes" : "file", content, options.format, options.channel,
                                   options.wrap_u, options.wrap_v, options.nearest, options.no_mipmaps,
-                                  request->source);
+                                  options.minification, options.nearest_level, request->source);
         if (!entry->key) {
             return false;
         }

@@ -116,3 +116,20 @@ void fan_make_tangents(const raw_mesh *raw, const junctions *joined, int uv_set,
         lend_tangents(uv_set, around);
     }
 }
+
+static spoke edge_of(const mesh *shape, const vec2 *uvs, uint32_t from, uint32_t to) {
+    return (spoke){.offset = vec3_subtract(shape->positions[to], shape->positions[from]),
+                   .uv_offset = {uvs[to].x - uvs[from].x, uvs[to].y - uvs[from].y}};
+}
+
+void mesh_sum_tangents(const mesh *shape, int uv_set, vec3 *sums) {
+    for (uint32_t corner = 0; corner < 3 * mesh_triangle_count(shape); corner++) {
+        const uint32_t vertex = shape->indices[corner];
+        const spoke next = edge_of(shape, shape->uvs[uv_set], vertex, shape->indices[next_corner(corner)]);
+        const spoke previous =
+            edge_of(shape, shape->uvs[uv_set], vertex, shape->indices[previous_corner(corner)]);
+        const vec4 share =
+            face_share(next, previous, shape->normals ? shape->normals[vertex] : vec3_splat(0));
+        sums[vertex] = vec3_add(sums[vertex], (vec3){share.x, share.y, share.z});
+    }
+}

@@ -30,7 +30,9 @@ typedef struct mesh_deformer {
     uint32_t joints_used;              // above every influence's joint
     uint32_t target_count;
     const morph_target *targets;
-    bool has_made_normals; // not the file's, so the targets say nothing of them
+    bool has_made_normals;  // not the file's, so the targets say nothing of them
+    bool has_made_tangents; // likewise
+    int tangent_uv_set;
 } mesh_deformer;
 
 typedef struct rig_part {

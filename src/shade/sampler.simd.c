@@ -6,6 +6,21 @@ WIDE_INLINE wide_float rough_log2(wide_float value) {
     return wide_from_int(((wide_int)value >> 23) - 127) + rest + 0.3466F * rest * (1.0F - rest);
 }
 
+WIDE_INLINE wide_mask nearest_lanes(const texture_options *options, wide_float longer_squared) {
+    const bool minified = texture_minifies_nearest(options);
+    if (options->nearest == minified) {
+        return wide_mask_from_bits(minified ? ALL_LANE_BITS : 0);
+    }
+    return minified ? wide_less(wide_splat(1), longer_squared)
+                    : wide_less_equal(longer_squared, wide_splat(1));
+}
+
+// Several taps would smooth a texture that asks for plain texels.
+static bool takes_one_tap(const texture_options *options) {
+    return texture_minifies_nearest(options) &&
+           (options->nearest || options->no_mipmaps || options->nearest_level);
+}
+
 void KERNEL(measure_footprint)(footprint *area, const material_map *map, const varying2 *uv, int anisotropy) {
     const texture *image = map->texture;
     const wide_vec2 dx = map_direction(map, uv->dx);
@@ -16,10 +31,11 @@ void KERNEL(measure_footprint)(footprint *area, const material_map *map, const v
     const wide_float down_squared = down.x * down.x + down.y * down.y;
     const wide_float longer_squared = wide_clamp(wide_max(across_squared, down_squared), 1, 0x1p40F);
 
+    area->nearest = nearest_lanes(&image->options, longer_squared);
     area->taps = wide_splat(1);
     area->length = (wide_vec2){wide_splat(0), wide_splat(0)};
     wide_float tap_squared = longer_squared;
-    if (anisotropy > 1 && !image->options.nearest) {
+    if (anisotropy > 1 && !takes_one_tap(&image->options)) {
         // The footprint's width is its area over its length, and never less than a texel.
         const wide_float longer = wide_sqrt(longer_squared);
         const wide_float covered = wide_max(wide_abs(across.x * down.y - across.y * down.x), longer);
@@ -32,13 +48,13 @@ void KERNEL(measure_footprint)(footprint *area, const material_map *map, const v
         tap_squared = longer_squared / (ratio * ratio);
     }
     const wide_float level = wide_clamp(0.5F * rough_log2(tap_squared), 0, (float)(image->level_count - 1));
-    area->level = wide_floor_int(level);
-    area->next_share = level - wide_from_int(area->level);
+    area->level = wide_floor_int(image->options.nearest_level ? level + 0.5F : level);
+    area->next_share = image->options.nearest_level ? wide_splat(0) : level - wide_from_int(area->level);
 }
 
-WIDE_INLINE void add_look_up(look_up_plan *plan, const texture *image, const texture_level *level,
-                             wide_vec2 wrapped, wide_float weight) {
-    plan->squares[plan->count] = locate_texels(image, level, place_in_level(level, wrapped));
+WIDE_INLINE void add_look_up(look_up_plan *plan, const texture_level *level, wide_vec2 wrapped,
+                             wide_float weight) {
+    plan->squares[plan->count] = square_at(level, place_in_level(level, wrapped));
     plan->weights[plan->count++] = weight;
 }
 
@@ -59,16 +75,22 @@ void KERNEL(plan_look_ups)(look_up_plan *plan, const material_map *map, const fo
         const wide_vec2 wrapped =
             wrap_uv(image, wide2_add_scaled(center, area->length, ((float)tap + 0.5F) * per_tap - 0.5F));
         const wide_float weight = wide_keep(wanted, per_tap);
-        add_look_up(plan, image, &finer, wrapped, weight - weight * area->next_share);
+        add_look_up(plan, &finer, wrapped, weight - weight * area->next_share);
         if (blends) {
-            add_look_up(plan, image, &coarser, wrapped, weight * area->next_share);
+            add_look_up(plan, &coarser, wrapped, weight * area->next_share);
+        }
+    }
+    if (wide_any(area->nearest)) {
+        for (int i = 0; i < plan->count; i++) {
+            snap_square(&plan->squares[i], area->nearest);
         }
     }
 }
 
 WIDE_INLINE wide_vec3 bilinear(const texture *image, const texel_square *square, texture_format format) {
-    return format == TEXTURE_SCALAR ? wide3_grey(blend_scalars(fetch_scalars(image, square), square))
-                                    : bilinear_triple(image, square, format == TEXTURE_COLOR);
+    return format == TEXTURE_SCALAR   ? wide3_grey(blend_scalars(fetch_scalars(image, square), square))
+           : format == TEXTURE_RGB9E5 ? bilinear_rgb9e5(image, square)
+                                      : bilinear_triple(image, square, format == TEXTURE_COLOR);
 }
 
 // Summing differences from the first look-up keeps an even area exact, however the weights round.
@@ -88,6 +110,8 @@ wide_vec3 KERNEL(read_texture)(const texture *image, const look_up_plan *plan) {
         return filter(image, plan, TEXTURE_COLOR);
     case TEXTURE_VECTOR:
         return filter(image, plan, TEXTURE_VECTOR);
+    case TEXTURE_RGB9E5:
+        return filter(image, plan, TEXTURE_RGB9E5);
     default:
         return filter(image, plan, TEXTURE_SCALAR);
     }

@@ -13,6 +13,7 @@ typedef struct footprint {
     wide_float taps;
     wide_int level;        // the finer of the two
     wide_float next_share; // of the coarser
+    wide_mask nearest;     // the lanes that take one texel of a level, in place of four
 } footprint;
 
 WIDE_INLINE wide_vec2 map_direction(const material_map *map, wide_vec2 step) {
@@ -41,6 +42,8 @@ static inline bool maps_are_alike(const material_map *a, const material_map *b) 
            vec2_equal(a->transform.offset, b->transform.offset) && first->width == second->width &&
            first->height == second->height && first->level_count == second->level_count &&
            first->options.nearest == second->options.nearest &&
+           first->options.minification == second->options.minification &&
+           first->options.nearest_level == second->options.nearest_level &&
            first->options.wrap_u == second->options.wrap_u && first->options.wrap_v == second->options.wrap_v;
 }
 

@@ -2,8 +2,7 @@
 #ifndef SHADE_TEXEL_SIMD_H
 #define SHADE_TEXEL_SIMD_H
 
-#include "base/wide_vector.h"
-#include "image/mipmap.h"
+#include "image/rgb9e5.simd.h"
 
 typedef struct texture_level {
     wide_int start, stride;
@@ -44,15 +43,25 @@ typedef struct texel_square {
     wide_float right, lower;
 } texel_square;
 
-WIDE_INLINE texel_square locate_texels(const texture *map, const texture_level *level, wide_vec2 place) {
+WIDE_INLINE texel_square square_at(const texture_level *level, wide_vec2 place) {
     const wide_int column = wide_truncate(place.x);
     const wide_int row = wide_truncate(place.y);
     const wide_int index = level->start + column + row * level->stride;
-    texel_square square = {index, index + level->stride, place.x - wide_from_int(column),
-                           place.y - wide_from_int(row)};
+    return (texel_square){index, index + level->stride, place.x - wide_from_int(column),
+                          place.y - wide_from_int(row)};
+}
+
+// Gives the nearest texel all the weight, in some lanes.
+WIDE_INLINE void snap_square(texel_square *square, wide_mask lanes) {
+    square->right = wide_select(lanes, wide_from_int(wide_truncate(square->right + 0.5F)), square->right);
+    square->lower = wide_select(lanes, wide_from_int(wide_truncate(square->lower + 0.5F)), square->lower);
+}
+
+// With the filter for magnified texels.
+WIDE_INLINE texel_square locate_texels(const texture *map, const texture_level *level, wide_vec2 place) {
+    texel_square square = square_at(level, place);
     if (map->options.nearest) {
-        square.right = wide_from_int(wide_truncate(square.right + 0.5F));
-        square.lower = wide_from_int(wide_truncate(square.lower + 0.5F));
+        snap_square(&square, wide_mask_from_bits(ALL_LANE_BITS));
     }
     return square;
 }
@@ -98,6 +107,18 @@ WIDE_INLINE wide_vec3 bilinear_triple(const texture *map, const texel_square *sq
                    blend_triple_pair(map, square->lower_row, square->right, is_color), square->lower);
     const vec3 per_code = {1.0F / TEXEL_XY_MAX, 1.0F / (TEXEL_XY_MAX << TEXEL_Y_SHIFT), 1.0F / TEXEL_Z_MAX};
     return wide3_multiply(codes, wide3_splat(is_color ? vec3_multiply(per_code, per_code) : per_code));
+}
+
+WIDE_INLINE wide_vec3 blend_rgb9e5_pair(const texture *map, wide_int index, wide_float right) {
+    wide_int first;
+    wide_int second;
+    wide_gather_pairs(map->texels, index, &first, &second);
+    return wide3_lerp(rgb9e5_unpack(first), rgb9e5_unpack(second), right);
+}
+
+WIDE_INLINE wide_vec3 bilinear_rgb9e5(const texture *map, const texel_square *square) {
+    return wide3_lerp(blend_rgb9e5_pair(map, square->upper_row, square->right),
+                      blend_rgb9e5_pair(map, square->lower_row, square->right), square->lower);
 }
 
 #endif

@@ -135,6 +135,17 @@ static void a_pattern_is_named_with_its_map(void **state) {
     assert_contains(test->error.message, "unknown pattern");
 }
 
+static void a_float_colour_texture_keeps_values_above_one(void **state) {
+    float colors[][3] = {{5000, 2500, 0}, {0.01F, 0.02F, 0.015F}, {1.999F, NAN, -1}, {INFINITY, 0, 0}};
+    const vec3 expected[] = {{5000, 2500, 0}, {0.01F, 0.02F, 0.015F}, {1.999F, 0, 0}, {65408, 0, 0}};
+    const texture *map = make(*state, (tsr_image){4, 1, 3, TSR_FLOAT, 0, colors}, (texture_options){0});
+    for (int x = 0; x < 4; x++) {
+        assert_vec3_near(texture_lookup(map, (vec2){((float)x + 0.5F) / 4, 0.5F}, 0), expected[x],
+                         vec3_largest(expected[x]) / 400);
+    }
+    assert_near(texture_lookup(map, (vec2){0.25F, 0.5F}, 1).x, 2500, 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(every_srgb_level_survives_a_colour_texture),
@@ -144,6 +155,7 @@ int main(void) {
         FIXTURE_TEST(a_scalar_texture_keeps_all_16_bits_of_its_channel),
         FIXTURE_TEST(patterns_tile_and_their_normals_are_those_of_their_heights),
         FIXTURE_TEST(a_pattern_is_named_with_its_map),
+        FIXTURE_TEST(a_float_colour_texture_keeps_values_above_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

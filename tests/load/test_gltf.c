@@ -400,6 +400,51 @@ static void a_buffer_that_cannot_be_had_whole_is_an_error(void **state) {
                     "is glTF 1.0");
 }
 
+static void a_name_may_hold_a_nul(void **state) {
+    const model *loaded = LOAD(
+        *state, TEXTURED, .rest = "'materials': [{'name': 'a\\u0000b\\\\u0000', 'extras': {'\\u0000': 1}}]");
+    assert_string_equal(loaded->parts[0].material->name, "a\xef\xbf\xbd"
+                                                         "b\\u0000");
+}
+
+// The texture is a ramp of 4 texels, 0, 1/4, 1/2 and 1, on a square seen in 3 or 16 pixels.
+static vec3 paint_ramp(float u, float v) {
+    (void)v;
+    return vec3_splat(u < 0.75F ? floorf(4 * u) / 4 : 1);
+}
+
+static void each_of_a_samplers_filters_has_its_own_side_of_one_texel_a_pixel(void **state) {
+    fixture *test = *state;
+    const double level = log2(4.0 / 3); // in 3 pixels, where level 1 gives 1/8 for the first
+    const struct {
+        int magnifying, minifying, pixels, x;
+        double expected;
+    } trials[] = {
+        {9728, 9729, 16, 3, 0},        {9729, 9728, 16, 3, 0.375 / 4},
+        {9728, 9729, 3, 0, 1.0 / 24},  {9729, 9728, 3, 0, 0},
+        {9729, 9984, 3, 0, 0},         {9729, 9985, 3, 0, 1.0 / 24},
+        {9729, 9986, 3, 0, level / 8}, {9728, 9987, 3, 0, (1 - level) / 24 + level / 8},
+    };
+    fixture_write_texture(test, "ramp.pfm", 4, paint_ramp);
+    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        const char *rest =
+            fixture_format(test,
+                           "'images': [{'uri': 'ramp.pfm'}], 'textures': [{'source': 0, 'sampler': 0}],"
+                           "'samplers': [{'magFilter': %d, 'minFilter': %d, 'wrapS': 33071}],"
+                           "'materials': [{'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}}]",
+                           trials[i].magnifying, trials[i].minifying);
+        write_case(test, (gltf_case){TEXTURED, .rest = rest});
+        const char *scene = fixture_format(
+            test,
+            "image: {width: %d, height: %d, samples: 1}\nobjects: [{mesh: model.gltf}]\n"
+            "camera: {projection: orthographic, height: 1, position: [0.5, 0.5, 1], target: [0.5, 0.5, 0]}\n"
+            "ao: {method: none}\nlights: []\n",
+            trials[i].pixels, trials[i].pixels);
+        assert_near(frame_value(fixture_render(test, scene, ""), TSR_LAYER_ALBEDO, trials[i].x, 1, 0),
+                    trials[i].expected, 2e-3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_mesh_without_normals_or_material_is_flat_one_sided_metal),
@@ -419,6 +464,8 @@ int main(void) {
         FIXTURE_TEST(what_is_left_out_is_named_in_a_warning),
         FIXTURE_TEST(a_bad_file_is_refused_with_the_place_and_the_cause),
         FIXTURE_TEST(a_buffer_that_cannot_be_had_whole_is_an_error),
+        FIXTURE_TEST(a_name_may_hold_a_nul),
+        FIXTURE_TEST(each_of_a_samplers_filters_has_its_own_side_of_one_texel_a_pixel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

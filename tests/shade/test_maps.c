@@ -104,6 +104,21 @@ static void heights_give_the_normal_when_there_is_no_normal_map(void **state) {
                      ((vec3){-0.6F, 0.8F, 0}), 1e-3);
 }
 
+static vec3 paint_bright_uv(float u, float v) {
+    return (vec3){40 * u, 40 * v, 0};
+}
+
+static void a_float_texture_is_filtered_without_clamping(void **state) {
+    fixture_write_texture(*state, "t.pfm", 16, paint_bright_uv);
+    const tsr_frame *frame = fixture_render(
+        *state,
+        LOOKING_DOWN(32) "lights: []\nambient: {intensity: 0}\n"
+                         "objects: [{shape: plane, size: [2, 2], material: {emissive_map: t.pfm}}]\n",
+        "");
+    assert_vec3_near(frame_vec3(frame, TSR_LAYER_COLOR, 7, 20), ((vec3){40 * 7.5F / 32, 40 * 20.5F / 32, 0}),
+                     0.06);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_planes_texture_has_its_top_left_at_least_x_and_z),
@@ -115,6 +130,7 @@ int main(void) {
         FIXTURE_TEST(the_back_of_a_bump_is_a_dent),
         FIXTURE_TEST(an_object_space_map_turns_with_the_object),
         FIXTURE_TEST(heights_give_the_normal_when_there_is_no_normal_map),
+        FIXTURE_TEST(a_float_texture_is_filtered_without_clamping),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -155,6 +155,12 @@ const mesh_deformer *gltf_read_deformer(rig_reader *reader, const gltf_geometry 
     }
     deformer->shape = geometry->shape;
     deformer->has_made_normals = geometry->shape->normals && geometry->options.normals != NORMALS_AUTO;
+    const bool keeps_tangents = geometry->attributes[GLTF_TANGENT].count > 0 &&
+                                geometry->attributes[GLTF_NORMAL].count > 0 &&
+                                geometry->options.normals == NORMALS_AUTO;
+    deformer->tangent_uv_set = geometry->options.tangent_uv_set;
+    deformer->has_made_tangents =
+        geometry->shape->tangents && geometry->shape->uvs[deformer->tangent_uv_set] && !keeps_tangents;
     return read_influences(reader, geometry, deformer) && read_targets(reader, geometry, deformer) ? deformer
                                                                                                    : NULL;
 }

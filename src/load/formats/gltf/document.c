@@ -39,17 +39,40 @@ static bool split_glb(const gltf_object *root, file_contents file, file_contents
     return json->bytes || GLTF_FAIL(root, "has no JSON chunk");
 }
 
+// A C string cannot hold U+0000, so it becomes U+FFFD, whose escape is as long.
+static bool replace_nul_escapes(model_draft *draft, span *json) {
+    static const char ESCAPE[] = "\\u0000";
+    const size_t length = sizeof ESCAPE - 1;
+    const size_t size = span_length(*json);
+    char *copy = NULL;
+    for (size_t at = 0; at + length <= size; at += 2) {
+        const char *backslash = memchr(json->at + at, '\\', size - length + 1 - at);
+        at = backslash ? (size_t)(backslash - json->at) : size;
+        if (backslash && memcmp(backslash, ESCAPE, length) == 0) {
+            copy = copy ? copy : arena_copy(&draft->scratch, json->at, size, 1, draft->error);
+            if (!copy) {
+                return false;
+            }
+            memcpy(copy + at, "\\ufffd", length);
+        }
+    }
+    *json = copy ? (span){copy, copy + size} : *json;
+    return true;
+}
+
 static bool parse(gltf_document *document, file_contents contents) {
-    const model_draft *draft = document->draft;
+    model_draft *draft = document->draft;
     text_file text;
     if (!text_file_open(&text, draft->path, contents, draft->error)) {
         return false;
     }
     // Some exporters pad the JSON chunk with NULs in place of spaces.
-    const span json = span_trim(text.whole);
+    span json = {text.whole.at, span_trim(text.whole).end};
+    if (!replace_nul_escapes(draft, &json)) {
+        return false;
+    }
     json_error_t cause;
-    document->root.json =
-        json_loadb(text.whole.at, (size_t)(json.end - text.whole.at), JSON_DECODE_INT_AS_REAL, &cause);
+    document->root.json = json_loadb(json.at, span_length(json), JSON_DECODE_INT_AS_REAL, &cause);
     if (!document->root.json) {
         return FAIL(draft->error, "%s:%d:%d: bad JSON: %s", draft->path, cause.line, cause.column,
                     cause.text);

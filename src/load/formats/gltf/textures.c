@@ -6,6 +6,9 @@
 enum {
     NEAREST = 9728,
     LINEAR = 9729,
+    NEAREST_MIPMAP_NEAREST = 9984,
+    LINEAR_MIPMAP_NEAREST = 9985,
+    NEAREST_MIPMAP_LINEAR = 9986,
     LINEAR_MIPMAP_LINEAR = 9987,
     REPEAT = 10497,
     CLAMP_TO_EDGE = 33071,
@@ -21,10 +24,17 @@ static texture_wrap read_wrap(const gltf_object *sampler, const char *key) {
 }
 
 static void read_sampler(const gltf_object *sampler, texture_options *options) {
-    const size_t minifying = gltf_size(sampler, "minFilter", LINEAR_MIPMAP_LINEAR);
     options->wrap_u = read_wrap(sampler, "wrapS");
     options->wrap_v = read_wrap(sampler, "wrapT");
     options->nearest = gltf_size(sampler, "magFilter", LINEAR) == NEAREST;
+    const size_t minifying =
+        gltf_size(sampler, "minFilter", options->nearest ? NEAREST_MIPMAP_LINEAR : LINEAR_MIPMAP_LINEAR);
+    const bool nearest =
+        minifying == NEAREST || minifying == NEAREST_MIPMAP_NEAREST || minifying == NEAREST_MIPMAP_LINEAR;
+    options->minification = nearest == options->nearest ? MINIFY_AS_MAGNIFIED
+                            : nearest                   ? MINIFY_NEAREST
+                                                        : MINIFY_LINEAR;
+    options->nearest_level = minifying == NEAREST_MIPMAP_NEAREST || minifying == LINEAR_MIPMAP_NEAREST;
     options->no_mipmaps = minifying == NEAREST || minifying == LINEAR;
 }
 
