@@ -68,6 +68,13 @@ static inline __attribute__((always_inline)) void convert_row_of(const level_job
         }
     } else if (job->options.channel == CHANNEL_ALPHA && !image_has_alpha(&image)) {
         memset(texels, UINT8_MAX, (size_t)image.width * sizeof *texels);
+    } else if (job->options.channel == CHANNEL_LUMINANCE) {
+        for (int x = 0; x < image.width; x++) {
+            const size_t pixel = (size_t)y * (size_t)image.width + (size_t)x;
+            const vec3 color = {image_value(&image, pixel, 0), image_value(&image, pixel, step),
+                                image_value(&image, pixel, 2 * step)};
+            texels[x] = grey_texel(TEXTURE_SCALAR, vec3_dot(color, (vec3){0.2126F, 0.7152F, 0.0722F}));
+        }
     } else {
         const int channel =
             job->options.channel == CHANNEL_ALPHA ? image.channels - 1 : (int)job->options.channel * step;

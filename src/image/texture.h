@@ -19,7 +19,13 @@ typedef enum texture_wrap { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } texture_wrap;
 
 // What a scalar texture takes from its image. A grey image gives its grey for each colour; alpha is 1 where
 // the image has none.
-typedef enum texture_channel { CHANNEL_RED, CHANNEL_GREEN, CHANNEL_BLUE, CHANNEL_ALPHA } texture_channel;
+typedef enum texture_channel {
+    CHANNEL_RED,
+    CHANNEL_GREEN,
+    CHANNEL_BLUE,
+    CHANNEL_ALPHA,
+    CHANNEL_LUMINANCE, // Rec. 709's weights, on the values as they are stored
+} texture_channel;
 
 // How texels are filtered where they are smaller than pixels.
 typedef enum texture_minification { MINIFY_AS_MAGNIFIED, MINIFY_LINEAR, MINIFY_NEAREST } texture_minification;

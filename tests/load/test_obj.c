@@ -168,6 +168,73 @@ static void a_map_of_opacity_is_the_images_alpha_or_else_its_grey(void **state) 
     assert_near(map_at(&veil->maps[MAP_OPACITY], (vec2){0.25F, 0.25F}).x, 0.2, 1e-3);
 }
 
+static void a_hash_is_part_of_a_name_until_its_extension(void **state) {
+    fixture *test = *state;
+    fixture_write_png(test, "Map #3.png", TEXELS(0xff0000ff, 0, 0, 0));
+    fixture_write_png(test, "#4.png", TEXELS(0xff0000ff, 0, 0, 0));
+    fixture_write_png(test, "bare", TEXELS(0xff0000ff, 0, 0, 0));
+    static const char *const NAMES[] = {"Map #3.png", "-s 1 1 Map #3.png # was old.png", "\"Map #3.png\"",
+                                        "#4.png -clamp on", "bare # no extension"};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        const material *surface = load_material(test, fixture_format(test, "map_Kd %s", NAMES[i]));
+        assert_rgb(map_at(&surface->maps[MAP_COLOR], (vec2){0.25F, 0.25F}), 1, 0, 0);
+    }
+    fixture_write(test, "Box #2.mtl", "newmtl Material #25\nKd 0 1 0\n");
+    const char *text = "mtllib Box #2.mtl # was old.mtl\nusemtl Material #25\n" CORNERS "f 1 2 3\n";
+    assert_rgb(fixture_model(test, write_obj(test, text))->parts->material->color, 0, 1, 0);
+    assert_string_equal(test->warnings, "");
+}
+
+static void a_lone_material_needs_no_usemtl(void **state) {
+    static const struct {
+        const char *library, *statement;
+        float green;
+    } CASES[] = {{"newmtl a\nKd 0 1 0\n", "", 1},
+                 {"newmtl a\nKd 0 1 0\nnewmtl b\n", "", 0.5F},
+                 {"newmtl a\nKd 0 1 0\n", "usemtl (null)\n", 0.5F},
+                 {"newmtl a\nKd 0 0 0\n", "v 0 0 0 1 0 0\n", 1}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        fixture_write(*state, "m.mtl", CASES[i].library);
+        const char *text = fixture_format(*state, "mtllib m.mtl\n" CORNERS "%sf 1 2 3\n", CASES[i].statement);
+        assert_near(fixture_model(*state, write_obj(*state, text))->parts->material->color.y, CASES[i].green,
+                    0);
+    }
+}
+
+static void a_texture_takes_the_place_of_vertex_colors(void **state) {
+    fixture_write_png(*state, "a.png", TEXELS(0xff0000ff, 0, 0, 0));
+    fixture_write(*state, "m.mtl", "newmtl scan\nmap_Kd a.png\nnewmtl patch\nKd 1 1 1\n");
+    const model *scan = fixture_model(
+        *state, write_obj(*state, "mtllib m.mtl\nv 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0 1 0 0\nvt 0 0\n"
+                                  "usemtl scan\nf 1/1 2/1 3/1\nusemtl patch\nf 1 3 2\n"));
+    assert_null(scan->parts[0].mesh->colors);
+    assert_rgb(scan->parts[1].mesh->colors[0], 1, 0, 0);
+}
+
+static void imfchan_l_is_luminance_and_illum_0_is_unlit(void **state) {
+    fixture_write_png(*state, "a.png", TEXELS(0xff0000ff, 0xff, 0xff, 0xff));
+    const material *surface = load_material(*state, "illum 0\nmap_d -imfchan l a.png");
+    assert_near(map_at(&surface->maps[MAP_OPACITY], (vec2){0.25F, 0.25F}).x, 0.2126, 1e-4);
+    assert_true(surface->unlit);
+    assert_false(load_material(*state, "illum 1")->unlit);
+}
+
+static void what_is_not_finite_is_left_out_or_rebuilt_and_counted(void **state) {
+    fixture *test = *state;
+    const model *loaded = fixture_model(
+        test, write_obj(test, "v NaN -nan(ind) 1.#QNAN0\n" CORNERS
+                              "v -inf 0 0\nvn nan nan nan\nvn 0 0 1\nvt -1.#IND00 0\n"
+                              "f 1 2 3 4\nf 2/1/1 3/1/1 5/1/2 4/1/2\nf 2 3 6\nl 2 3 6\np 1 2\n"));
+    assert_int_equal(loaded->part_count, 3);
+    assert_true(loaded->parts[0].mesh->primitive_count == 1 && loaded->parts[1].mesh->primitive_count == 1);
+    const mesh *square = loaded->parts[2].mesh;
+    assert_near(total_area(square), 1, 0);
+    assert_vec3_near(vertex_at(square, VEC3(0, 0, 0)).normal, VEC3(0, 0, 1), 1e-6);
+    assert_contains(test->warnings, "left out (2 of them), with the faces, lines and points on them (4)");
+    assert_contains(test->warnings, "normals that are not finite are rebuilt (1 of them)");
+    assert_contains(test->warnings, "UVs that are not finite are taken as 0 (1 of them)");
+}
+
 static void what_is_missing_or_not_drawn_is_named_in_a_warning(void **state) {
     fixture *test = *state;
     load_material(test, "map_Kd gone.png\nPc 1");
@@ -187,7 +254,8 @@ static void a_bad_file_is_refused_with_the_line_and_the_cause(void **state) {
         {CORNERS "f 1/1 2/1 3/1\n", "UV index 1 is out of range"},
         {CORNERS "f 1 2", "truncated"},
         {"v 0 0 0\nv 1 0", "truncated"},
-        {"v 0 nan 0\n", ":1: expected a number, not 'nan'; numbers must be finite"},
+        {"v 0 1e+39 0\n", ":1: expected a number, not '1e+39'; numbers must be finite"},
+        {"v 0 nan 0\n", "none of its points is finite"},
         {"v 0,5 0 0\n", "with a point"},
         {"", "nothing to draw"},
     };
@@ -212,6 +280,11 @@ int main(void) {
         FIXTURE_TEST(map_options_scale_offset_and_clamp),
         FIXTURE_TEST(a_bump_map_is_taken_for_what_it_holds),
         FIXTURE_TEST(a_map_of_opacity_is_the_images_alpha_or_else_its_grey),
+        FIXTURE_TEST(a_hash_is_part_of_a_name_until_its_extension),
+        FIXTURE_TEST(a_lone_material_needs_no_usemtl),
+        FIXTURE_TEST(a_texture_takes_the_place_of_vertex_colors),
+        FIXTURE_TEST(imfchan_l_is_luminance_and_illum_0_is_unlit),
+        FIXTURE_TEST(what_is_not_finite_is_left_out_or_rebuilt_and_counted),
         FIXTURE_TEST(what_is_missing_or_not_drawn_is_named_in_a_warning),
         FIXTURE_TEST(a_bad_file_is_refused_with_the_line_and_the_cause),
     };

@@ -154,6 +154,52 @@ static void numbers_that_a_ply_header_does_not_declare_are_warned_of(void **stat
     assert_contains(test->warnings, "'face' records have more numbers");
 }
 
+static void points_that_a_scanner_missed_are_left_out_and_counted(void **state) {
+    fixture *test = *state;
+    for (int encoding = 0; encoding < ENCODINGS; encoding++) {
+        written *file =
+            begin_ply(test, encoding,
+                      "element vertex 3\n" XYZ "property float nx\nproperty float ny\nproperty float nz\n");
+        PUT(file, "ffffff", (double)NAN, 0, 0, (double)NAN, 0, 0);
+        PUT(file, "ffffff", 1, 0, 0, 0, 1, 0);
+        PUT(file, "ffffff", 2, 0, 0, (double)NAN, 0, 0);
+        const mesh *cloud = load_ply(test, file)->mesh;
+        assert_int_equal(cloud->primitive_count, 2);
+        assert_vec3_near(vertex_at(cloud, VEC3(2, 0, 0)).normal, VEC3(0, 1, 0), 0);
+        assert_contains(test->warnings, "points that are not finite are left out (1 of them)");
+    }
+}
+
+static void wide_integers_hold_8_bit_colors_if_none_passes_255(void **state) {
+    for (int i = 0; i < 2 * ENCODINGS; i++) {
+        const double unit = i < ENCODINGS ? 1 : 257;
+        written *file = begin_ply(
+            *state, i % ENCODINGS,
+            "element vertex 1\n" XYZ
+            "property ushort red\nproperty ushort green\nproperty ushort blue\nproperty ushort alpha\n");
+        PUT(file, "fffhhhh", 0, 0, 0, 255 * unit, 128 * unit, 0, 255);
+        const model_part *part = load_ply(*state, file);
+        assert_rgb(part->mesh->colors[0], 1, LINEAR_128, 0);
+        assert_int_equal(part->material->alpha, ALPHA_OPAQUE);
+
+        file = begin_square(*state, i % ENCODINGS,
+                            "element face 1\n" CORNER_LIST
+                            "property int red\nproperty int green\nproperty int blue\n");
+        PUT(file, "biiiiii", 3, 0, 1, 2, 0, 128 * unit, 255 * unit);
+        assert_rgb(load_ply(*state, file)->mesh->colors[0], 0, LINEAR_128, 1);
+    }
+}
+
+static void a_header_line_that_means_nothing_is_named(void **state) {
+    fixture *test = *state;
+    load_ply(test, begin_square(test, TEXT, "obj_info a\nCreated by hand\n"));
+    assert_contains(test->warnings, "line 8 of the header, 'Created by hand', is not understood");
+    const written *file =
+        begin_square(test, LITTLE, "element face 1\nproprety list uchar int vertex_indices\n");
+    assert_contains(fixture_model_error(test, save(test, "typo.ply", file)),
+                    "line 8 of the header, 'proprety list");
+}
+
 static void a_bad_ply_is_refused_with_the_record_and_the_cause(void **state) {
     for (int encoding = 0; encoding < ENCODINGS; encoding++) {
         for (int index = -1; index <= 4; index += 5) {
@@ -207,11 +253,24 @@ static void a_binary_stl_may_begin_with_solid_and_have_zero_normals(void **state
     assert_vec3_near(vertex_at(shape, VEC3(0, 0, 0)).normal, VEC3(0, 0, 1), 1e-4);
 }
 
+static void an_stl_without_a_count_has_the_facets_that_its_size_holds(void **state) {
+    fixture *test = *state;
+    for (int count = -1; count <= 0; count++) {
+        written *file = begin_stl(test, count);
+        PUT(file, "ffffffffffffh", 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, (double)NAN, 0, 0);
+        PUT(file, "ffffffffffffh", 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0);
+        assert_near(total_area(fixture_model(test, save(test, "stream.stl", file))->parts->mesh), 0.5, 0);
+        assert_contains(test->warnings, "not finite are left out (1 of them)");
+        file->size -= 7;
+        assert_contains(fixture_model_error(test, save(test, "cut.stl", file)), "truncated");
+    }
+}
+
 static void a_bad_binary_stl_is_refused(void **state) {
     written *file = begin_stl(*state, 1);
     PUT(file, "ffffffffffffh", 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, (double)NAN, 0, 0);
     assert_contains(fixture_model_error(*state, save(*state, "nan.stl", file)),
-                    "facet 1 of 1: a number is not finite");
+                    "all of it is on vertices that are not finite");
     assert_contains(fixture_model_error(*state, save(*state, "count.stl", begin_stl(*state, 1e6))),
                     "counts 1000000 facets but has room for 0");
 }
@@ -223,9 +282,13 @@ int main(void) {
         FIXTURE_TEST(a_ply_names_its_texture_and_may_give_uvs_by_corner),
         FIXTURE_TEST(a_ply_may_hold_face_colors_strips_edges_or_only_points),
         FIXTURE_TEST(numbers_that_a_ply_header_does_not_declare_are_warned_of),
+        FIXTURE_TEST(points_that_a_scanner_missed_are_left_out_and_counted),
+        FIXTURE_TEST(wide_integers_hold_8_bit_colors_if_none_passes_255),
+        FIXTURE_TEST(a_header_line_that_means_nothing_is_named),
         FIXTURE_TEST(a_bad_ply_is_refused_with_the_record_and_the_cause),
         FIXTURE_TEST(every_solid_of_a_text_stl_is_read),
         FIXTURE_TEST(a_binary_stl_may_begin_with_solid_and_have_zero_normals),
+        FIXTURE_TEST(an_stl_without_a_count_has_the_facets_that_its_size_holds),
         FIXTURE_TEST(a_bad_binary_stl_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

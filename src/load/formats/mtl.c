@@ -21,6 +21,7 @@ static uint32_t place_of(const mtl_library *library, span name) {
 
 bool mtl_use(mtl_library *library, span name, uint32_t *index) {
     model_draft *draft = library->draft;
+    library->has_usemtl = true;
     *index = place_of(library, name);
     // Blender writes "(null)" for no material.
     if (*index > 0 || span_length(name) == 0 || span_is(name, "(null)")) {
@@ -53,12 +54,42 @@ static bool add_file(mtl_library *library, span name) {
     return path && ARRAY_PUSH(library->paths, path, library->draft->error);
 }
 
+static const char *const LIBRARY_EXTENSIONS[] = {".mtl", NULL};
+static const char *const IMAGE_EXTENSIONS[] = {".png",  ".jpg",  ".jpeg", ".tga", ".bmp", ".tif",
+                                               ".tiff", ".exr",  ".hdr",  ".pfm", ".dds", ".gif",
+                                               ".webp", ".ktx2", ".psd",  NULL};
+
+// The name may be in quotes.
+static bool has_extension(span name, const char *const *extensions) {
+    name.end -= span_length(name) > 0 && name.end[-1] == '"';
+    for (; *extensions; extensions++) {
+        const size_t length = strlen(*extensions);
+        if (span_length(name) >= length && span_is((span){name.end - length, name.end}, *extensions)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// As scan_more, but a '#' is part of a file's name, as in "Map #3.png", while its extension is still to come.
+static bool more_after_name(span name, span *line, const char *const *extensions) {
+    if (scan_more(line)) {
+        return true;
+    }
+    for (span rest = *line; !has_extension(name, extensions) && rest.at < rest.end;) {
+        if (has_extension(scan_word(&rest), extensions)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Blanks may part names or be part of one, so a name runs on until it has its extension.
 bool mtl_add_files(mtl_library *library, span names) {
-    while (scan_more(&names)) {
-        span name = scan_word(&names);
-        while (!(span_length(name) >= 4 && span_is((span){name.end - 4, name.end}, ".mtl")) &&
-               scan_more(&names)) {
+    for (span name = {NULL, NULL}; more_after_name(name, &names, LIBRARY_EXTENSIONS);) {
+        name = scan_word(&names);
+        while (!has_extension(name, LIBRARY_EXTENSIONS) &&
+               more_after_name(name, &names, LIBRARY_EXTENSIONS)) {
             name.end = scan_word(&names).end;
         }
         if (!add_file(library, name)) {
@@ -73,6 +104,7 @@ typedef struct mtl_reader {
     text_file text;
     mtl_entry *entry; // NULL in a material that is not used
     bool from_blender;
+    bool is_lone; // the file's one material is for every face
 } mtl_reader;
 
 static bool warn_undrawn(const mtl_reader *reader, span what) {
@@ -118,6 +150,7 @@ static void set_channel(mtl_map *map, span letter) {
     map->options.channel = span_is(letter, "r")   ? CHANNEL_RED
                            : span_is(letter, "b") ? CHANNEL_BLUE
                            : span_is(letter, "m") ? CHANNEL_ALPHA
+                           : span_is(letter, "l") ? CHANNEL_LUMINANCE
                                                   : CHANNEL_GREEN;
 }
 
@@ -157,7 +190,7 @@ static bool read_map(const mtl_reader *reader, map_slot slot, map_guess guess, s
     vec2 scale = {1, 1};
     vec2 offset = {0, 0};
     span name = {NULL, NULL};
-    while (scan_more(&line)) {
+    while (more_after_name(name, &line, IMAGE_EXTENSIONS)) {
         span after = line;
         const span word = scan_word(&after);
         if (!is_option(word)) {
@@ -228,7 +261,13 @@ static bool read_statement(const mtl_reader *reader, span keyword, span line) {
 static bool begin_material(mtl_library *library, mtl_reader *reader, span name) {
     const uint32_t place = place_of(library, name);
     mtl_entry *entry = &library->entries.items[place];
-    reader->entry = place > 0 && !entry->defined ? entry : NULL;
+    reader->entry = (place > 0 || reader->is_lone) && !entry->defined ? entry : NULL;
+    if (reader->is_lone) {
+        entry->name = span_copy(library->draft->memory, name, library->draft->error);
+        if (!entry->name) {
+            return false;
+        }
+    }
     if (reader->entry) {
         entry->defined = true;
         entry->from_blender = reader->from_blender;
@@ -237,10 +276,20 @@ static bool begin_material(mtl_library *library, mtl_reader *reader, span name) 
            draft_warn(library->draft, "material '%s' is defined twice; the first is used", entry->name);
 }
 
+static size_t count_materials(const text_file *text) {
+    size_t count = 0;
+    for (span rest = text->whole, line; scan_line(text, &rest, &line);) {
+        count += span_is(scan_word(&line), "newmtl");
+    }
+    return count;
+}
+
 static bool read_file(mtl_library *library, const char *path, file_contents contents) {
     mtl_reader reader = {.draft = library->draft};
     bool done = text_file_open(&reader.text, path, contents, reader.draft->error);
     reader.text.continues = true;
+    reader.is_lone =
+        done && !library->has_usemtl && library->paths.count == 1 && count_materials(&reader.text) == 1;
     for (span rest = reader.text.whole, line; done && scan_line(&reader.text, &rest, &line);) {
         if (*line.at == '#') {
             reader.from_blender |= span_contains(line, "# Blender");

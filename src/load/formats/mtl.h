@@ -42,6 +42,7 @@ typedef struct mtl_library {
     ARRAY(mtl_entry) entries; // those in use; the first is for faces that name none
     struct json_t *places;    // each name's index
     ARRAY(const char *) paths;
+    bool has_usemtl;
 } mtl_library;
 
 bool mtl_start(mtl_library *library, model_draft *draft);
@@ -51,7 +52,7 @@ void mtl_free(mtl_library *library);
 bool mtl_use(mtl_library *library, span name, uint32_t *index);
 bool mtl_add_files(mtl_library *library, span names);
 
-// Reads the files into the entries.
+// Reads the files into the entries. With no `usemtl`, a lone material goes into the first.
 bool mtl_read_files(mtl_library *library);
 
 #endif

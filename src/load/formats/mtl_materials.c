@@ -96,6 +96,7 @@ static bool convert(model_draft *draft, material *surface, const mtl_entry *entr
     const float roughness = term_or(entry, MTL_PR, classic_roughness(entry, surface->roughness));
     surface->roughness = maps[MAP_ROUGHNESS].texture ? 1 : clamp_float(roughness, 0, 1);
     set_metal(surface, entry);
+    surface->unlit = illumination(entry) == 0;
     if (maps[MAP_NORMAL].texture) {
         surface->normal_strength =
             entry->maps[entry->maps[MAP_NORMAL].path ? MAP_NORMAL : MAP_HEIGHT].strength;
@@ -121,6 +122,8 @@ const material *mtl_materials(mtl_library *library, const raw_mesh *raw) {
     const material *plain = draft_plain_material(draft, raw->colors != NULL);
     material *materials = ARENA_NEW(draft->memory, material, count, draft->error);
     bool done = plain && materials && mtl_read_files(library);
+    // A material that nothing asked for does not dim vertex colours.
+    library->entries.items[0].has[MTL_KD] &= !raw->colors;
     for (size_t i = 0; done && i < count; i++) {
         materials[i] = *plain;
         done = want_maps(draft, &materials[i], &library->entries.items[i]);

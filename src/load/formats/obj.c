@@ -118,6 +118,8 @@ static bool allocate(obj_reader *reader, bool has_smoothing) {
     file->lines.materials = MAKE_ARRAY(&maker, uint32_t, total.line_ends);
     file->points.vertices = MAKE_ARRAY(&maker, uint32_t, total.points);
     file->points.materials = MAKE_ARRAY(&maker, uint32_t, total.points);
+    file->lines.count = total.line_ends;
+    file->points.count = total.points;
     return !maker.failed;
 }
 
@@ -141,7 +143,7 @@ static bool read_polypaint(obj_reader *reader, span line) {
     return true;
 }
 
-static bool finish_colors(obj_reader *reader) {
+static bool gather_colors(obj_reader *reader) {
     raw_mesh *raw = &reader->file.raw;
     bool has_colors = false;
     for (size_t i = 0; i < reader->file.chunk_count; i++) {
@@ -157,13 +159,15 @@ static bool finish_colors(obj_reader *reader) {
     if (!has_colors && reader->painted == 0) {
         arena_release(&raw->memory, raw->colors);
         raw->colors = NULL;
-        return true;
     }
-    vertex_colors_decode(reader->draft->context, raw->colors, raw->position_count);
+    return true;
+}
+
+static void decode_colors(const tsr_context *context, const raw_mesh *raw) {
+    vertex_colors_decode(context, raw->colors, raw->position_count);
     for (uint32_t i = 0; i < raw->position_count; i++) {
         raw->colors[i] = raw->colors[i].w == 0 ? (vec4){1, 1, 1, 1} : raw->colors[i];
     }
-    return true;
 }
 
 static bool read_geometry(obj_reader *reader) {
@@ -181,16 +185,21 @@ static bool read_geometry(obj_reader *reader) {
                       pool_try(workers, file->chunk_count, obj_count_chunk, file, draft->error) &&
                       link_chunks(reader, &has_smoothing) && allocate(reader, has_smoothing) &&
                       pool_try(workers, file->chunk_count, obj_parse_chunk, file, draft->error) &&
-                      finish_colors(reader);
+                      gather_colors(reader) &&
+                      non_finite_remove(draft, &file->raw,
+                                        (raw_companions){.lines = &file->lines, .points = &file->points});
     arena_release(&draft->scratch, contents.bytes);
+    if (done && file->raw.colors) {
+        decode_colors(draft->context, &file->raw);
+    }
     return done;
 }
 
 // Each run of one material becomes a part.
-static bool add_loose(const obj_reader *reader, mesh_topology topology, obj_loose loose, size_t count,
+static bool add_loose(const obj_reader *reader, mesh_topology topology, loose_vertices loose,
                       const material *materials) {
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && loose.materials[end] == loose.materials[first]) {
+    for (size_t first = 0, end = 0; first < loose.count; first = end) {
+        while (end < loose.count && loose.materials[end] == loose.materials[first]) {
             end++;
         }
         if (!draft_add_loose(reader->draft, &reader->file.raw, topology, loose.vertices + first,
@@ -213,14 +222,31 @@ static bool add_parts(obj_reader *reader) {
                draft_add_loose(reader->draft, &file->raw, MESH_POINTS, NULL, file->raw.position_count,
                                materials);
     }
-    return add_loose(reader, MESH_LINES, file->lines, file->total.line_ends, materials) &&
-           add_loose(reader, MESH_POINTS, file->points, file->total.points, materials) &&
+    return add_loose(reader, MESH_LINES, file->lines, materials) &&
+           add_loose(reader, MESH_POINTS, file->points, materials) &&
            draft_add_faces(reader->draft, &file->raw, materials);
+}
+
+// A textured scan's vertex colours repeat its texture, and would darken it.
+static bool let_textures_replace_colors(model_draft *draft) {
+    for (size_t i = 0; i < draft->parts.count; i++) {
+        model_part *part = &draft->parts.items[i];
+        if (part->mesh->colors && part->mesh->uvs[0] && part->material->maps[MAP_COLOR].texture) {
+            mesh *uncolored = arena_copy(draft->memory, part->mesh, 1, sizeof *uncolored, draft->error);
+            if (!uncolored) {
+                return false;
+            }
+            uncolored->colors = NULL;
+            part->mesh = uncolored;
+        }
+    }
+    return true;
 }
 
 bool obj_read(model_draft *draft) {
     obj_reader reader = {.draft = draft};
-    const bool done = mtl_start(&reader.library, draft) && read_geometry(&reader) && add_parts(&reader);
+    const bool done = mtl_start(&reader.library, draft) && read_geometry(&reader) && add_parts(&reader) &&
+                      let_textures_replace_colors(draft);
     for (size_t i = 0; i < reader.file.chunk_count; i++) {
         ARRAY_FREE(reader.file.chunks[i].notes);
     }

@@ -130,11 +130,11 @@ static bool parse_position(parser *state, span line) {
     const char *start = line.at;
     float values[7];
     int count = 3;
-    if (!scan_floats(text, &line, values, count, state->error)) {
+    if (!scan_vertex_floats(text, &line, values, count, state->error)) {
         return false;
     }
     for (; count < 7 && scan_more(&line); count++) {
-        if (!scan_floats(text, &line, &values[count], 1, state->error)) {
+        if (!scan_vertex_floats(text, &line, &values[count], 1, state->error)) {
             return false;
         }
     }
@@ -154,8 +154,8 @@ static bool parse_position(parser *state, span line) {
 static bool parse_uv(parser *state, span line) {
     const text_file *text = &state->file->text;
     float uv[2] = {0, 0};
-    if (!scan_floats(text, &line, &uv[0], 1, state->error) ||
-        (scan_more(&line) && !scan_floats(text, &line, &uv[1], 1, state->error))) {
+    if (!scan_vertex_floats(text, &line, &uv[0], 1, state->error) ||
+        (scan_more(&line) && !scan_vertex_floats(text, &line, &uv[1], 1, state->error))) {
         return false;
     }
     state->file->raw.uvs[0][state->done.uvs++] = (vec2){uv[0], 1 - uv[1]};
@@ -164,7 +164,7 @@ static bool parse_uv(parser *state, span line) {
 
 static bool parse_normal(parser *state, span line) {
     float normal[3];
-    if (!scan_floats(&state->file->text, &line, normal, 3, state->error)) {
+    if (!scan_vertex_floats(&state->file->text, &line, normal, 3, state->error)) {
         return false;
     }
     state->file->raw.normals[state->done.normals++] = (vec3){normal[0], normal[1], normal[2]};
@@ -214,7 +214,7 @@ __attribute__((always_inline)) static inline bool parse_corner(const parser *sta
             resolve(state, start.at, "normal", written[2], done->normals, total->normals, &parsed->normal));
 }
 
-static void add_loose(const parser *state, obj_loose *loose, size_t *done, uint32_t vertex) {
+static void add_loose(const parser *state, loose_vertices *loose, size_t *done, uint32_t vertex) {
     loose->vertices[*done] = vertex;
     loose->materials[(*done)++] = state->material;
 }

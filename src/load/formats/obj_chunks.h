@@ -3,7 +3,7 @@
 #ifndef LOAD_FORMATS_OBJ_CHUNKS_H
 #define LOAD_FORMATS_OBJ_CHUNKS_H
 
-#include "load/formats/draft.h"
+#include "load/formats/non_finite.h"
 #include "load/formats/scan.h"
 
 typedef struct obj_counts {
@@ -25,18 +25,13 @@ typedef struct obj_chunk {
     bool has_colors;
 } obj_chunk;
 
-// The vertices of points, or the two ends of each piece of line, with a material for each.
-typedef struct obj_loose {
-    uint32_t *vertices, *materials;
-} obj_loose;
-
 typedef struct obj_file {
     text_file text;
     obj_chunk *chunks;
     size_t chunk_count;
     obj_counts total;
     raw_mesh raw; // a colour whose alpha is 0 was not given
-    obj_loose lines, points;
+    loose_vertices lines, points;
 } obj_file;
 
 // The two passes, as pool tasks over an obj_file's chunks.

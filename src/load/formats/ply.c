@@ -102,7 +102,8 @@ static bool allocate(ply_file *file, model_draft *draft, bool use_colors) {
     raw->face_materials =
         MAKE_ARRAY(&maker, uint32_t, faces->has[PLY_TEXTURE] && raw->material_count > 1 ? file->faces : 0);
     file->face_colors = MAKE_ARRAY(&maker, vec4, face_colors ? file->faces : 0);
-    file->line_ends = MAKE_ARRAY(&maker, uint32_t, 2 * element_of(file, PLY_EDGES)->count);
+    file->lines.count = 2 * element_of(file, PLY_EDGES)->count;
+    file->lines.vertices = MAKE_ARRAY(&maker, uint32_t, file->lines.count);
     return !maker.failed;
 }
 
@@ -121,9 +122,30 @@ static bool read_body(ply_file *file, model_draft *draft, bool use_colors) {
            draft_warn(draft, "faces of fewer than 3 corners are left out (%zu of them)", file->short_faces);
 }
 
+static float widened(float share, bool holds_a_byte) {
+    return holds_a_byte ? floorf(share * UINT16_MAX + 0.5F) / UINT8_MAX : share;
+}
+
+// Programs put 8-bit colours in wider integers, which shows only in that none passes 255.
+static void widen_byte_colors(const ply_element *element, vec4 *colors, size_t count) {
+    const float most = (float)UINT8_MAX / UINT16_MAX;
+    bool color = element->full[PLY_RED] == UINT16_MAX;
+    bool alpha = element->full[PLY_ALPHA] == UINT16_MAX;
+    for (size_t i = 0; (color || alpha) && i < count; i++) {
+        color &= vec3_largest((vec3){colors[i].x, colors[i].y, colors[i].z}) <= most;
+        alpha &= colors[i].w <= most;
+    }
+    for (size_t i = 0; (color || alpha) && i < count; i++) {
+        const vec4 given = colors[i];
+        colors[i] = (vec4){widened(given.x, color), widened(given.y, color), widened(given.z, color),
+                           widened(given.w, alpha)};
+    }
+}
+
 static void finish_colors(ply_file *file, const model_draft *draft, material *materials) {
     vec4 *colors = file->face_colors ? file->face_colors : file->raw.colors;
-    const size_t count = file->face_colors ? file->faces : colors ? file->raw.position_count : 0;
+    const size_t count = file->face_colors ? file->raw.face_count : colors ? file->raw.position_count : 0;
+    widen_byte_colors(element_of(file, file->face_colors ? PLY_FACES : PLY_VERTICES), colors, count);
     vertex_colors_decode(draft->context, colors, count);
     const bool blends = vertex_colors_settle_alpha(colors, count);
     for (uint32_t i = 0; i < file->raw.material_count; i++) {
@@ -166,27 +188,51 @@ static bool spread_face_colors(ply_file *file, tsr_error *error) {
 
 static bool add_parts(ply_file *file, model_draft *draft, const material *materials) {
     raw_mesh *raw = &file->raw;
-    const uint32_t line_ends = 2 * (uint32_t)element_of(file, PLY_EDGES)->count;
+    const uint32_t line_ends = (uint32_t)file->lines.count;
     if (raw->face_count == 0 && line_ends == 0) {
         return draft_add_loose(draft, raw, MESH_POINTS, NULL, raw->position_count, materials);
     }
-    return draft_add_loose(draft, raw, MESH_LINES, file->line_ends, line_ends, materials) &&
+    return draft_add_loose(draft, raw, MESH_LINES, file->lines.vertices, line_ends, materials) &&
            (!file->face_colors || spread_face_colors(file, draft->error)) &&
            draft_add_faces(draft, raw, materials);
+}
+
+static material *read_contents(ply_file *file, model_draft *draft) {
+    material *materials =
+        ply_read_header(file, draft) && check_elements(file, draft) ? make_materials(file, draft) : NULL;
+    return materials && read_body(file, draft, !materials[0].maps[MAP_COLOR].texture) ? materials : NULL;
+}
+
+// A misspelt declaration shifts all that follows it, so it is the likely cause of any error.
+static bool name_unread_line(const ply_file *file, model_draft *draft, bool failed) {
+    if (!file->unread_line.at) {
+        return true;
+    }
+    const size_t number = text_file_line(&file->text, file->unread_line.at);
+    const excerpt line = span_excerpt(file->unread_line);
+    if (!failed) {
+        return draft_warn(draft, "line %zu of the header, '%s', is not understood", number, line.text);
+    }
+    const tsr_error cause = *draft->error;
+    return FAIL(draft->error, "%s (line %zu of the header, '%s', is not understood)", cause.message, number,
+                line.text);
 }
 
 static bool read_model(ply_file *file, model_draft *draft) {
     file_contents contents;
     if (!draft_read_file(draft, draft->path, &contents) ||
-        !text_file_open(&file->text, draft->path, contents, draft->error) || !ply_read_header(file, draft) ||
-        !check_elements(file, draft)) {
+        !text_file_open(&file->text, draft->path, contents, draft->error)) {
         return false;
     }
-    material *materials = make_materials(file, draft);
-    if (!materials || !read_body(file, draft, !materials[0].maps[MAP_COLOR].texture)) {
+    material *materials = read_contents(file, draft);
+    if (!name_unread_line(file, draft, !materials) || !materials) {
         return false;
     }
     arena_release(&draft->scratch, contents.bytes);
+    if (!non_finite_remove(draft, &file->raw,
+                           (raw_companions){&file->lines, .face_colors = file->face_colors})) {
+        return false;
+    }
     finish_colors(file, draft, materials);
     return add_parts(file, draft, materials);
 }

@@ -3,7 +3,7 @@
 #define LOAD_FORMATS_PLY_FILE_H
 
 #include "load/formats/bytes.h"
-#include "load/formats/draft.h"
+#include "load/formats/non_finite.h"
 #include "load/formats/scan.h"
 
 typedef enum ply_encoding { PLY_ASCII, PLY_LITTLE_ENDIAN, PLY_BIG_ENDIAN } ply_encoding;
@@ -77,12 +77,13 @@ typedef struct ply_file {
     ARRAY(ply_element) elements;
     ARRAY(span) textures;
     const char *body;
+    span unread_line; // the first of the header that means nothing to us, or NULL
 
     size_t faces, corners; // of three corners or more
     size_t short_faces;
     raw_mesh raw;
     vec4 *face_colors;
-    uint32_t *line_ends;
+    loose_vertices lines;
 } ply_file;
 
 static inline size_t ply_type_size(ply_type type) {

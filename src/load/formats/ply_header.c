@@ -72,7 +72,9 @@ static bool read_property(ply_file *file, span line, model_draft *draft) {
                        span_excerpt(name).text);
     }
     element->has[property.role] = true;
-    element->full[property.role] = property.type >= PLY_FLOAT ? 1 : property.type == PLY_UINT16 ? 65535 : 255;
+    element->full[property.role] = property.type >= PLY_FLOAT   ? 1
+                                   : property.type >= PLY_INT16 ? UINT16_MAX
+                                                                : UINT8_MAX;
     if (span_is(name, "f_dc_0") && !draft_warn(draft, "Gaussian splats are drawn as plain points")) {
         return false;
     }
@@ -118,7 +120,7 @@ static bool read_format(ply_file *file, span line, tsr_error *error) {
     return FAIL_EXPECTING(&file->text, start, "ascii, binary_little_endian or binary_big_endian", error);
 }
 
-// Any line but these is a comment: some exporters leave the word out.
+// Some exporters leave out the word "comment", so a line that means nothing is no error in itself.
 static bool read_declaration(ply_file *file, span keyword, span line, model_draft *draft) {
     if (span_is(keyword, "format")) {
         return read_format(file, line, draft->error);
@@ -132,6 +134,11 @@ static bool read_declaration(ply_file *file, span keyword, span line, model_draf
     if (span_is(keyword, "comment") && span_is(scan_word(&line), "TextureFile")) {
         return ARRAY_PUSH(file->textures, span_trim(line), draft->error);
     }
+    static const char *const REMARKS[] = {"comment", "obj_info"};
+    if (span_is_among(keyword, REMARKS, COUNT_OF(REMARKS)) || *keyword.at == '#' || file->unread_line.at) {
+        return true;
+    }
+    file->unread_line = span_trim((span){keyword.at, line.end});
     return true;
 }
 

@@ -49,7 +49,7 @@ static inline bool begin_record(cursor *place) {
 
 __attribute__((always_inline)) static inline bool take(cursor *place, ply_type type, double *value) {
     if (place->encoding == PLY_ASCII) {
-        return scan_number(&place->line, value) ||
+        return scan_number(&place->line, value) || scan_non_finite(&place->line, value) ||
                FAIL_EXPECTING(&place->file->text, place->line, "a number", place->error);
     }
     if (span_length(place->rest) < ply_type_size(type)) {
@@ -57,7 +57,7 @@ __attribute__((always_inline)) static inline bool take(cursor *place, ply_type t
     }
     *value = ply_decode(place->rest.at, type, place->encoding == PLY_BIG_ENDIAN);
     place->rest.at += ply_type_size(type);
-    return fabs(*value) <= (double)FLT_MAX || FAIL_IN_RECORD(place, "a number is not finite");
+    return true;
 }
 
 static inline bool skip(cursor *place, ply_type type, size_t count) {
@@ -83,7 +83,7 @@ __attribute__((always_inline)) static inline bool take_length(cursor *place, con
     if (property->length_type != PLY_NO_TYPE && !take(place, property->length_type, &value)) {
         return false;
     }
-    if (value < 0 || value > (double)span_length(place->file->text.whole) ||
+    if (!(value >= 0 && value <= (double)span_length(place->file->text.whole)) ||
         value != (double)(int64_t)value) {
         return FAIL_IN_RECORD(place, "a list cannot have %.10g items in a file of this size", value);
     }
@@ -93,7 +93,7 @@ __attribute__((always_inline)) static inline bool take_length(cursor *place, con
 
 static inline bool to_vertex(const cursor *place, double value, uint32_t *vertex) {
     const uint32_t count = place->file->raw.position_count;
-    if (value < 0 || value >= count || value != (double)(uint32_t)value) {
+    if (!(value >= 0 && value < count) || value != (double)(uint32_t)value) {
         return FAIL_IN_RECORD(place, "vertex index %.10g is out of range: the file has %u, counted from 0",
                               value, count);
     }
@@ -320,7 +320,7 @@ static inline bool read_record(cursor *place, record *taken) {
         atomic_store_explicit(place->has_surplus, true, memory_order_relaxed);
     }
     if (element->kind == PLY_EDGES) {
-        uint32_t *ends = place->file->line_ends + 2 * place->record;
+        uint32_t *ends = place->file->lines.vertices + 2 * place->record;
         return to_vertex(place, taken->values[PLY_FROM], &ends[0]) &&
                to_vertex(place, taken->values[PLY_TO], &ends[1]);
     }

@@ -70,22 +70,16 @@ typedef struct column {
     bool big_endian;
 } column;
 
-// False if any is not finite.
-static bool read_floats(column from, float *to, size_t width) {
-    bool finite = true;
+static void read_floats(column from, float *to, size_t width) {
     if (from.type == PLY_FLOAT && !from.big_endian) {
         for (size_t i = 0; i < from.count; i++) {
             to[i * width] = bytes_float(from.first + i * from.stride, false);
-            finite &= fabsf(to[i * width]) <= FLT_MAX;
         }
-        return finite;
+        return;
     }
-    for (size_t i = 0; finite && i < from.count; i++) {
-        const double value = ply_decode(from.first + i * from.stride, from.type, from.big_endian);
-        finite = fabs(value) <= (double)FLT_MAX;
-        to[i * width] = finite ? (float)value : 0;
+    for (size_t i = 0; i < from.count; i++) {
+        to[i * width] = (float)ply_decode(from.first + i * from.stride, from.type, from.big_endian);
     }
-    return finite;
 }
 
 // Where a property of the first vertex goes, and how many floats lie between one vertex and the next.
@@ -106,7 +100,7 @@ static float *destination_of(const raw_mesh *raw, ply_role role, size_t *width) 
     return NULL;
 }
 
-static bool read_vertices(const raw_mesh *raw, const ply_element *element, column records, size_t first) {
+static void read_vertices(const raw_mesh *raw, const ply_element *element, column records, size_t first) {
     for (size_t i = 0; i < element->properties.count; i++) {
         const ply_property *property = &element->properties.items[i];
         column from = records;
@@ -114,8 +108,8 @@ static bool read_vertices(const raw_mesh *raw, const ply_element *element, colum
         from.type = property->type;
         size_t width = 0;
         float *to = destination_of(raw, property->role, &width);
-        if (to && !read_floats(from, to + first * width, width)) {
-            return false;
+        if (to) {
+            read_floats(from, to + first * width, width);
         }
     }
     for (size_t i = first; raw->uvs[0] && !raw->corner_uvs && i < first + records.count; i++) {
@@ -124,7 +118,6 @@ static bool read_vertices(const raw_mesh *raw, const ply_element *element, colum
     for (size_t i = first; raw->colors && i < first + records.count; i++) {
         raw->colors[i] = ply_color(element, raw->colors[i]);
     }
-    return true;
 }
 
 // A negative index reads as a large one.
@@ -162,7 +155,8 @@ bool ply_read_table_chunk(const ply_file *file, const ply_element *element, size
                             ply_chunk_end(element, first) - first,
                             .big_endian = file->encoding == PLY_BIG_ENDIAN};
     if (element->kind == PLY_VERTICES) {
-        return read_vertices(raw, element, records, first);
+        read_vertices(raw, element, records, first);
+        return true;
     }
     const ply_property *list = ply_corner_list(element);
     return list && list->length >= 3 && (list->type == PLY_INT32 || list->type == PLY_UINT32) &&

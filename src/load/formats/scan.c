@@ -1,5 +1,6 @@
 #include "load/formats/scan.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -184,15 +185,40 @@ bool scan_number(span *line, double *value) {
     return scan_more(line) && (scan_plain_number(line, value) || scan_any_number(line, value));
 }
 
-bool scan_floats(const text_file *file, span *line, float *values, int count, tsr_error *error) {
+bool scan_non_finite(span *line, double *value) {
+    static const char *const WORDS[] = {"nan", "inf", "infinity", "qnan", "snan"};
+    span after = *line;
+    span word = scan_word(&after);
+    word.at += *word.at == '-' || *word.at == '+';
+    // Microsoft's are "nan(ind)", and before that "1.#QNAN0" and "1.#IND00".
+    const bool found = span_is_among(word, WORDS, COUNT_OF(WORDS)) || strncmp(word.at, "nan(", 4) == 0 ||
+                       strncmp(word.at, "1.#", 3) == 0;
+    if (found) {
+        *value = (double)NAN;
+        *line = after;
+    }
+    return found;
+}
+
+static inline bool take_floats(const text_file *file, span *line, float *values, int count, bool only_finite,
+                               tsr_error *error) {
     for (int i = 0; i < count; i++) {
         double value;
-        if (!(scan_more(line) && scan_plain_number(line, &value)) && !scan_number(line, &value)) {
+        if (!(scan_more(line) && scan_plain_number(line, &value)) && !scan_number(line, &value) &&
+            (only_finite || !scan_non_finite(line, &value))) {
             return FAIL_EXPECTING(file, *line, "a number", error);
         }
         values[i] = (float)value;
     }
     return true;
+}
+
+bool scan_floats(const text_file *file, span *line, float *values, int count, tsr_error *error) {
+    return take_floats(file, line, values, count, true, error);
+}
+
+bool scan_vertex_floats(const text_file *file, span *line, float *values, int count, tsr_error *error) {
+    return take_floats(file, line, values, count, false, error);
 }
 
 span span_trim(span text) {

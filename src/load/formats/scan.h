@@ -108,6 +108,12 @@ bool scan_number(span *line, double *value);
 // `count` numbers, or an error that names the word that is not one.
 bool scan_floats(const text_file *file, span *line, float *values, int count, tsr_error *error);
 
+// The next word as NaN, if it is one of the ways in which C libraries print NaN or infinity.
+bool scan_non_finite(span *line, double *value);
+
+// As scan_floats, for a vertex's numbers, which need not be finite (non_finite.h).
+bool scan_vertex_floats(const text_file *file, span *line, float *values, int count, tsr_error *error);
+
 static inline size_t span_length(span text) {
     return (size_t)(text.end - text.at);
 }

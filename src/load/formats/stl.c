@@ -1,7 +1,7 @@
 // STL, as text and as binary. A facet's stored normal says only that it is flat: its corners' order gives the
 // direction, since many exporters get the numbers wrong.
 #include "load/formats/bytes.h"
-#include "load/formats/draft.h"
+#include "load/formats/non_finite.h"
 #include "load/formats/scan.h"
 #include "load/formats/vertex_colors.h"
 
@@ -71,7 +71,7 @@ static bool parse_facet(const text_file *text, span *rest, stl_chunk *chunk, tsr
     for (int corner = 0; corner < 3; corner++) {
         float position[3];
         if (!expect_word(text, rest, "vertex", "'vertex'", error) ||
-            !scan_floats(text, rest, position, 3, error) ||
+            !scan_vertex_floats(text, rest, position, 3, error) ||
             !ARRAY_PUSH(chunk->corners, ((vec3){position[0], position[1], position[2]}), error)) {
             return false;
         }
@@ -169,21 +169,15 @@ static vec4 facet_color(const stl_file *file, const char *facet) {
                       : (vec4){own.x, own.y, own.z, 1};
 }
 
-static bool parse_binary_chunk(void *job, size_t index, int worker, tsr_error *error) {
-    (void)worker;
+static void parse_binary_facets(void *job, size_t first, size_t end) {
     stl_file *file = job;
     const raw_mesh *raw = &file->raw;
     bool has_normals = false;
-    for (size_t facet = index * CHUNK_FACETS; facet < (index + 1) * CHUNK_FACETS && facet < raw->face_count;
-         facet++) {
+    for (size_t facet = first; facet < end; facet++) {
         const char *at = facet_at(file, facet);
         has_normals |= vec3_largest(vec3_abs(vector_at(at))) > 0;
         for (size_t corner = 3 * facet; corner < 3 * facet + 3; corner++) {
             raw->positions[corner] = vector_at(at + 12 * (corner % 3 + 1));
-            if (!vec3_is_finite(raw->positions[corner])) {
-                return FAIL(error, "%s: facet %zu of %u: a number is not finite", file->draft->path,
-                            facet + 1, raw->face_count);
-            }
             if (raw->colors) {
                 raw->colors[corner] = facet_color(file, at);
             }
@@ -192,7 +186,6 @@ static bool parse_binary_chunk(void *job, size_t index, int worker, tsr_error *e
     if (has_normals) {
         atomic_store(&file->has_normals, true);
     }
-    return true;
 }
 
 // Under "COLOR=", facets that are all zero come from an exporter that only copied the title.
@@ -208,13 +201,20 @@ static bool has_facet_colors(stl_file *file, size_t facets) {
     return false;
 }
 
+// A program that writes to a stream cannot go back to fill in the count. A part of a facet counts as one.
+static uint64_t count_facets(file_contents contents) {
+    const uint32_t stated = bytes_uint32(contents.bytes + TITLE_BYTES, false);
+    const bool is_blank = stated == 0 || stated == UINT32_MAX;
+    return is_blank ? (contents.size - HEADER_BYTES + FACET_BYTES - 1) / FACET_BYTES : stated;
+}
+
 static bool read_binary(stl_file *file) {
     model_draft *draft = file->draft;
     const size_t size = file->contents.size;
     if (size < HEADER_BYTES) {
         return FAIL(draft->error, "%s: is too short for an STL file; it may be truncated", draft->path);
     }
-    const size_t facets = bytes_uint32(file->contents.bytes + TITLE_BYTES, false);
+    const size_t facets = (size_t)count_facets(file->contents);
     const size_t room = (size - HEADER_BYTES) / FACET_BYTES;
     if (facets > room) {
         return FAIL(draft->error, "%s: counts %zu facets but has room for %zu; it may be truncated",
@@ -224,13 +224,16 @@ static bool read_binary(stl_file *file) {
         !draft_warn(draft, "counts %zu facets but has room for %zu; the rest is left out", facets, room)) {
         return false;
     }
-    return allocate(file, facets, has_facet_colors(file, facets)) &&
-           pool_try(draft->context->workers, (facets + CHUNK_FACETS - 1) / CHUNK_FACETS, parse_binary_chunk,
-                    file, draft->error);
+    if (!allocate(file, facets, has_facet_colors(file, facets))) {
+        return false;
+    }
+    pool_run_ranges(draft->context->workers, facets, CHUNK_FACETS, parse_binary_facets, file);
+    return true;
 }
 
 // A binary file's title may begin with "solid" too. But its count of facets has a high byte that is no
-// letter: the limit on triangles keeps it below 12, and 0 in nearly every file.
+// letter: the limit on triangles keeps it below 12, and 0 in nearly every file; a blank count may be all
+// ones.
 static bool is_binary(const stl_file *file) {
     const file_contents contents = file->contents;
     span start = file->text.whole;
@@ -240,8 +243,8 @@ static bool is_binary(const stl_file *file) {
     }
     return contents.size >= HEADER_BYTES &&
            ((unsigned char)contents.bytes[HEADER_BYTES - 1] < '\t' ||
-            HEADER_BYTES + FACET_BYTES * (uint64_t)bytes_uint32(contents.bytes + TITLE_BYTES, false) ==
-                contents.size);
+            contents.bytes[HEADER_BYTES - 1] == '\xff' ||
+            HEADER_BYTES + FACET_BYTES * count_facets(contents) == contents.size);
 }
 
 static bool read_model(stl_file *file) {
@@ -259,7 +262,8 @@ static bool read_model(stl_file *file) {
         draft->options.normals = NORMALS_FLAT;
     }
     const material *plain = draft_plain_material(draft, file->raw.colors != NULL);
-    return plain && draft_add_faces(draft, &file->raw, plain);
+    return plain && non_finite_remove(draft, &file->raw, (raw_companions){0}) &&
+           draft_add_faces(draft, &file->raw, plain);
 }
 
 bool stl_read(model_draft *draft) {

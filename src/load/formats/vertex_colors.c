@@ -2,7 +2,7 @@
 
 typedef struct decoding {
     vec4 *colors;
-    float full;
+    float full, full_alpha;
     float of_byte[256];
 } decoding;
 
@@ -22,15 +22,18 @@ static void decode_range(void *job, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         const vec4 color = colors[i];
         colors[i] = (vec4){decode(job, color.x), decode(job, color.y), decode(job, color.z),
-                           clamp_float(color.w, 0, 1)};
+                           clamp_float(color.w / ((const decoding *)job)->full_alpha, 0, 1)};
     }
 }
 
 void vertex_colors_decode(const tsr_context *context, vec4 *colors, size_t count) {
-    decoding job = {.colors = colors, .full = 1};
-    for (size_t i = 0; i < count && job.full == 1; i++) {
-        job.full = vec3_largest((vec3){colors[i].x, colors[i].y, colors[i].z}) > 2 ? 255 : 1;
+    float most = 0;
+    float most_alpha = 0;
+    for (size_t i = 0; i < count; i++) {
+        most = max_float(vec3_largest((vec3){colors[i].x, colors[i].y, colors[i].z}), most);
+        most_alpha = max_float(colors[i].w, most_alpha);
     }
+    decoding job = {colors, .full = most > 2 ? 255 : 1, .full_alpha = most_alpha > 2 ? 255 : 1};
     for (int byte = 0; byte < 256; byte++) {
         job.of_byte[byte] = linear_of(byte / 255.0);
     }

@@ -5,7 +5,7 @@
 #include "base/context.h"
 #include "base/vector.h"
 
-// Makes them linear. They run from 0 to 1, or to 255 if any is above 2; alpha always runs to 1.
+// Makes them linear. They run from 0 to 1, or to 255 if any is above 2, and so does alpha.
 void vertex_colors_decode(const tsr_context *context, vec4 *colors, size_t count);
 
 // Whether alpha asks for blending. If it is zero throughout it was never meant as opacity, and becomes 1.
