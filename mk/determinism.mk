@@ -28,7 +28,8 @@ $(VARIANT_BUILDS): build-%:
 build-arm64: $(SYSROOT)/complete
 
 $(SYSROOT)/complete: tests/determinism/fetch-arm64.sh
-	@$< $(SYSROOT) libyaml libdeflate libjansson zlib1g libopenexr libimath
+	@$< $(SYSROOT) libyaml libdeflate libjansson zlib1g libopenexr libimath \
+	    libpng libjpeg62-turbo libexpat1 libzip libbz2 libssl
 	@touch $@
 
 # Kernels of 16 lanes over emulated AVX-512 take the baseline's names, and so its place in the library.

@@ -22,10 +22,14 @@ is_present() {
     libassimp-dev) has_library assimp ;;
     libcmocka-dev) has_library cmocka ;;
     libdeflate-dev) has_library libdeflate ;;
+    libexpat1-dev) has_library expat ;;
     libjansson-dev) has_library jansson ;;
+    libjpeg-dev) has_library libjpeg ;;
     libopenexr-dev) has_library OpenEXR ;;
+    libpng-dev) has_library libpng ;;
     libstb-dev) has_library stb ;;
     libyaml-dev) has_library yaml-0.1 ;;
+    libzip-dev) has_library libzip ;;
     zlib1g-dev) has_library zlib ;;
     *) has_program "$1" || dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed ;;
     esac

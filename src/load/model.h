@@ -14,6 +14,12 @@ typedef struct model_part {
     affine model_from_mesh;
 } model_part;
 
+// What a file says of its coordinates.
+typedef struct model_space {
+    float meters_per_unit; // 0: it does not say
+    bool z_is_up;
+} model_space;
+
 // Lights and cameras are in the model's space.
 typedef struct model {
     const model_part *parts;
@@ -23,6 +29,7 @@ typedef struct model {
     const camera *cameras;
     size_t camera_count;
     const struct model_rig *rig; // NULL for a format without nodes
+    model_space space;
 } model;
 
 typedef struct model_options {

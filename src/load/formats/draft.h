@@ -46,6 +46,7 @@ typedef struct model_draft {
     ARRAY(light) lights;
     ARRAY(camera) cameras;
     const struct model_rig *rig;
+    model_space space;
     ARRAY(const char *) warnings;
     ARRAY(model_source) sources;
     ARRAY(wanted_map) wanted_maps;
@@ -66,6 +67,7 @@ bool gltf_read(model_draft *draft);
 bool obj_read(model_draft *draft);
 bool ply_read(model_draft *draft);
 bool stl_read(model_draft *draft);
+bool threemf_read(model_draft *draft);
 
 // Any other format, by way of assimp and then GLB.
 bool imported_read(model_draft *draft);

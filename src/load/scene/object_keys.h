@@ -19,6 +19,7 @@ typedef enum object_kind {
 #define DEFAULT_SEGMENTS "64"
 
 typedef enum up_axis { UP_Y, UP_Z } up_axis;
+typedef enum object_units { UNITS_FILE, UNITS_METERS } object_units;
 
 // Filled by repeat_keys.
 typedef struct repetition {
@@ -39,6 +40,8 @@ typedef struct object_description {
     placement place;
     acting_description acting;
     up_axis up;
+    object_units units;
+    float unit_scale; // no key: what `units` comes to for its model; 0 changes nothing
     float fit, lod;
     bool on_floor;
     bool cast_shadows, receive_shadows;

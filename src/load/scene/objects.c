@@ -20,6 +20,8 @@ typedef struct heritage {
     uint32_t id;
     bool casts_shadows, receives_shadows;
     int collider;
+    bool has_up;    // it states `up`, or a group around it has `up: z`
+    bool is_turned; // by `up: z`, here or above
 } heritage;
 
 static bool read_list(loader *load, const node *list, heritage parent);
@@ -131,12 +133,25 @@ static const named_model *find_model(loader *load, const object_description *obj
     return done ? found : NULL;
 }
 
-static bool add_model(loader *load, const object_description *object, heritage own) {
+// Fills in what the scene leaves to the model's file.
+static bool adopt_space(const loader *load, object_description *object, model_space space, bool has_up) {
+    object->up = space.z_is_up && !has_up ? UP_Z : object->up;
+    object->unit_scale = object->units == UNITS_METERS ? space.meters_per_unit : 0;
+    if (object->units == UNITS_FILE || object->unit_scale > 0) {
+        return true;
+    }
+    tsr_error warning;
+    error_set(&warning, "%s states no unit, so 'units' cannot convert it; use 'scale'", object->mesh->text);
+    locate_model(load, object->mesh, &warning);
+    return context_warn(load->context, load->error, "%s", warning.message);
+}
+
+static bool add_model(loader *load, object_description *object, heritage own) {
     if (is_scene_file(object->mesh->text)) {
         return FAIL_AT(object->mesh, load->error, "'mesh' names a scene file; use 'include' for that");
     }
     const named_model *found = find_model(load, object, &own);
-    if (!found) {
+    if (!found || !adopt_space(load, object, found->contents->space, own.has_up)) {
         return false;
     }
     const model *contents = found->contents;
@@ -178,7 +193,7 @@ static bool add_include(loader *load, const node *name, heritage own) {
     return done;
 }
 
-static bool add_contents(loader *load, const node *given, const object_description *object, heritage own) {
+static bool add_contents(loader *load, const node *given, object_description *object, heritage own) {
     const size_t first = load->instances.count;
     switch (object->kind) {
     case OBJECT_MESH:
@@ -233,6 +248,8 @@ static bool read_object(loader *load, const node *given, heritage parent) {
         .casts_shadows = parent.casts_shadows && object.cast_shadows,
         .receives_shadows = parent.receives_shadows && object.receive_shadows,
         .collider = object.collider,
+        .has_up = parent.is_turned || node_find(given, "up"),
+        .is_turned = parent.is_turned || object.up == UP_Z,
     };
     const contents_mark start = placing_mark(load);
     return (own.material || !object.material) && add_contents(load, given, &object, own) &&

@@ -183,6 +183,9 @@ static bool apply_placement(loader *load, contents_mark start, const node *given
 
 bool placing_apply(loader *load, contents_mark start, const node *given, const object_description *object) {
     const bool has_geometry = load->instances.count > start.instances;
+    if (object->unit_scale > 0) {
+        move(load, start, affine_scaling(vec3_splat(object->unit_scale)));
+    }
     if (object->up == UP_Z) {
         move(load, start, affine_rotation((vec3){-90, 0, 0}));
     }

@@ -13,6 +13,7 @@ static bool read_model(model_draft *draft, file_contents file, bool imported) {
 }
 
 bool gltf_read(model_draft *draft) {
+    draft->space.meters_per_unit = 1;
     file_contents file;
     return draft_read_file(draft, draft->path, &file) && read_model(draft, file, false);
 }
