@@ -62,7 +62,7 @@ static bool check_all_was_seen(const file_pair *pair, tsr_error *error) {
     return same;
 }
 
-static bool judge(const diff_run *run, check_record *record, const file_pair *pair, tsr_error *error) {
+static bool compare_pair(const diff_run *run, check_record *record, const file_pair *pair, tsr_error *error) {
     const tsr_image *reference = pair->images[REFERENCE];
     const tsr_image *image = pair->images[IMAGE];
     const tsr_tolerance *tolerance = &run->options->tolerance;
@@ -90,12 +90,12 @@ static bool check_pair(void *job, size_t index, int worker, tsr_error *error) {
     const double start = clock_ms();
     file_pair pair = {.paths = {record->check.reference_path, record->check.image_path}};
     tsr_error cause;
-    const bool judged =
-        pool_try(run->context->workers, SIDES, read_side, &pair, &cause) && judge(run, record, &pair, &cause);
+    const bool compared = pool_try(run->context->workers, SIDES, read_side, &pair, &cause) &&
+                          compare_pair(run, record, &pair, &cause);
     tsr_image_free(pair.images[REFERENCE]);
     tsr_image_free(pair.images[IMAGE]);
     record->check.seconds = (clock_ms() - start) / 1000;
-    return judged || report_conclude(run->report, record, TSR_OUTCOME_ERROR, cause.message, error);
+    return compared || report_conclude(run->report, record, TSR_OUTCOME_ERROR, cause.message, error);
 }
 
 // With few pairs, the threads share the work within each instead.

@@ -1,4 +1,4 @@
-// Judging pictures: comparing two images, golden tests, and sweeps of settings.
+// Reviewing pictures: comparing two images, golden tests, and sweeps of settings.
 //
 // In a test of your own:
 //     tsr_difference difference;

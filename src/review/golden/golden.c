@@ -19,9 +19,9 @@ static bool explain_revision(tsr_report *report, tsr_check *check, tsr_error *er
     return check->message != NULL;
 }
 
-static bool rewrite(tsr_report *report, golden_trial *trial, tsr_error *error) {
-    tsr_check *check = &trial->record.check;
-    if (!tsr_write_file(check->reference_path, trial->new_golden.items, trial->new_golden.count, error)) {
+static bool rewrite(tsr_report *report, golden_job *job, tsr_error *error) {
+    tsr_check *check = &job->record.check;
+    if (!tsr_write_file(check->reference_path, job->new_golden.items, job->new_golden.count, error)) {
         return false;
     }
     if (check->outcome == TSR_OUTCOME_MISSING) {
@@ -34,9 +34,9 @@ static bool rewrite(tsr_report *report, golden_trial *trial, tsr_error *error) {
 }
 
 // Leaves `golden` NULL if it is missing or cannot be read.
-static bool compare(tsr_context *context, tsr_report *report, golden_trial *trial, tsr_image **golden,
+static bool compare(tsr_context *context, tsr_report *report, golden_job *job, tsr_image **golden,
                     tsr_error *error) {
-    check_record *record = &trial->record;
+    check_record *record = &job->record;
     const char *path = record->check.reference_path;
     tsr_error cause;
     if (!path_exists(path) && errno == ENOENT) {
@@ -47,28 +47,27 @@ static bool compare(tsr_context *context, tsr_report *report, golden_trial *tria
     if (!*golden) {
         return report_conclude(report, record, TSR_OUTCOME_ERROR, cause.message, error);
     }
-    return report_compare(context, report, record, *golden, trial->image, trial->tolerance, error) &&
+    return report_compare(context, report, record, *golden, job->image, job->tolerance, error) &&
            (record->check.outcome == TSR_OUTCOME_PASSED || explain_revision(report, &record->check, error));
 }
 
-bool golden_judge(tsr_context *context, tsr_report *report, golden_trial *trial, tsr_error *error) {
-    check_record *record = &trial->record;
+bool golden_compare(tsr_context *context, tsr_report *report, golden_job *job, tsr_error *error) {
+    check_record *record = &job->record;
     tsr_image *golden = NULL;
     bool done = confine_check(context->options.confine_folder, record->check.reference_path, error) &&
-                compare(context, report, trial, &golden, error);
+                compare(context, report, job, &golden, error);
     const bool passed = record->check.outcome == TSR_OUTCOME_PASSED;
-    if (trial->update && (passed || !golden)) {
+    if (job->update && (passed || !golden)) {
         record->picture_stem =
             NULL; // an update that changes no golden, or only adds one, touches nothing else
     } else if (done && !passed) {
-        done = report_keep_pictures(context, report, record, golden, trial->image, trial->tolerance, error);
+        done = report_keep_pictures(context, report, record, golden, job->image, job->tolerance, error);
     }
     tsr_image_free(golden);
-    return done &&
-           (passed || !trial->update || image_encode(trial->image, ".png", &trial->new_golden, error));
+    return done && (passed || !job->update || image_encode(job->image, ".png", &job->new_golden, error));
 }
 
-bool golden_settle(tsr_report *report, golden_trial *trial, const char *out_folder, tsr_error *error) {
-    return report_leave_pictures(report, &trial->record, out_folder, error) &&
-           (trial->new_golden.count == 0 || rewrite(report, trial, error));
+bool golden_write(tsr_report *report, golden_job *job, const char *out_folder, tsr_error *error) {
+    return report_leave_pictures(report, &job->record, out_folder, error) &&
+           (job->new_golden.count == 0 || rewrite(report, job, error));
 }

@@ -6,18 +6,18 @@
 #include "image/codec.h"
 #include "review/report/report.h"
 
-typedef struct golden_trial {
+typedef struct golden_job {
     const tsr_image *image;
     const tsr_tolerance *tolerance;
     bool update;
     check_record record;   // whose reference_path names the golden
     byte_array new_golden; // empty unless one is to be written
-} golden_trial;
+} golden_job;
 
 // Concludes the record.
-bool golden_judge(tsr_context *context, tsr_report *report, golden_trial *trial, tsr_error *error);
+bool golden_compare(tsr_context *context, tsr_report *report, golden_job *job, tsr_error *error);
 
 // Writes the new golden, and the pictures of a failure unless `out_folder` is NULL.
-bool golden_settle(tsr_report *report, golden_trial *trial, const char *out_folder, tsr_error *error);
+bool golden_write(tsr_report *report, golden_job *job, const char *out_folder, tsr_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 // A golden run: each scene, each of its cases, each of their layers. What goes wrong in one becomes a check
 // with an error, so the functions here fail only when memory runs out or the run is cancelled.
-#include "review/golden/examiner.h"
+#include "review/golden/comparer.h"
 #include "review/golden/suite.h"
 #include "scene/scene.h"
 
@@ -14,7 +14,7 @@ typedef struct golden_run {
     suite scenes;
     suite_scene *scene; // the current one
     double start_ms;    // of the work on the current case
-    examiner previous;  // has the case before it
+    comparer previous;  // has the case before it
 } golden_run;
 
 static bool begin_record(const golden_run *run, const char *case_name, tsr_layer layer, check_record *record,
@@ -47,10 +47,9 @@ static bool add_record(golden_run *run, const check_record *record, tsr_error *e
     return ARRAY_PUSH(run->report->records, *record, error);
 }
 
-static bool finish_layer(golden_run *run, examined_layer *layer, tsr_error *error) {
-    check_record *record = &layer->trial.record;
-    if (layer->broken ||
-        !golden_settle(run->report, &layer->trial, run->options->out_folder, &layer->cause)) {
+static bool finish_layer(golden_run *run, compared_layer *layer, tsr_error *error) {
+    check_record *record = &layer->job.record;
+    if (layer->broken || !golden_write(run->report, &layer->job, run->options->out_folder, &layer->cause)) {
         record->picture_stem = NULL;
         if (!report_conclude(run->report, record, TSR_OUTCOME_ERROR, layer->cause.message, error)) {
             return false;
@@ -60,12 +59,12 @@ static bool finish_layer(golden_run *run, examined_layer *layer, tsr_error *erro
 }
 
 static bool finish_previous_case(golden_run *run, tsr_error *error) {
-    examiner_wait(&run->previous);
+    comparer_wait(&run->previous);
     bool done = true;
     for (size_t index = 0; done && index < run->previous.layer_count; index++) {
         done = finish_layer(run, &run->previous.layers[index], error);
     }
-    examiner_clear(&run->previous);
+    comparer_clear(&run->previous);
     return done;
 }
 
@@ -94,11 +93,11 @@ static bool check_sole_owner(const golden_run *run, const tsr_check *check, tsr_
 }
 
 static bool hand_over_layer(golden_run *run, const char *case_name, tsr_layer layer, tsr_error *error) {
-    examiner *judge = &run->previous;
-    examined_layer *added = &judge->layers[judge->layer_count++];
-    added->trial = (golden_trial){tsr_frame_layer(judge->frame, layer), &judge->tolerance,
-                                  .update = run->options->update};
-    check_record *record = &added->trial.record;
+    comparer *next = &run->previous;
+    compared_layer *added = &next->layers[next->layer_count++];
+    added->job =
+        (golden_job){tsr_frame_layer(next->frame, layer), &next->tolerance, .update = run->options->update};
+    check_record *record = &added->job.record;
     if (!begin_record(run, case_name, layer, record, error)) {
         return false;
     }
@@ -172,8 +171,8 @@ static bool check_case(golden_run *run, const tsr_scene *base, const test_case *
         done = !tsr_frame_layer(frame, layer) || hand_over_layer(run, variant->name, layer, error);
     }
     if (done) {
-        run->previous.layers[0].trial.record.check.seconds = seconds;
-        examiner_begin(&run->previous);
+        run->previous.layers[0].job.record.check.seconds = seconds;
+        comparer_begin(&run->previous);
     }
     run->start_ms = clock_ms();
     return done;
@@ -223,9 +222,9 @@ tsr_report *tsr_test(tsr_context *context, const char *const *paths, size_t path
     golden_run run = {context, options, .report = report,
                       .scenes.confine_folder = context->options.confine_folder};
     const bool done = report && suite_find(&report->memory, paths, path_count, options, &run.scenes, error) &&
-                      examiner_open(&run.previous, context, report, error) && check_scenes(&run, error) &&
+                      comparer_open(&run.previous, context, report, error) && check_scenes(&run, error) &&
                       suite_list_orphans(&report->memory, &run.scenes, &report->orphans, error);
-    examiner_close(&run.previous);
+    comparer_close(&run.previous);
     suite_free(&run.scenes);
     if (!done) {
         tsr_report_free(report);

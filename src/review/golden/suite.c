@@ -123,7 +123,7 @@ static golden_owner *sorted_owners(arena *memory, const suite *found, tsr_error 
 }
 
 // Keeps one of the paths that reach one scene, and marks different scenes that have the same goldens.
-static bool settle_owners(arena *memory, suite *found, tsr_error *error) {
+static bool resolve_owners(arena *memory, suite *found, tsr_error *error) {
     const golden_owner *owners = sorted_owners(memory, found, error);
     if (!owners) {
         return false;
@@ -195,7 +195,7 @@ bool suite_find(arena *memory, const char *const *paths, size_t path_count, cons
                     path_count > 1 ? " or the others" : "");
     }
     path_list_sort(&found->goldens);
-    return settle_owners(memory, found, error) && select_scenes(found, options, error);
+    return resolve_owners(memory, found, error) && select_scenes(found, options, error);
 }
 
 bool suite_claim(suite *scenes, const char *path, tsr_error *error) {
