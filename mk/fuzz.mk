@@ -4,8 +4,7 @@
 FUZZ_SECONDS ?= 300
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_NAMES := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
-FUZZ_CFLAGS := -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
-               -fsanitize-ignorelist=tests/fuzz/ignored.txt
+FUZZ_CFLAGS := -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 
 $(addprefix $(BUILD)/fuzz_,$(FUZZ_NAMES)): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o \
                                            $(BUILD)/obj/tests/fuzz/harness.o $(ARCHIVE)

@@ -11,6 +11,7 @@ typedef struct input_format {
 
 static const input_format input_formats[] = {
     {"\x89PNG\r\n\x1a\n", png_decode, NULL},
+    {"\xff\xd8", jpeg_decode, NULL},
     {"#?", hdr_decode, NULL},
     {"PF", pfm_decode, NULL},
     {"Pf", pfm_decode, NULL},

@@ -37,7 +37,7 @@ ply | stl) cp ./*."$target" "$corpus" && words_of load/formats -path "*/$target*
 3mf) cp ./*.parts "$seeds"/../../determinism/scenes/files/*.3mf "$corpus" && words_of load/formats/threemf ;;
 gltf) cp ./*.gltf ./*.glb "$corpus" && words_of load -path '*gltf*' ;;
 image)
-    cp ./*.png ./*.tga ./*.bmp "$corpus"
+    cp ./*.png ./*.tga ./*.bmp ./*.exr "$corpus"
     for format in png jpg hdr pfm exr; do
         "$tessera" render cached.yaml --quiet --size 9x5 -o "$corpus/rendered.$format"
     done

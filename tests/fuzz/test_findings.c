@@ -13,7 +13,7 @@ static void a_jpeg_with_more_than_256_huffman_codes_is_refused(void **state) {
                                   "\xff\xc0\x00\x0b\x08\x00\x01\x00\x01\x01\x01\x11\x00"
                                   "\xff\xc4\x02\x11\x00\xff\xff";
     assert_null(image_decode(jpeg, sizeof jpeg, &test->error));
-    assert_contains(test->error.message, "a Huffman table has more than 256 codes");
+    assert_contains(test->error.message, "Huffman table");
 }
 
 static void render_with_cache(fixture *test) {

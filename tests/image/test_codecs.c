@@ -93,16 +93,20 @@ static void a_truncated_file_never_gives_made_up_pixels(void **state) {
     ARRAY_FREE(file);
 }
 
-static void no_flipped_bit_in_a_png_goes_unnoticed(void **state) {
+static void no_flipped_bit_changes_a_pngs_pixels_in_silence(void **state) {
     fixture *test = *state;
     const file_contents file = read_sample(test, "plain.png");
+    tsr_image *whole = decode(test, file.bytes, file.size);
     char *damaged = arena_copy(&test->memory, file.bytes, file.size, 1, &test->error);
     assert_ok(damaged, test->error);
     for (size_t bit = 0; bit < 8 * file.size; bit++) {
         damaged[bit / 8] ^= (char)(1 << bit % 8);
-        assert_null(image_decode(damaged, file.size, &test->error));
+        tsr_image *image = image_decode(damaged, file.size, &test->error);
+        assert_true(!image || tsr_image_hash(image) == tsr_image_hash(whole));
+        tsr_image_free(image);
         damaged[bit / 8] = file.bytes[bit / 8];
     }
+    tsr_image_free(whole);
 }
 
 // The five predictors of the PNG specification, section 9.
@@ -162,6 +166,43 @@ static void every_png_filter_is_undone_in_every_layout(void **state) {
             assert_int_equal(tsr_image_hash(read), tsr_image_hash(&image));
             tsr_image_free(read);
         }
+    }
+}
+
+// Each letter of a plan is a chunk of a PNG of one grey pixel.
+static tsr_image *decode_plan(fixture *test, const char *plan) {
+    uint8_t file[512] = "\x89PNG\r\n\x1a\n";
+    uint8_t *end = file + 8;
+    uint8_t packed[64];
+    uLongf size = sizeof packed;
+    assert_int_equal(compress(packed, &size, (const uint8_t[]){0, 77, 0, 0}, strchr(plan, '+') ? 4 : 2),
+                     Z_OK);
+    for (; *plan; plan++) {
+        if (*plan == '!') {
+            end[-1] ^= 1;
+        }
+        end = *plan == 'H'   ? put_chunk(end, "IHDR", (const uint8_t[13]){[3] = 1, [7] = 1, [8] = 8}, 13)
+              : *plan == '1' ? put_chunk(end, "IDAT", packed, 3)
+              : *plan == '2' ? put_chunk(end, "IDAT", packed + 3, size - 3)
+              : *plan == 't' ? put_chunk(end, "tEXt", "a\0b", 3)
+              : *plan == 'X' ? put_chunk(end, "XXXX", "", 0)
+              : *plan == 'E' ? put_chunk(end, "IEND", "", 0)
+                             : end;
+    }
+    return image_decode(file, (size_t)(end - file), &test->error);
+}
+
+// '!' spoils the checksum before it, and '+' adds a row too many.
+static void a_png_is_as_strict_as_libpng(void **state) {
+    static const char *const READ[] = {"H12E", "Ht!12E", "H12t!E", "H12+E", "H12Et"};
+    static const char *const REFUSED[] = {"H!12E", "H12!E", "HX12E", "H1t2E", "HH12E", "12HE", "H1E", "H12"};
+    for (size_t i = 0; i < COUNT_OF(READ); i++) {
+        tsr_image *image = decode_plan(*state, READ[i]);
+        assert_true(image && *(const uint8_t *)image->pixels == 77);
+        tsr_image_free(image);
+    }
+    for (size_t i = 0; i < COUNT_OF(REFUSED); i++) {
+        assert_null(decode_plan(*state, REFUSED[i]));
     }
 }
 
@@ -231,8 +272,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(files_from_another_program_hold_its_picture),
         FIXTURE_TEST(a_truncated_file_never_gives_made_up_pixels),
-        FIXTURE_TEST(no_flipped_bit_in_a_png_goes_unnoticed),
+        FIXTURE_TEST(no_flipped_bit_changes_a_pngs_pixels_in_silence),
         FIXTURE_TEST(every_png_filter_is_undone_in_every_layout),
+        FIXTURE_TEST(a_png_is_as_strict_as_libpng),
         FIXTURE_TEST(what_is_written_comes_back),
         FIXTURE_TEST(a_format_refuses_what_it_cannot_hold),
         FIXTURE_TEST(other_files_are_named_for_what_they_are),

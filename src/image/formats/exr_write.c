@@ -39,6 +39,19 @@ static void fill_plane(const tsr_image *image, int channel, int top, size_t coun
     }
 }
 
+typedef exr_result_t encoding_step(exr_encode_pipeline_t *encoder);
+
+// Readers take a chunk of its raw size to be raw, but OpenEXRCore 3.1 keeps one that deflates to exactly
+// that.
+static exr_result_t compress_chunk(exr_encode_pipeline_t *encoder) {
+    encoding_step *const *compress = encoder->encoding_user_data;
+    const exr_result_t result = (*compress)(encoder);
+    if (result == EXR_ERR_SUCCESS && encoder->compressed_bytes == encoder->packed_bytes) {
+        memcpy(encoder->compressed_buffer, encoder->packed_buffer, encoder->compressed_bytes);
+    }
+    return result;
+}
+
 static exr_result_t write_chunk(exr_context_t context, const tsr_image *image, int top, float *planes) {
     exr_chunk_info_t chunk = {0};
     exr_encode_pipeline_t encoder = EXR_ENCODE_PIPELINE_INITIALIZER;
@@ -56,6 +69,9 @@ static exr_result_t write_chunk(exr_context_t context, const tsr_image *image, i
         exr_use_plane(&encoder.channels[i], planes + i * count);
     }
     result = exr_encoding_choose_default_routines(context, 0, &encoder);
+    encoding_step *compress = encoder.compress_fn;
+    encoder.encoding_user_data = (void *)&compress;
+    encoder.compress_fn = compress_chunk;
     if (result == EXR_ERR_SUCCESS) {
         result = exr_encoding_run(context, 0, &encoder);
     }

@@ -8,6 +8,8 @@
 
 #define TRUNCATED_MESSAGE "the file is truncated: it ends before the image does"
 
+enum { MOST_INFLATION = 1032 }; // of any deflate stream
+
 // The part of a file that is still to be read.
 typedef struct byte_span {
     const uint8_t *bytes;
@@ -38,7 +40,8 @@ static inline bool bytes_append(byte_array *file, const void *bytes, size_t size
 // A decoder that fails may leave an image for its caller to free.
 typedef bool image_decoder(byte_span file, tsr_image **image, tsr_error *error);
 image_decoder png_decode, hdr_decode, pfm_decode, exr_decode;
-image_decoder stb_decode; // JPEG, TGA, BMP, and PNG in its rarer layouts
+image_decoder jpeg_decode, libpng_decode;
+image_decoder stb_decode; // TGA and BMP
 
 // An encoder fills an empty array, from an image whose type and alpha its format can hold.
 typedef bool image_encoder(const tsr_image *image, byte_array *file, tsr_error *error);

@@ -1,5 +1,5 @@
-// Reads PNG files. Every chunk's checksum is verified. The layouts that renderers write are inflated by
-// libdeflate, at several times stb_image's speed; that reads the rest (palettes, interlacing, colour keys).
+// Reads PNG files. A flawless one in a layout that renderers write is inflated by libdeflate, at several
+// times libpng's speed. Any other is left to libpng, so that the same files are accepted.
 #include "base/arena.h"
 #include "base/platform/machine.h"
 #include "image/formats/formats.h"
@@ -17,16 +17,16 @@ typedef uint8_t byte_run __attribute__((vector_size(16)));
 // again follows them, so that whole vectors can be loaded and stored.
 enum { SLACK = sizeof(byte_run) };
 
-enum { MOST_INFLATION = 1032 }; // of any deflate stream
-
 typedef struct png_file {
     tsr_image layout; // with no channels, unless the layout is a plain one
     byte_array packed;
+    bool data_has_ended;
 } png_file;
 
-static bool read_header(const uint8_t *header, tsr_image *layout, tsr_error *error) {
-    if (!image_check_size(png_number_at(header), png_number_at(header + 4), error)) {
-        return false;
+static void read_header(const uint8_t *header, tsr_image *layout) {
+    tsr_error unused;
+    if (!image_check_size(png_number_at(header), png_number_at(header + 4), &unused)) {
+        return;
     }
     layout->width = (int)png_number_at(header);
     layout->height = (int)png_number_at(header + 4);
@@ -37,7 +37,6 @@ static bool read_header(const uint8_t *header, tsr_image *layout, tsr_error *err
     while (layout->channels > 0 && png_color_type(layout->channels) != header[9]) {
         layout->channels--;
     }
-    return true;
 }
 
 static void read_text(byte_span text, tsr_image *layout) {
@@ -50,32 +49,42 @@ static void read_text(byte_span text, tsr_image *layout) {
     }
 }
 
+// An ancillary chunk, whose name begins in lower case, that does not bear on the pixels.
+static bool can_be_skipped(const uint8_t *name) {
+    bool is_name = true;
+    for (int i = 0; i < 4; i++) {
+        is_name &= (name[i] | 0x20) >= 'a' && (name[i] | 0x20) <= 'z';
+    }
+    return is_name && name[0] >= 'a' && memcmp(name, "tRNS", 4) != 0;
+}
+
+// Clears the layout's channels at anything unusual. Fails only when memory runs out.
 static bool read_chunks(byte_span rest, png_file *png, tsr_error *error) {
     span_take(&rest, PNG_SIGNATURE_SIZE);
-    for (;;) {
+    for (bool is_first = true;; is_first = false) {
         const uint8_t *length = span_take(&rest, 4);
         const size_t size = length ? png_number_at(length) : 0;
-        const uint8_t *name = length ? span_take(&rest, size + 8) : NULL;
+        const uint8_t *name = length && size <= INT32_MAX ? span_take(&rest, size + 8) : NULL;
         if (!name) {
-            return FAIL(error, TRUNCATED_MESSAGE);
-        }
-        const uint8_t *data = name + 4;
-        if (libdeflate_crc32(0, name, size + 4) != png_number_at(data + size)) {
-            return FAIL(error, "the PNG is damaged: a chunk's checksum is wrong");
-        }
-        if (memcmp(name, "IEND", 4) == 0) {
+            png->layout.channels = 0;
             return true;
         }
-        if (memcmp(name, "tEXt", 4) == 0) {
+        const uint8_t *data = name + 4;
+        const bool is_sound = libdeflate_crc32(0, name, size + 4) == png_number_at(data + size);
+        if (is_sound && is_first && memcmp(name, "IHDR", 4) == 0 && size == PNG_HEADER_SIZE) {
+            read_header(data, &png->layout);
+        } else if (is_sound && memcmp(name, "IDAT", 4) == 0 && !png->data_has_ended) {
+            if (png->layout.channels > 0 && !bytes_append(&png->packed, data, size, error)) {
+                return false;
+            }
+        } else if (is_sound && memcmp(name, "IEND", 4) == 0) {
+            return true;
+        } else {
+            png->data_has_ended = png->packed.count > 0;
+            png->layout.channels = is_sound && can_be_skipped(name) ? png->layout.channels : 0;
+        }
+        if (is_sound && memcmp(name, "tEXt", 4) == 0) {
             read_text((byte_span){data, size}, &png->layout);
-        }
-        if (memcmp(name, "tRNS", 4) == 0) {
-            png->layout.channels = 0;
-        }
-        if ((memcmp(name, "IHDR", 4) == 0 && size == PNG_HEADER_SIZE &&
-             !read_header(data, &png->layout, error)) ||
-            (memcmp(name, "IDAT", 4) == 0 && !bytes_append(&png->packed, data, size, error))) {
-            return false;
         }
     }
 }
@@ -131,7 +140,7 @@ static void undo_up(const uint8_t *filtered, const uint8_t *above, uint8_t *row,
     }
 }
 
-static bool undo_filters(const tsr_image *image, tsr_error *error) {
+static bool undo_filters(const tsr_image *image) {
     static const uint8_t zeros[TSR_MAX_IMAGE_SIDE * sizeof(pixel_bytes) + SLACK];
     const size_t size = image_row_size(image);
     const size_t pixel_size = size / (size_t)image->width;
@@ -156,17 +165,18 @@ static bool undo_filters(const tsr_image *image, tsr_error *error) {
             undo_predictor(PNG_FILTER_PAETH, filtered, above, row, size, pixel_size);
             break;
         default:
-            return FAIL(error, "the PNG is damaged: row %d has an unknown filter", y);
+            return false;
         }
     }
     return true;
 }
 
+// False for a file that is not flawless after all.
 static bool decode_plain(const png_file *png, tsr_image **image, tsr_error *error) {
     tsr_image layout = png->layout;
     const size_t size = (image_row_size(&layout) + 1) * (size_t)layout.height;
     if (size / MOST_INFLATION > png->packed.count) {
-        return FAIL(error, TRUNCATED_MESSAGE);
+        return false;
     }
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     layout.pixels = decompressor ? calloc(1, SLACK + size + SLACK) : NULL;
@@ -179,11 +189,9 @@ static bool decode_plain(const png_file *png, tsr_image **image, tsr_error *erro
         libdeflate_zlib_decompress(decompressor, png->packed.items, png->packed.count,
                                    (uint8_t *)(*image)->pixels + SLACK, size, NULL) == LIBDEFLATE_SUCCESS;
     libdeflate_free_decompressor(decompressor);
-    if (!inflated) {
-        return *image && FAIL(error, "the PNG is damaged: its data does not unpack to %dx%d pixels",
-                              layout.width, layout.height);
-    }
-    if (!undo_filters(*image, error)) {
+    if (!inflated || !undo_filters(*image)) {
+        tsr_image_free(*image);
+        *image = NULL;
         return false;
     }
     if (layout.type == TSR_UINT16) {
@@ -199,7 +207,7 @@ bool png_decode(byte_span file, tsr_image **image, tsr_error *error) {
     png_file png = {0};
     const bool done =
         read_chunks(file, &png, error) &&
-        (png.layout.channels > 0 ? decode_plain(&png, image, error) : stb_decode(file, image, error));
+        ((png.layout.channels > 0 && decode_plain(&png, image, error)) || libpng_decode(file, image, error));
     if (done) {
         (*image)->pixel_revision = png.layout.pixel_revision;
     }
