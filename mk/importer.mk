@@ -8,6 +8,6 @@ IMPORTER := $(if $(filter yes,$(ASSIMP)),$(BUILD)/tessera-assimp)
 $(BUILD)/obj/src/importer/%.o tidy/src/importer/%: SOURCE_FLAGS += $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags assimp))
 
 $(BUILD)/tessera-assimp: $(call objects_of,$(wildcard src/importer/*.c)) $(ARCHIVE)
-	@$(LINK) $^ $(shell $(PKG_CONFIG) --libs assimp jansson) -lm -o $@
+	@$(LINK) $^ $(shell $(PKG_CONFIG) --libs assimp jansson expat) -lm -o $@
 
 all: $(IMPORTER)

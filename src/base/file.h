@@ -11,7 +11,10 @@ typedef struct file_contents {
     size_t size;
 } file_contents;
 
-// Reads a regular file. The error is "PATH: cause".
+enum { LFS_POINTER_MOST_BYTES = 1024 };
+
+// Reads a regular file, and refuses the pointer that Git LFS leaves in place of one. The error is "PATH:
+// cause".
 bool file_read(arena *memory, const char *path, file_contents *contents, tsr_error *error);
 
 // The same, with the copying shared among `workers` unless that is NULL.

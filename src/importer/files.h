@@ -2,9 +2,16 @@
 #ifndef IMPORTER_FILES_H
 #define IMPORTER_FILES_H
 
+#include "importer/source.h"
+
 #include <assimp/cfileio.h>
 
-// Opens only regular files, and with a `folder` only those within it.
-struct aiFileIO importer_files(char *folder);
+typedef struct file_access {
+    const source_file *model;
+    const char *folder; // if not NULL, only files within it are opened
+} file_access;
+
+// Opens only regular files.
+struct aiFileIO importer_files(file_access *access);
 
 #endif

@@ -1,6 +1,7 @@
 // Numbers are written in this machine's byte order, which is little-endian.
 #include "importer/glb.h"
 
+#include "base/elementary.h"
 #include "importer/report.h"
 
 #include <math.h>
@@ -9,12 +10,14 @@
 
 enum { GL_UNSIGNED_INT = 5125, GL_FLOAT = 5126 };
 
-glb glb_begin(const imported_scene *scene) {
+glb glb_begin(const imported_scene *scene, source_traits traits) {
     return (glb){.scene = scene,
+                 .traits = traits,
                  .root = json_pack("{s{ss}}", "asset", "version", "2.0"),
                  .node_places = json_object(),
                  .mesh_holders = json_object(),
-                 .image_places = json_object()};
+                 .image_places = json_object(),
+                 .white_twins = importer_allocate(scene->mNumMaterials, sizeof(json_int_t))};
 }
 
 json_int_t glb_add(glb *file, const char *collection, json_t *entry) {
@@ -75,6 +78,11 @@ json_t *glb_numbers(const float *values, size_t count) {
         json_array_append_new(list, json_real((double)values[i]));
     }
     return list;
+}
+
+float glb_linear(float encoded) {
+    const double value = (double)clamp_float(encoded, 0, 1);
+    return (float)(value <= 0.04045 ? value / 12.92 : portable_pow((value + 0.055) / 1.055, 2.4));
 }
 
 void glb_matrix(const struct aiMatrix4x4 *matrix, float columns[16]) {

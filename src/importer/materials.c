@@ -1,27 +1,10 @@
 #include "importer/materials.h"
 
 #include "base/elementary.h"
-#include "base/file.h"
+#include "importer/lobes.h"
 #include "importer/report.h"
 
-#include <assimp/material.h>
-#include <ctype.h>
-#include <stdio.h>
 #include <string.h>
-
-enum { GL_REPEAT = 10497, GL_CLAMP_TO_EDGE = 33071, GL_MIRRORED_REPEAT = 33648, TGA_HEADER_SIZE = 18 };
-
-typedef struct aiMaterial imported_material;
-
-// The AI_MATKEY_ macros stand for three arguments.
-static float number_or(const imported_material *source, const char *key, unsigned type, unsigned index,
-                       float fallback) {
-    float value;
-    return aiGetMaterialFloatArray(source, key, type, index, &value, NULL) == aiReturn_SUCCESS &&
-                   isfinite(value)
-               ? value
-               : fallback;
-}
 
 static struct aiColor4D color_or(const imported_material *source, const char *key, unsigned type,
                                  unsigned index, float grey) {
@@ -31,114 +14,36 @@ static struct aiColor4D color_or(const imported_material *source, const char *ke
     return given ? color : (struct aiColor4D){grey, grey, grey, 1};
 }
 
-static const char *last_part(const char *path) {
-    const char *name = path_file_name(path);
-    const char *backslash = strrchr(name, '\\');
-    return backslash ? backslash + 1 : name;
-}
-
-// It is named either "*INDEX" or by the file that it once was.
-static const struct aiTexture *find_embedded(const imported_scene *scene, const char *path) {
-    for (unsigned i = 0; i < scene->mNumTextures; i++) {
-        const char *name = last_part(scene->mTextures[i]->mFilename.data);
-        if (path[0] == '*' ? strtoul(path + 1, NULL, 10) == i : strcmp(name, last_part(path)) == 0) {
-            return scene->mTextures[i];
-        }
+// As for MTL: a Blinn-Phong exponent gives the roughness whose lobe is as wide. Blender wrote
+// 100 (1 - roughness)^2.
+static float roughness_of(const glb *file, const imported_material *source) {
+    const float exponent = number_or(source, AI_MATKEY_SHININESS, -1);
+    if (is_blender_fbx(&file->traits) && exponent >= 0) {
+        return 1 - sqrtf(exponent) / 10;
     }
-    return NULL;
-}
-
-// With no height it is an image file; otherwise it is BGRA rows, which a header makes a TGA file.
-static json_int_t add_embedded(glb *file, const struct aiTexture *image) {
-    if (image->mHeight == 0) {
-        return glb_add_view(file, image->pcData, image->mWidth);
-    }
-    const size_t size = (size_t)image->mWidth * image->mHeight * sizeof(struct aiTexel);
-    const uint8_t header[TGA_HEADER_SIZE] = {[2] = 2,
-                                             [12] = (uint8_t)image->mWidth,
-                                             (uint8_t)(image->mWidth >> 8),
-                                             (uint8_t)image->mHeight,
-                                             (uint8_t)(image->mHeight >> 8),
-                                             32,
-                                             0x28};
-    char *bytes = importer_allocate(sizeof header + size, 1);
-    memcpy(bytes, header, sizeof header);
-    memcpy(bytes + sizeof header, image->pcData, size);
-    const json_int_t view = glb_add_view(file, bytes, sizeof header + size);
-    free(bytes);
-    return view;
-}
-
-static json_t *describe_image(glb *file, const struct aiString *path) {
-    const struct aiTexture *embedded = find_embedded(file->scene, path->data);
-    if (embedded) {
-        return json_pack("{sI}", "bufferView", add_embedded(file, embedded));
-    }
-    char uri[3 * sizeof path->data] = "";
-    char *end = uri;
-    for (const char *letter = path->data; *letter; letter++) {
-        end += isalnum((unsigned char)*letter) ? snprintf(end, 2, "%c", *letter)
-                                               : snprintf(end, 4, "%%%02X", (unsigned char)*letter);
-    }
-    return json_pack("{ss}", "uri", uri);
-}
-
-static json_t *find_image(glb *file, const struct aiString *path) {
-    if (!json_object_get(file->image_places, path->data)) {
-        const json_int_t index = glb_add(file, "images", describe_image(file, path));
-        json_object_set_new_nocheck(file->image_places, path->data, json_integer(index));
-    }
-    return json_object_get(file->image_places, path->data);
-}
-
-static int wrap_code(const imported_material *source, const char *key, unsigned type, unsigned index) {
-    const float mode = number_or(source, key, type, index, aiTextureMapMode_Wrap);
-    return mode == aiTextureMapMode_Wrap     ? GL_REPEAT
-           : mode == aiTextureMapMode_Mirror ? GL_MIRRORED_REPEAT
-                                             : GL_CLAMP_TO_EDGE;
-}
-
-// 3ds Max counts its sets from 1, so one that no mesh has stands for the first.
-static int uv_set_of(const imported_scene *scene, const imported_material *source, enum aiTextureType kind) {
-    const int set = clamp_int(floor_to_int(number_or(source, AI_MATKEY_UVWSRC(kind, 0), 0)), 0,
-                              AI_MAX_NUMBER_OF_TEXTURECOORDS - 1);
-    for (unsigned i = 0; set > 0 && i < scene->mNumMeshes; i++) {
-        if (scene->mMaterials[scene->mMeshes[i]->mMaterialIndex] == source &&
-            scene->mMeshes[i]->mTextureCoords[set]) {
-            return set;
-        }
-    }
-    return 0;
-}
-
-// The first map of one kind, or else of another; NULL if there is neither.
-static json_t *find_map(glb *file, const imported_material *source, enum aiTextureType kind,
-                        enum aiTextureType other) {
-    kind = aiGetMaterialTextureCount(source, kind) > 0 ? kind : other;
-    struct aiString path;
-    if (kind == aiTextureType_NONE ||
-        aiGetMaterialString(source, AI_MATKEY_TEXTURE(kind, 0), &path) != aiReturn_SUCCESS ||
-        path.length == 0) {
-        return NULL;
-    }
-    if (aiGetMaterialTextureCount(source, kind) > 1) {
-        importer_warn("drawn without the textures that are layered over %s", path.data);
-    }
-    const json_int_t sampler =
-        glb_add(file, "samplers",
-                json_pack("{sisi}", "wrapS", wrap_code(source, AI_MATKEY_MAPPINGMODE_U(kind, 0)), "wrapT",
-                          wrap_code(source, AI_MATKEY_MAPPINGMODE_V(kind, 0))));
-    const json_int_t texture =
-        glb_add(file, "textures", json_pack("{sOsI}", "source", find_image(file, &path), "sampler", sampler));
-    return json_pack("{sIsi}", "index", texture, "texCoord", uv_set_of(file->scene, source, kind));
-}
-
-// As for MTL: a Blinn-Phong exponent gives the roughness whose lobe is as wide.
-static float roughness_of(const imported_material *source) {
-    const float exponent = number_or(source, AI_MATKEY_SHININESS, 0);
     const struct aiColor4D specular = color_or(source, AI_MATKEY_COLOR_SPECULAR, 1);
     const bool shines = exponent > 0 && specular.r + specular.g + specular.b > 0;
     return shines ? sqrtf(sqrtf(2 / (exponent + 2))) : number_or(source, AI_MATKEY_ROUGHNESS_FACTOR, 1);
+}
+
+// Blender wrote it as reflectivity.
+static float metallic_of(const glb *file, const imported_material *source) {
+    return number_or(source, AI_MATKEY_METALLIC_FACTOR,
+                     file->traits.is_from_blender ? number_or(source, AI_MATKEY_REFLECTIVITY, 0) : 0);
+}
+
+// The one that assimp makes up has no colour from the file.
+static struct aiColor4D linear_color(const glb *file, const char *name, struct aiColor4D color) {
+    const bool is_made_up = strcmp(name, "%%%DEFAULT") == 0 || strcmp(name, AI_DEFAULT_MATERIAL_NAME) == 0;
+    return file->traits.has_srgb_materials && !is_made_up
+               ? (struct aiColor4D){glb_linear(color.r), glb_linear(color.g), glb_linear(color.b), color.a}
+               : color;
+}
+
+static struct aiColor4D base_color_of(const glb *file, const imported_material *source, const char *name) {
+    struct aiColor4D color = color_or(source, AI_MATKEY_COLOR_DIFFUSE, NAN);
+    aiGetMaterialColor(source, AI_MATKEY_BASE_COLOR, &color);
+    return isnan(color.r) ? (struct aiColor4D){0.5F, 0.5F, 0.5F, 1} : linear_color(file, name, color);
 }
 
 // Formats disagree on which way transparency runs, so it may not hide a surface altogether.
@@ -150,13 +55,14 @@ static float opacity_of(const imported_material *source, const char *name, bool 
     return opacity > 0 ? opacity : 1;
 }
 
-static void warn_of_undrawn_maps(const imported_material *source) {
+static void warn_of_undrawn_maps(const imported_material *source, enum aiTextureType drawn) {
     static const enum aiTextureType KINDS[] = {aiTextureType_SPECULAR, aiTextureType_SHININESS,
                                                aiTextureType_DISPLACEMENT, aiTextureType_LIGHTMAP,
                                                aiTextureType_REFLECTION};
     for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
         struct aiString path;
-        if (aiGetMaterialString(source, AI_MATKEY_TEXTURE(KINDS[i], 0), &path) == aiReturn_SUCCESS &&
+        if (KINDS[i] != drawn &&
+            aiGetMaterialString(source, AI_MATKEY_TEXTURE(KINDS[i], 0), &path) == aiReturn_SUCCESS &&
             path.length > 0) {
             importer_warn("drawn without %s: %s maps are not supported", path.data,
                           aiTextureTypeToString(KINDS[i]));
@@ -168,37 +74,66 @@ static void warn_of_undrawn_maps(const imported_material *source) {
 static json_t *describe_material(glb *file, const imported_material *source) {
     struct aiString name = {0};
     aiGetMaterialString(source, AI_MATKEY_NAME, &name);
-    warn_of_undrawn_maps(source);
+    const enum aiTextureType other_roughness =
+        is_blender_fbx(&file->traits) ? aiTextureType_SHININESS : aiTextureType_NONE;
+    warn_of_undrawn_maps(source, other_roughness);
     json_t *color_map = find_map(file, source, aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE);
     json_t *emissive_map = find_map(file, source, aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE);
     json_t *opacity_map = find_map(file, source, aiTextureType_OPACITY, aiTextureType_NONE);
     json_t *metallic_map = find_map(file, source, aiTextureType_METALNESS, aiTextureType_NONE);
-    json_t *roughness_map = find_map(file, source, aiTextureType_DIFFUSE_ROUGHNESS, aiTextureType_NONE);
+    json_t *roughness_map = find_map(file, source, aiTextureType_DIFFUSE_ROUGHNESS, other_roughness);
     json_t *normal_map = find_map(file, source, aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA);
     json_t *bump_map = normal_map ? NULL : find_map(file, source, aiTextureType_HEIGHT, aiTextureType_NONE);
 
     const struct aiColor4D white = {1, 1, 1, 1};
-    struct aiColor4D color = color_or(source, AI_MATKEY_COLOR_DIFFUSE, 0.5F);
-    aiGetMaterialColor(source, AI_MATKEY_BASE_COLOR, &color);
-    color = color_map ? white : color;
-    const struct aiColor4D emission = emissive_map ? white : color_or(source, AI_MATKEY_COLOR_EMISSIVE, 0);
+    const struct aiColor4D color = color_map ? white : base_color_of(file, source, name.data);
+    const struct aiColor4D emission =
+        emissive_map ? white : linear_color(file, name.data, color_or(source, AI_MATKEY_COLOR_EMISSIVE, 0));
     const float opacity = opacity_of(source, name.data, opacity_map != NULL);
 
     json_t *pbr = json_pack("{soso*sfsf}", "baseColorFactor", GLB_NUMBERS(color.r, color.g, color.b, opacity),
                             "baseColorTexture", color_map, "metallicFactor",
-                            metallic_map ? 1 : (double)number_or(source, AI_MATKEY_METALLIC_FACTOR, 0),
-                            "roughnessFactor", roughness_map ? 1 : (double)roughness_of(source));
+                            metallic_map ? 1 : (double)metallic_of(file, source), "roughnessFactor",
+                            roughness_map ? 1 : (double)roughness_of(file, source));
     json_t *extras = json_pack("{so*so*so*so*}", "opacityTexture", opacity_map, "metallicTexture",
                                metallic_map, "roughnessTexture", roughness_map, "bumpTexture", bump_map);
-    return json_pack("{so*sososo*so*so*sssbso}", "name", json_string(name.data), "pbrMetallicRoughness", pbr,
-                     "emissiveFactor", GLB_NUMBERS(emission.r, emission.g, emission.b), "emissiveTexture",
-                     emissive_map, "normalTexture", normal_map, "occlusionTexture",
+    return json_pack("{so*sososo*so*so*sssbsoso*}", "name", json_string(name.data), "pbrMetallicRoughness",
+                     pbr, "emissiveFactor", GLB_NUMBERS(emission.r, emission.g, emission.b),
+                     "emissiveTexture", emissive_map, "normalTexture", normal_map, "occlusionTexture",
                      find_map(file, source, aiTextureType_AMBIENT_OCCLUSION, aiTextureType_NONE), "alphaMode",
-                     opacity < 1 || opacity_map ? "BLEND" : "OPAQUE", "doubleSided", true, "extras", extras);
+                     opacity < 1 || opacity_map ? "BLEND" : "OPAQUE", "doubleSided", true, "extras", extras,
+                     "extensions", describe_lobes(file, source));
 }
 
 void glb_add_materials(glb *file) {
     for (unsigned i = 0; i < file->scene->mNumMaterials; i++) {
         glb_add(file, "materials", describe_material(file, file->scene->mMaterials[i]));
     }
+}
+
+// The greys that assimp, Blender, Maya and 3ds Max give a new material, which nobody chose.
+static bool has_default_grey(const imported_material *source) {
+    static const float GREYS[] = {0.3F, 0.4F, 0.5F, 150.0F / 255, 0.6F, 0.64F, 0.8F};
+    const struct aiColor4D color = color_or(source, AI_MATKEY_COLOR_DIFFUSE, 0.5F);
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(GREYS); i++) {
+        found |= fabsf(color.r - GREYS[i]) < 1e-3F;
+    }
+    return found && color.g == color.r && color.b == color.r;
+}
+
+json_int_t glb_material_of(glb *file, const struct aiMesh *shape) {
+    if (!shape->mColors[0] || !has_default_grey(file->scene->mMaterials[shape->mMaterialIndex])) {
+        return shape->mMaterialIndex;
+    }
+    json_int_t *known = &file->white_twins[shape->mMaterialIndex];
+    if (*known == 0) {
+        json_t *twin = json_deep_copy(glb_entry(file, "materials", shape->mMaterialIndex));
+        json_t *color = json_object_get(json_object_get(twin, "pbrMetallicRoughness"), "baseColorFactor");
+        for (size_t i = 0; i < 3; i++) {
+            json_real_set(json_array_get(color, i), 1);
+        }
+        *known = glb_add(file, "materials", twin);
+    }
+    return *known;
 }

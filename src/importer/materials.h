@@ -6,4 +6,7 @@
 
 void glb_add_materials(glb *file);
 
+// After them. Under vertex colours, a default grey becomes white.
+json_int_t glb_material_of(glb *file, const struct aiMesh *shape);
+
 #endif

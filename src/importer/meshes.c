@@ -1,5 +1,6 @@
 #include "importer/meshes.h"
 
+#include "importer/materials.h"
 #include "importer/report.h"
 
 #include <math.h>
@@ -10,18 +11,25 @@ enum { GL_POINTS = 0, GL_LINES = 1, GL_TRIANGLES = 4, UV_SETS = 2, SET_SIZE = 4 
 
 typedef struct aiMesh imported_mesh;
 
+// assimp marks a missing normal as NaN, and we as zero.
+#define NO_VECTOR ((struct aiVector3D){0, 0, 0})
+
 static void set_index(json_t *object, const char *key, json_int_t index) {
     json_object_set_new(object, key, json_integer(index));
 }
 
-// The vectors, less those of `base` if there is one. assimp marks a missing normal as NaN, and we as zero.
+static bool is_finite(struct aiVector3D vector) {
+    return isfinite(vector.x) && isfinite(vector.y) && isfinite(vector.z);
+}
+
+// The vectors, less those of `base` if there is one. Those that are not finite become `substitute`.
 static json_int_t add_vectors(glb *file, const struct aiVector3D *vectors, const struct aiVector3D *base,
-                              size_t count, bool are_normals) {
+                              size_t count, struct aiVector3D substitute) {
     struct aiVector3D *values = importer_allocate(count, sizeof *values);
     for (size_t i = 0; i < count; i++) {
         const struct aiVector3D from = base ? base[i] : values[i];
         const struct aiVector3D value = {vectors[i].x - from.x, vectors[i].y - from.y, vectors[i].z - from.z};
-        values[i] = !are_normals || isfinite(value.x + value.y + value.z) ? value : values[i];
+        values[i] = is_finite(value) ? value : substitute;
     }
     const json_int_t accessor = glb_add_floats(file, "VEC3", 3, &values->x, count);
     free(values);
@@ -32,20 +40,56 @@ static json_int_t add_vectors(glb *file, const struct aiVector3D *vectors, const
 static json_int_t add_uvs(glb *file, const struct aiVector3D *uvs, size_t count) {
     float *values = importer_allocate(count, sizeof(float[2]));
     for (size_t i = 0; i < count; i++) {
-        values[2 * i] = uvs[i].x;
-        values[2 * i + 1] = 1 - uvs[i].y;
+        values[2 * i] = is_finite(uvs[i]) ? uvs[i].x : 0;
+        values[2 * i + 1] = is_finite(uvs[i]) ? 1 - uvs[i].y : 0;
     }
     const json_int_t accessor = glb_add_floats(file, "VEC2", 2, values, count);
     free(values);
     return accessor;
 }
 
+// They are sRGB, and some of assimp's readers leave them running to 255.
+static json_int_t add_colors(glb *file, const struct aiColor4D *colors, size_t count) {
+    float full = 1;
+    for (size_t i = 0; i < count; i++) {
+        full = colors[i].r > 2 || colors[i].g > 2 || colors[i].b > 2 ? 255 : full;
+    }
+    struct aiColor4D *values = importer_allocate(count, sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = (struct aiColor4D){glb_linear(colors[i].r / full), glb_linear(colors[i].g / full),
+                                       glb_linear(colors[i].b / full),
+                                       isfinite(colors[i].a) ? colors[i].a / full : 1};
+    }
+    const json_int_t accessor = glb_add_floats(file, "VEC4", 4, &values->r, count);
+    free(values);
+    return accessor;
+}
+
+// Vertices that are left out are put here, where they widen no bounds.
+static struct aiVector3D any_position(const imported_mesh *source) {
+    for (unsigned i = 0; i < source->mNumVertices; i++) {
+        if (is_finite(source->mVertices[i])) {
+            return source->mVertices[i];
+        }
+    }
+    return NO_VECTOR;
+}
+
+static bool is_drawn(const imported_mesh *source, const struct aiFace *face) {
+    bool finite = true;
+    for (unsigned i = 0; i < face->mNumIndices; i++) {
+        finite &= is_finite(source->mVertices[face->mIndices[i]]);
+    }
+    return finite;
+}
+
 static json_int_t add_indices(glb *file, const imported_mesh *source, unsigned corners) {
     uint32_t *indices = importer_allocate((size_t)source->mNumFaces * corners, sizeof *indices);
     size_t count = 0;
-    for (unsigned face = 0; face < source->mNumFaces; face++) {
-        for (unsigned i = 0; source->mFaces[face].mNumIndices == corners && i < corners; i++) {
-            indices[count++] = source->mFaces[face].mIndices[i];
+    for (const struct aiFace *face = source->mFaces; face < source->mFaces + source->mNumFaces; face++) {
+        if (face->mNumIndices == corners && is_drawn(source, face)) {
+            memcpy(indices + count, face->mIndices, corners * sizeof *indices);
+            count += corners;
         }
     }
     const json_int_t accessor = glb_add_integers(file, "SCALAR", 1, indices, count);
@@ -55,13 +99,13 @@ static json_int_t add_indices(glb *file, const imported_mesh *source, unsigned c
 
 static json_t *describe_attributes(glb *file, const imported_mesh *source) {
     const size_t count = source->mNumVertices;
-    json_t *attributes =
-        json_pack("{sI}", "POSITION", add_vectors(file, source->mVertices, NULL, count, false));
+    json_t *attributes = json_pack("{sI}", "POSITION",
+                                   add_vectors(file, source->mVertices, NULL, count, any_position(source)));
     if (source->mNormals) {
-        set_index(attributes, "NORMAL", add_vectors(file, source->mNormals, NULL, count, true));
+        set_index(attributes, "NORMAL", add_vectors(file, source->mNormals, NULL, count, NO_VECTOR));
     }
     if (source->mColors[0]) {
-        set_index(attributes, "COLOR_0", glb_add_floats(file, "VEC4", 4, &source->mColors[0]->r, count));
+        set_index(attributes, "COLOR_0", add_colors(file, source->mColors[0], count));
     }
     for (int set = 0; set < UV_SETS && source->mTextureCoords[set]; set++) {
         set_index(attributes, set == 0 ? "TEXCOORD_0" : "TEXCOORD_1",
@@ -83,12 +127,13 @@ static json_t *describe_targets(glb *file, const imported_mesh *source) {
         }
         json_t *target = json_object();
         if (fits && shape->mVertices) {
-            set_index(target, "POSITION",
-                      add_vectors(file, shape->mVertices, source->mVertices, source->mNumVertices, false));
+            set_index(
+                target, "POSITION",
+                add_vectors(file, shape->mVertices, source->mVertices, source->mNumVertices, NO_VECTOR));
         }
         if (fits && shape->mNormals && source->mNormals) {
             set_index(target, "NORMAL",
-                      add_vectors(file, shape->mNormals, source->mNormals, source->mNumVertices, true));
+                      add_vectors(file, shape->mNormals, source->mNormals, source->mNumVertices, NO_VECTOR));
         }
         json_array_append_new(targets, target);
     }
@@ -151,12 +196,35 @@ static json_t *describe_mesh(glb *file, const imported_mesh *source) {
                      corners == 1   ? GL_POINTS
                      : corners == 2 ? GL_LINES
                                     : GL_TRIANGLES,
-                     "material", (json_int_t)source->mMaterialIndex, "targets",
-                     describe_targets(file, source));
+                     "material", glb_material_of(file, source), "targets", describe_targets(file, source));
+}
+
+// The normals of points and lines are assimp's own NaNs.
+static void warn_of_non_finite(const imported_scene *scene) {
+    size_t faces = 0;
+    size_t normals = 0;
+    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+        const imported_mesh *source = scene->mMeshes[i];
+        for (unsigned face = 0; face < source->mNumFaces; face++) {
+            faces += !is_drawn(source, &source->mFaces[face]);
+        }
+        for (unsigned j = 0;
+             source->mNormals && source->mFaces[0].mNumIndices == 3 && j < source->mNumVertices; j++) {
+            normals += !is_finite(source->mNormals[j]);
+        }
+    }
+    if (faces > 0) {
+        importer_warn("faces, lines and points on vertices that are not finite are left out (%zu of them)",
+                      faces);
+    }
+    if (normals > 0) {
+        importer_warn("normals that are not finite are rebuilt (%zu of them)", normals);
+    }
 }
 
 void glb_add_meshes(glb *file) {
     const imported_scene *scene = file->scene;
+    warn_of_non_finite(scene);
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
         glb_add(file, "meshes", describe_mesh(file, scene->mMeshes[i]));
     }

@@ -1,17 +1,10 @@
 #include "importer/nodes.h"
 
+#include "base/elementary.h"
+#include "importer/report.h"
+
 #include <assimp/cimport.h>
 #include <string.h>
-
-static int metadata_or(const imported_scene *scene, const char *key, int fallback) {
-    const struct aiMetadata *data = scene->mMetaData;
-    for (unsigned i = 0; data && i < data->mNumProperties; i++) {
-        if (strcmp(data->mKeys[i].data, key) == 0 && data->mValues[i].mType == AI_INT32) {
-            return *(const int32_t *)data->mValues[i].mData;
-        }
-    }
-    return fallback;
-}
 
 // An FBX file says which of its axes point right, up and to the front. Newer assimps turn the root
 // themselves.
@@ -25,8 +18,9 @@ static struct aiMatrix4x4 root_transform(const imported_scene *scene) {
     float rows[4][4] = {[3][3] = 1};
     unsigned axes_seen = 0;
     for (int row = 0; row < 3; row++) {
-        const unsigned axis = (unsigned)metadata_or(scene, KEYS[row][0], row) % 3;
-        rows[row][axis] = metadata_or(scene, KEYS[row][1], 1) < 0 ? -1 : 1;
+        const unsigned axis =
+            (unsigned)floor_to_int((float)metadata_or(scene->mMetaData, KEYS[row][0], row)) % 3;
+        rows[row][axis] = metadata_or(scene->mMetaData, KEYS[row][1], 1) < 0 ? -1 : 1;
         axes_seen |= 1U << axis;
     }
     if (axes_seen == 7) {
@@ -35,9 +29,20 @@ static struct aiMatrix4x4 root_transform(const imported_scene *scene) {
     return transform;
 }
 
-static json_t *add_mesh_holders(glb *file, const struct aiNode *node) {
+// Blender hides each object by itself, whatever its FBX files say.
+static bool is_hidden(const glb *file, const struct aiNode *node, bool parent_is_hidden) {
+    if (!file->traits.is_fbx) {
+        return parent_is_hidden || json_object_get(file->traits.hidden_nodes, node->mName.data);
+    }
+    const struct aiMetadata *data = node->mMetaData;
+    return metadata_or(data, "Visibility", 1) == 0 || metadata_or(data, "Show", 1) == 0 ||
+           (parent_is_hidden && !file->traits.is_from_blender &&
+            metadata_or(data, "Visibility Inheritance", 1) != 0);
+}
+
+static json_t *add_mesh_holders(glb *file, const struct aiNode *node, bool hidden) {
     json_t *holders = json_array();
-    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+    for (unsigned i = 0; !hidden && i < node->mNumMeshes; i++) {
         json_array_append_new(
             holders,
             json_integer(glb_add(file, "nodes", json_pack("{sI}", "mesh", (json_int_t)node->mMeshes[i]))));
@@ -48,7 +53,10 @@ static json_t *add_mesh_holders(glb *file, const struct aiNode *node) {
     return holders;
 }
 
-static json_int_t add_node(glb *file, const struct aiNode *node, struct aiMatrix4x4 transform) {
+// A hidden node stays, without its meshes, as it may be a joint.
+static json_int_t add_node(glb *file, const struct aiNode *node, struct aiMatrix4x4 transform,
+                           bool parent_is_hidden) {
+    const bool hidden = is_hidden(file, node, parent_is_hidden);
     float columns[16];
     glb_matrix(&transform, columns);
     json_t *entry =
@@ -57,16 +65,23 @@ static json_int_t add_node(glb *file, const struct aiNode *node, struct aiMatrix
     if (!json_object_get(file->node_places, node->mName.data)) {
         json_object_set_new_nocheck(file->node_places, node->mName.data, json_integer(index));
     }
-    json_t *children = add_mesh_holders(file, node);
+    json_t *children = add_mesh_holders(file, node, hidden);
     for (unsigned i = 0; i < node->mNumChildren; i++) {
         const struct aiNode *child = node->mChildren[i];
-        json_array_append_new(children, json_integer(add_node(file, child, child->mTransformation)));
+        json_array_append_new(children, json_integer(add_node(file, child, child->mTransformation, hidden)));
     }
     json_object_set_new(entry, "children", children);
     return index;
 }
 
 void glb_add_nodes(glb *file) {
-    const json_int_t root = add_node(file, file->scene->mRootNode, root_transform(file->scene));
+    const json_int_t root = add_node(file, file->scene->mRootNode, root_transform(file->scene), false);
+    bool shows_a_mesh = false;
+    for (json_int_t i = 0; glb_entry(file, "nodes", i); i++) {
+        shows_a_mesh |= json_object_get(glb_entry(file, "nodes", i), "mesh") != NULL;
+    }
+    if (!shows_a_mesh && json_object_size(file->mesh_holders) > 0) {
+        importer_fail("all its meshes are hidden");
+    }
     glb_add(file, "scenes", json_pack("{s[I]}", "nodes", root));
 }

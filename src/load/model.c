@@ -63,8 +63,8 @@ static bool read_by_extension(model_draft *draft) {
     static const struct {
         const char *extension;
         bool (*read)(model_draft *draft);
-    } READERS[] = {{".obj", obj_read},     {".ply", ply_read},   {".stl", stl_read},
-                   {".3mf", threemf_read}, {".gltf", gltf_read}, {".glb", gltf_read}};
+    } READERS[] = {{".obj", obj_read}, {".ply", ply_read},   {".stl", stl_read}, {".3mf", threemf_read},
+                   {".off", off_read}, {".gltf", gltf_read}, {".glb", gltf_read}};
     for (size_t i = 0; i < COUNT_OF(READERS); i++) {
         if (path_has_extension(draft->path, READERS[i].extension)) {
             return READERS[i].read(draft);

@@ -69,6 +69,118 @@ static void a_3ds_file_is_turned_upright_and_smoothed_by_its_groups(void **state
     assert_near(vertex_at(hard, VEC3(0, 0, 3)).normal.z, sqrt(0.5), 1e-5);
 }
 
+static void a_3ds_face_of_group_0_is_flat_and_smooths_no_other(void **state) {
+    use_built_importer(*state);
+    for (uint32_t other = 0; other < 2; other++) {
+        const char *path = write_3ds(*state, other ? "mixed.3ds" : "flat.3ds", 0, other);
+        const mesh *shape = fixture_model(*state, path)->parts->mesh;
+        for (uint32_t i = 0; i < shape->vertex_count; i++) {
+            assert_near(shape->normals[i].z, sqrt(0.5), 1e-5);
+        }
+    }
+}
+
+typedef struct fbx_parts {
+    const char *creator, *parent, *child, *material, *geometry, *texture;
+} fbx_parts;
+
+static const char *or_none(const char *text) {
+    return text ? text : "";
+}
+
+// A node in decimetres and its child, which show one triangle. The parts are properties, but for `geometry`.
+static const char *write_fbx(fixture *test, fbx_parts parts) {
+    fixture_restart(test, 2, test->context->isa);
+    const char *text = fixture_format(
+        test,
+        "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\nCreator: '%s'\n}\n"
+        "GlobalSettings: {\nProperties70: {\nP: 'UnitScaleFactor', 'double', 'Number', '',10\n}\n}\n"
+        "Objects: {\nGeometry: 1, 'Geometry::', 'Mesh' {\nVertices: *9 {\na: 0,0,0,1,0,0,0,1,0\n}\n"
+        "PolygonVertexIndex: *3 {\na: 0,1,-3\n}\nLayerElementMaterial: 0 {\nMappingInformationType: "
+        "'AllSame'\n"
+        "ReferenceInformationType: 'IndexToDirect'\nMaterials: *1 {\na: 0\n}\n}\n%s\n"
+        "Layer: 0 {\nLayerElement: {\nType: 'LayerElementMaterial'\nTypedIndex: 0\n}\n%s}\n}\n"
+        "Model: 2, 'Model::parent', 'Mesh' {\nProperties70: {\n%s\n}\n}\n"
+        "Model: 3, 'Model::child', 'Mesh' {\nProperties70: {\n%s\n}\n}\n"
+        "Material: 4, 'Material::m', '' {\nShadingModel: 'phong'\nProperties70: {\n%s\n}\n}\n"
+        "Texture: 5, 'Texture::t', '' {\nRelativeFilename: 't.png'\nProperties70: {\n%s\n}\n}\n}\n"
+        "Connections: {\nC: 'OO',2,0\nC: 'OO',3,2\nC: 'OO',1,2\nC: 'OO',1,3\nC: 'OO',4,2\nC: 'OO',4,3\n%s}\n",
+        or_none(parts.creator), or_none(parts.geometry),
+        parts.geometry ? "LayerElement: {\nType: 'LayerElementColor'\nTypedIndex: 0\n}\n" : "",
+        or_none(parts.parent), or_none(parts.child), or_none(parts.material), or_none(parts.texture),
+        parts.texture ? "C: 'OP',5,4, 'DiffuseColor'\n" : "");
+    return fixture_write(test, "a.fbx", double_quoted(test, text));
+}
+#define WRITE_FBX(test, ...) write_fbx(test, (fbx_parts){__VA_ARGS__})
+#define NUMBER(name, value) "P: '" name "', 'double', 'Number', ''," #value "\n"
+#define COLOR(name, values) "P: '" name "', 'Color', '', 'A'," values "\n"
+
+static void hidden_fbx_nodes_are_not_drawn(void **state) {
+    use_built_importer(*state);
+    const char *hidden = "P: 'Visibility', 'Visibility', '', 'A',0";
+    const char *apart = "P: 'Visibility Inheritance', 'Visibility Inheritance', '', '',0";
+    const model *whole = fixture_model(*state, WRITE_FBX(*state, .creator = "Maya"));
+    assert_int_equal(whole->part_count, 2);
+    assert_near(whole->space.meters_per_unit, 0.1, 1e-7);
+    assert_int_equal(fixture_model(*state, WRITE_FBX(*state, .child = hidden))->part_count, 1);
+    assert_int_equal(fixture_model(*state, WRITE_FBX(*state, .parent = hidden, .child = apart))->part_count,
+                     1);
+    assert_contains(fixture_model_error(*state, WRITE_FBX(*state, .parent = hidden)),
+                    "all its meshes are hidden");
+}
+
+// The map is read where Blender's Mapping node reads it: scaled by (4, 2), then moved by (1/8, 1/4).
+static void blenders_fbx_has_its_metallic_roughness_and_tiling(void **state) {
+    use_built_importer(*state);
+    fixture_write_png(*state, "t.png", TEXELS(0xff, 0xff, 0xff, 0xff));
+    const material *gold =
+        fixture_model(*state,
+                      WRITE_FBX(*state, .creator = "Blender (stable FBX IO)",
+                                .material = NUMBER("ReflectionFactor", 0.75) NUMBER("ShininessExponent", 81),
+                                .texture = "P: 'Scaling', 'Vector', '', 'A',0.25,0.5,1\nP: 'Translation', "
+                                           "'Vector', '', 'A',0.125,0.25,0"))
+            ->parts->material;
+    assert_near(gold->metallic, 0.75, 0);
+    assert_near(gold->roughness, 0.1, 1e-6);
+    const uv_transform tiling = gold->maps[MAP_COLOR].transform;
+    assert_vec3_near(VEC3(tiling.u_axis.x, tiling.v_axis.y, 0), VEC3(4, 2, 0), 0);
+    assert_uv(tiling.offset, 0.125F, 1 - 0.25F - 2);
+}
+
+static void vertex_colors_are_srgb_and_no_default_grey_dims_them(void **state) {
+    use_built_importer(*state);
+    const char *colors =
+        "LayerElementColor: 0 {\nMappingInformationType: 'ByPolygonVertex'\nReferenceInformationType: "
+        "'Direct'\nColors: *12 {\na: 1,0.502,0,1,1,0.502,0,1,1,0.502,0,1\n}\n}";
+    const model_part *part =
+        fixture_model(*state,
+                      WRITE_FBX(*state, .geometry = colors, .material = COLOR("DiffuseColor", "0.8,0.8,0.8")))
+            ->parts;
+    assert_rgb(part->mesh->colors[0], 1, LINEAR_128, 0);
+    assert_rgb(part->material->color, 1, 1, 1);
+    part = fixture_model(*state, WRITE_FBX(*state, .geometry = colors,
+                                           .material = COLOR("DiffuseColor", "0.8,0.5,0.8")))
+               ->parts;
+    assert_rgb(part->material->color, 0.8F, 0.5F, 0.8F);
+}
+
+static void an_amf_file_has_srgb_colors_and_a_unit(void **state) {
+    use_built_importer(*state);
+    const model *loaded = fixture_model(
+        *state,
+        fixture_write(
+            *state, "a.amf",
+            "<?xml version='1.0'?><amf unit='inch'><object "
+            "id='1'><color><r>1</r><g>0.502</g><b>0</b></color><mesh><vertices>"
+            "<vertex><coordinates><x>0</x><y>0</y><z>0</z></coordinates></vertex>"
+            "<vertex><coordinates><x>1</x><y>0</y><z>0</z></coordinates></vertex>"
+            "<vertex><coordinates><x>0</x><y>1</y><z>0</z></coordinates></vertex></vertices>"
+            "<volume><triangle><v1>0</v1><v2>1</v2><v3>2</v3></triangle></volume></mesh></object></amf>"));
+    assert_rgb(loaded->parts->mesh->colors[0], 1, LINEAR_128, 0);
+    assert_rgb(loaded->parts->material->color, 1, 1, 1);
+    assert_near(loaded->space.meters_per_unit, 0.0254, 1e-7);
+}
+
 static const char COLLADA[] =
     "<?xml version='1.0'?><COLLADA xmlns='http://www.collada.org/2005/11/COLLADASchema' version='1.4.1'>"
     "<library_images><image id='i'><init_from>C:\\old\\WOOD.png</init_from></image></library_images>"
@@ -104,9 +216,44 @@ static void a_collada_file_keeps_its_place_and_its_texture(void **state) {
         "assimp cannot read it");
 }
 
+static void a_hidden_collada_node_is_not_drawn(void **state) {
+    use_built_importer(*state);
+    const char *end = strstr(COLLADA, "</visual_scene>");
+    for (size_t shown = 0; shown < 2; shown++) {
+        const char *text = fixture_format(
+            *state,
+            "%.*s<node id='n'><instance_geometry url='#g'/><extra><technique profile='FCOLLADA'>"
+            "<visibility>%zu.000</visibility></technique></extra></node>%s",
+            (int)(end - COLLADA), COLLADA, shown, end);
+        assert_int_equal(
+            fixture_model(*state, fixture_write(*state, shown ? "a.dae" : "b.dae", text))->part_count,
+            1 + shown);
+    }
+}
+
+static void what_is_no_model_is_named_for_what_it_is(void **state) {
+    fixture *test = *state;
+    static const char *const FOREIGN[][3] = {{"a.step", "ISO-10303-21;\n", "is a STEP file"},
+                                             {"a.USDZ", "PK\3\4", "export it as glTF"},
+                                             {"a.blend", "BLENDER-v402", "export it from Blender"}};
+    for (size_t i = 0; i < COUNT_OF(FOREIGN); i++) {
+        assert_contains(fixture_model_error(test, fixture_write(test, FOREIGN[i][0], FOREIGN[i][1])),
+                        FOREIGN[i][2]);
+    }
+    static const char *const POINTERS[] = {"b.glb", "b.obj", "b.ply",  "b.stl",
+                                           "b.3mf", "b.fbx", "b.step", "b.yaml"};
+    for (size_t i = 0; i < COUNT_OF(POINTERS); i++) {
+        fixture_write(test, POINTERS[i],
+                      "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n");
+        const command_result result = RUN_TESSERA(test, "render", POINTERS[i]);
+        assert_status(result, 2);
+        assert_contains(result.errors, "is a Git LFS pointer");
+    }
+}
+
 static void a_count_that_would_fill_memory_meets_the_limit(void **state) {
     use_built_importer(*state);
-    const char *path = fixture_write(*state, "huge.off", "OFF\n400000000 1 0\n0 0 0\n");
+    const char *path = fixture_write(*state, "huge.model", "OFF\n400000000 1 0\n0 0 0\n");
     const char *message = fixture_model_error(*state, path);
     // AddressSanitizer ends a program whose allocation fails, before it can say why.
     assert_contains(message, strstr(message, "no result") ? "status 1" : "limit of 1024 MiB");
@@ -147,7 +294,14 @@ static void the_importer_is_found_beside_the_command(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_3ds_file_is_turned_upright_and_smoothed_by_its_groups),
+        FIXTURE_TEST(a_3ds_face_of_group_0_is_flat_and_smooths_no_other),
+        FIXTURE_TEST(hidden_fbx_nodes_are_not_drawn),
+        FIXTURE_TEST(blenders_fbx_has_its_metallic_roughness_and_tiling),
+        FIXTURE_TEST(vertex_colors_are_srgb_and_no_default_grey_dims_them),
+        FIXTURE_TEST(an_amf_file_has_srgb_colors_and_a_unit),
         FIXTURE_TEST(a_collada_file_keeps_its_place_and_its_texture),
+        FIXTURE_TEST(a_hidden_collada_node_is_not_drawn),
+        FIXTURE_TEST(what_is_no_model_is_named_for_what_it_is),
         FIXTURE_TEST(a_count_that_would_fill_memory_meets_the_limit),
         FIXTURE_TEST(whatever_becomes_of_the_importer_is_one_error),
         FIXTURE_TEST(the_importer_is_found_beside_the_command),

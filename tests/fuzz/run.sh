@@ -33,7 +33,7 @@ scene)
     sort -u keys >>words
     ;;
 obj) pair house.obj house.mtl && words_of load/formats -regex '.*/\(obj\|mtl\).*' ;;
-ply | stl) cp ./*."$target" "$corpus" && words_of load/formats -path "*/$target*" ;;
+off | ply | stl) cp ./*."$target" "$corpus" && words_of load/formats -path "*/$target*" ;;
 3mf) cp ./*.parts "$seeds"/../../determinism/scenes/files/*.3mf "$corpus" && words_of load/formats/threemf ;;
 gltf) cp ./*.gltf ./*.glb "$corpus" && words_of load -path '*gltf*' ;;
 image)

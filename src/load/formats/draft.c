@@ -178,3 +178,12 @@ material *draft_plain_material(model_draft *draft, bool has_vertex_colors) {
     }
     return plain;
 }
+
+material *draft_matte_material(model_draft *draft, bool has_vertex_colors) {
+    material *matte = draft_plain_material(draft, has_vertex_colors);
+    if (matte) {
+        matte->color = has_vertex_colors ? matte->color : vec3_splat(0.6F);
+        matte->roughness = 1;
+    }
+    return matte;
+}

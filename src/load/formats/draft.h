@@ -65,6 +65,7 @@ void *array_maker_make(array_maker *maker, size_t count, size_t size);
 
 bool gltf_read(model_draft *draft);
 bool obj_read(model_draft *draft);
+bool off_read(model_draft *draft);
 bool ply_read(model_draft *draft);
 bool stl_read(model_draft *draft);
 bool threemf_read(model_draft *draft);
@@ -124,5 +125,8 @@ bool draft_add_loose(model_draft *draft, const raw_mesh *raw, mesh_topology topo
 
 // For a file without materials: white under vertex colours, else the default.
 material *draft_plain_material(model_draft *draft, bool has_vertex_colors);
+
+// The same, but lighter and without gloss, as for the formats that assimp reads.
+material *draft_matte_material(model_draft *draft, bool has_vertex_colors);
 
 #endif

@@ -27,11 +27,12 @@ static bool find_importer(import_run *run) {
         return false;
     }
     const char *chosen = getenv("TESSERA_ASSIMP");
-    return run->program || FAIL(draft->error,
-                                "%s: is not named as glTF, OBJ, PLY or STL, and other formats need the "
-                                "program %s, which is missing; "
-                                "install assimp (libassimp-dev on Debian and Ubuntu) and build Tessera again",
-                                draft->path, chosen ? chosen : IMPORTER);
+    return run->program ||
+           FAIL(draft->error,
+                "%s: is not named as glTF, OBJ, PLY, STL, 3MF or OFF, and other formats need the "
+                "program %s, which is missing; "
+                "install assimp (libassimp-dev on Debian and Ubuntu) and build Tessera again",
+                draft->path, chosen ? chosen : IMPORTER);
 }
 
 static bool set_limits(import_run *run) {
@@ -47,9 +48,10 @@ static bool set_limits(import_run *run) {
     const size_t size = (size_t)(status.size >> 20);
     snprintf(run->seconds, sizeof run->seconds, "%zu", BASE_SECONDS + SECONDS_A_MEBIBYTE * size);
     snprintf(run->mebibytes, sizeof run->mebibytes, "%zu", BASE_MEBIBYTES + MEBIBYTES_A_MEBIBYTE * size);
-    return status.kind == PATH_FILE ||
-           FAIL(draft->error, "%s: %s", draft->path,
-                status.kind == PATH_FOLDER ? "is a folder, not a file" : "is not a regular file");
+    // Reading names what is wrong with a folder, a device or a Git LFS pointer.
+    file_contents unused;
+    return (status.kind == PATH_FILE && status.size > LFS_POINTER_MOST_BYTES) ||
+           file_read(&draft->scratch, draft->path, &unused, draft->error);
 }
 
 static bool run_importer(import_run *run) {
@@ -79,6 +81,15 @@ static bool take_prefix(span *line, const char *prefix) {
     return found;
 }
 
+// Numbers are scanned from an arena.
+static bool read_unit(model_draft *draft, span line) {
+    const char *text = span_copy(&draft->scratch, line, draft->error);
+    span number = text ? span_of(text) : line;
+    double meters = 0;
+    draft->space.meters_per_unit = text && scan_number(&number, &meters) && meters > 0 ? (float)meters : 0;
+    return text != NULL;
+}
+
 // Some of assimp's readers print lines of their own, which are passed over.
 static bool read_output(const import_run *run) {
     model_draft *draft = run->draft;
@@ -96,6 +107,9 @@ static bool read_output(const import_run *run) {
                        : FAIL(draft->error, "%s: assimp cannot read it: %.*s", draft->path,
                               (int)span_length(line), line.at);
         }
+        if (take_prefix(&line, "meters: ") && !read_unit(draft, line)) {
+            return false;
+        }
         if (take_prefix(&line, "warning: ") && !draft_warn(draft, "%.*s", (int)span_length(line), line.at)) {
             return false;
         }
@@ -104,10 +118,39 @@ static bool read_output(const import_run *run) {
                 draft->path, run->program, run->result.status);
 }
 
+// assimp is asked first, as it reads old .blend files and those STEP files that are IFC.
+static void advise_on_format(const model_draft *draft) {
+    static const char TESSELLATE[] = "export a mesh of it as glTF, 3MF or STL";
+    static const struct {
+        const char *extensions[4], *description, *advice;
+    } FORMATS[] = {
+        {{".step", ".stp", ".stpz", ".p21"}, "a STEP file, of exact surfaces", TESSELLATE},
+        {{".iges", ".igs"}, "an IGES file, of exact surfaces", TESSELLATE},
+        {{".sldprt", ".sldasm", ".f3d", ".fcstd"}, "a CAD program's own file", TESSELLATE},
+        {{".usd", ".usda", ".usdc", ".usdz"}, "a USD file", "export it as glTF, as Blender can"},
+        {{".blend", ".blend1"}, "Blender's own file", "export it from Blender as glTF"},
+        {{".max", ".mb", ".ma", ".c4d"}, "a modeller's own file", "export it as glTF or FBX"},
+        {{".skp"}, "SketchUp's own file", "export it as glTF or COLLADA"},
+    };
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
+        for (size_t j = 0; j < COUNT_OF(FORMATS[i].extensions) && FORMATS[i].extensions[j]; j++) {
+            if (path_has_extension(draft->path, FORMATS[i].extensions[j])) {
+                error_set(draft->error, "%s: is %s, which Tessera cannot read; %s", draft->path,
+                          FORMATS[i].description, FORMATS[i].advice);
+            }
+        }
+    }
+}
+
 bool imported_read(model_draft *draft) {
     import_run run = {.draft = draft};
-    const bool done = set_limits(&run) && find_importer(&run) && run_importer(&run) && check_survived(&run) &&
-                      read_output(&run);
+    if (!set_limits(&run)) {
+        return false;
+    }
+    const bool done = find_importer(&run) && run_importer(&run) && check_survived(&run) && read_output(&run);
     ARRAY_FREE(run.result.output);
+    if (!done) {
+        advise_on_format(draft);
+    }
     return done;
 }

@@ -155,37 +155,6 @@ static void finish_colors(ply_file *file, const model_draft *draft, material *ma
     }
 }
 
-// Colours follow positions, so each corner gets a position of its own; welding finds the neighbours again.
-static bool spread_face_colors(ply_file *file, tsr_error *error) {
-    raw_mesh *raw = &file->raw;
-    array_maker maker = {&raw->memory, error, false};
-    vec3 *positions = MAKE_ARRAY(&maker, vec3, raw->corner_count);
-    vec4 *colors = MAKE_ARRAY(&maker, vec4, raw->corner_count);
-    uint32_t *corner_normals = MAKE_ARRAY(&maker, uint32_t, raw->normals ? raw->corner_count : 0);
-    uint32_t *corner_uvs =
-        MAKE_ARRAY(&maker, uint32_t, raw->uvs[0] && !raw->corner_uvs ? raw->corner_count : 0);
-    if (maker.failed) {
-        return false;
-    }
-    if (corner_normals) {
-        raw->corner_normals = memcpy(corner_normals, raw->corners, raw->corner_count * sizeof(uint32_t));
-    }
-    if (corner_uvs) {
-        raw->corner_uvs = memcpy(corner_uvs, raw->corners, raw->corner_count * sizeof(uint32_t));
-    }
-    for (uint32_t face = 0, corner = 0; face < raw->face_count; face++) {
-        for (; corner < (raw->face_starts ? raw->face_starts[face + 1] : 3 * face + 3); corner++) {
-            positions[corner] = raw->positions[raw->corners[corner]];
-            colors[corner] = file->face_colors[face];
-            raw->corners[corner] = corner;
-        }
-    }
-    raw->positions = positions;
-    raw->colors = colors;
-    raw->position_count = raw->corner_count;
-    return true;
-}
-
 static bool add_parts(ply_file *file, model_draft *draft, const material *materials) {
     raw_mesh *raw = &file->raw;
     const uint32_t line_ends = (uint32_t)file->lines.count;
@@ -193,7 +162,7 @@ static bool add_parts(ply_file *file, model_draft *draft, const material *materi
         return draft_add_loose(draft, raw, MESH_POINTS, NULL, raw->position_count, materials);
     }
     return draft_add_loose(draft, raw, MESH_LINES, file->lines.vertices, line_ends, materials) &&
-           (!file->face_colors || spread_face_colors(file, draft->error)) &&
+           (!file->face_colors || vertex_colors_from_faces(raw, file->face_colors, draft->error)) &&
            draft_add_faces(draft, raw, materials);
 }
 

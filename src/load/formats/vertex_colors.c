@@ -1,5 +1,9 @@
 #include "load/formats/vertex_colors.h"
 
+#include "load/formats/draft.h"
+
+#include <string.h>
+
 typedef struct decoding {
     vec4 *colors;
     float full, full_alpha;
@@ -51,4 +55,33 @@ bool vertex_colors_settle_alpha(vec4 *colors, size_t count) {
         colors[i].w = 1;
     }
     return most > 0 && least < 1;
+}
+
+bool vertex_colors_from_faces(raw_mesh *raw, const vec4 *face_colors, tsr_error *error) {
+    array_maker maker = {&raw->memory, error, false};
+    vec3 *positions = MAKE_ARRAY(&maker, vec3, raw->corner_count);
+    vec4 *colors = MAKE_ARRAY(&maker, vec4, raw->corner_count);
+    uint32_t *corner_normals = MAKE_ARRAY(&maker, uint32_t, raw->normals ? raw->corner_count : 0);
+    uint32_t *corner_uvs =
+        MAKE_ARRAY(&maker, uint32_t, raw->uvs[0] && !raw->corner_uvs ? raw->corner_count : 0);
+    if (maker.failed) {
+        return false;
+    }
+    if (corner_normals) {
+        raw->corner_normals = memcpy(corner_normals, raw->corners, raw->corner_count * sizeof(uint32_t));
+    }
+    if (corner_uvs) {
+        raw->corner_uvs = memcpy(corner_uvs, raw->corners, raw->corner_count * sizeof(uint32_t));
+    }
+    for (uint32_t face = 0, corner = 0; face < raw->face_count; face++) {
+        for (; corner < (raw->face_starts ? raw->face_starts[face + 1] : 3 * face + 3); corner++) {
+            positions[corner] = raw->positions[raw->corners[corner]];
+            colors[corner] = face_colors[face];
+            raw->corners[corner] = corner;
+        }
+    }
+    raw->positions = positions;
+    raw->colors = colors;
+    raw->position_count = raw->corner_count;
+    return true;
 }

@@ -10,9 +10,9 @@ bool threemf_document_open(threemf_document *document, model_draft *draft, file_
     document->white = threemf_add_surface(document);
     document->plain = document->white ? threemf_add_surface(document) : NULL;
     if (document->plain) {
-        *document->plain->material = material_default();
+        document->plain->material = draft_matte_material(draft, false);
     }
-    return document->plain != NULL;
+    return document->plain && document->plain->material;
 }
 
 static void free_object(threemf_object *object) {
@@ -84,7 +84,7 @@ threemf_surface *threemf_add_surface(threemf_document *document) {
         error_set(draft->error, "has more materials than the limit of %d", MODEL_MAX_MATERIALS);
         return NULL;
     }
-    const threemf_surface surface = {draft_plain_material(draft, true), .texture_id = XML_NO_INDEX};
+    const threemf_surface surface = {draft_matte_material(draft, true), .texture_id = XML_NO_INDEX};
     threemf_surface *added =
         surface.material ? arena_copy(&draft->scratch, &surface, 1, sizeof surface, draft->error) : NULL;
     return added && ARRAY_PUSH(document->surfaces, added, draft->error) ? added : NULL;
