@@ -48,7 +48,7 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.simd.c,$1)) \
              $(foreach isa,$(INSTRUCTION_SETS),$(patsubst %.simd.c,$(BUILD)/obj/%.$(isa).o,$(filter %.simd.c,$1)))
 
 # From the bottom up: a folder includes only those before it.
-LIBRARY_FOLDERS := base image mesh scene raster ao shade anim load render review
+LIBRARY_FOLDERS := base image mesh scene world trace raster ao shade indirect anim load render review
 LIBRARY_SOURCES := $(wildcard $(foreach folder,$(LIBRARY_FOLDERS),src/$(folder)/*.c src/$(folder)/*/*.c \
                                                              src/$(folder)/*/*/*.c))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES))

@@ -3,7 +3,7 @@
 enum { PACKET = 8 };
 
 static bool attach_instance(const peer *tracer, uint32_t index) {
-    const instance *placed = &tracer->scene->instances[index];
+    const instance *placed = &tracer->world->instances[index];
     const mesh *shape = placed->mesh;
     RTCGeometry geometry = rtcNewGeometry(tracer->device, RTC_GEOMETRY_TYPE_TRIANGLE);
     vec3 *positions = rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
@@ -19,10 +19,10 @@ static bool attach_instance(const peer *tracer, uint32_t index) {
     return positions != NULL;
 }
 
-bool peer_create(peer *tracer, const tsr_scene *scene, int threads, tsr_error *error) {
+bool peer_create(peer *tracer, const world *posed, int threads, tsr_error *error) {
     arena scratch = {0};
     const char *configuration = arena_format(&scratch, error, "threads=%d", threads);
-    *tracer = (peer){.scene = scene, .device = configuration ? rtcNewDevice(configuration) : NULL};
+    *tracer = (peer){.world = posed, .device = configuration ? rtcNewDevice(configuration) : NULL};
     arena_free(&scratch);
     if (!tracer->device) {
         return FAIL(error, "cannot start Embree");
@@ -30,13 +30,13 @@ bool peer_create(peer *tracer, const tsr_scene *scene, int threads, tsr_error *e
     const double start = clock_ms();
     tracer->flattened = rtcNewScene(tracer->device);
     bool attached = true;
-    for (uint32_t i = 0; attached && i < scene->instance_count; i++) {
+    for (uint32_t i = 0; attached && i < posed->instance_count; i++) {
         attached = attach_instance(tracer, i);
     }
     rtcCommitScene(tracer->flattened);
     tracer->build_ms = clock_ms() - start;
     return (attached && rtcGetDeviceError(tracer->device) == RTC_ERROR_NONE) ||
-           FAIL(error, "%s: Embree cannot build the scene", scene->path);
+           FAIL(error, "%s: Embree cannot build the scene", posed->path);
 }
 
 void peer_free(peer *tracer) {
@@ -58,7 +58,7 @@ static struct RTCRay ray_from(vec3 origin, vec3 direction) {
                            .mask = UINT32_MAX};
 }
 
-bool peer_find_site(const peer *tracer, vec3 origin, vec3 direction, surface_site *site, float *distance) {
+bool peer_find_site(const peer *tracer, vec3 origin, vec3 direction, surface_hit *site, float *distance) {
     struct RTCIntersectContext query;
     rtcInitIntersectContext(&query);
     struct RTCRayHit found = {ray_from(origin, direction), {.geomID = RTC_INVALID_GEOMETRY_ID}};
@@ -67,9 +67,9 @@ bool peer_find_site(const peer *tracer, vec3 origin, vec3 direction, surface_sit
     if (hit->geomID == RTC_INVALID_GEOMETRY_ID) {
         return false;
     }
-    const bool mirrored = affine_determinant(tracer->scene->instances[hit->geomID].world_from_object) < 0;
+    const bool mirrored = affine_determinant(tracer->world->instances[hit->geomID].world_from_object) < 0;
     const bool from_behind = vec3_dot((vec3){hit->Ng_x, hit->Ng_y, hit->Ng_z}, direction) > 0;
-    *site = (surface_site){hit->geomID, hit->primID, {hit->u, hit->v}, from_behind != mirrored};
+    *site = (surface_hit){hit->geomID, hit->primID, {hit->u, hit->v}, from_behind != mirrored};
     *distance = found.ray.tfar;
     return true;
 }
@@ -94,9 +94,9 @@ static int count_blocked(const peer *tracer, struct RTCRay8 *rays, const int wan
     return blocked;
 }
 
-float peer_open(const peer *tracer, surface_site site, const direction_set *fan, peer_mode mode,
+float peer_open(const peer *tracer, surface_hit site, const direction_set *fan, peer_mode mode,
                 uint64_t seed) {
-    const surface_point point = surface_at(tracer->scene, site);
+    const surface_point point = hit_point(tracer->world, site);
     const affine frame = frame_around(&point, seed);
     struct RTCRay8 rays = {0};
     for (int i = 0; i < PACKET; i++) {

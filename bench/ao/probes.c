@@ -2,7 +2,7 @@
 
 #include "ao/presets.h"
 #include "ao/traced.h"
-#include "base/cache.h"
+#include "base/cache_folder.h"
 #include "base/hash.h"
 #include "raster/view.h"
 
@@ -14,13 +14,13 @@ static void try_pixel(const peer *tracer, const view *eye, const float *depths, 
                       probe_set *probes) {
     const uint32_t pixel = (uint32_t)(y * eye->width + x);
     const vec3 ahead = view_unproject(eye, (vec2){(float)x + 0.5F, (float)y + 0.5F}, 1);
-    surface_site site;
+    surface_hit site;
     float depth;
     if (peer_find_site(tracer, eye->eye, vec3_subtract(ahead, eye->eye), &site, &depth) &&
         fabsf(depth - depths[pixel]) < 0.002F * depth) {
         probes->pixels[probes->count] = pixel;
         // Field by field, since the sites are hashed with their padding.
-        surface_site *kept = &probes->sites[probes->count++];
+        surface_hit *kept = &probes->sites[probes->count++];
         kept->instance = site.instance;
         kept->triangle = site.triangle;
         memcpy(kept->weight, site.weight, sizeof site.weight);
@@ -33,7 +33,7 @@ bool probes_place(arena *memory, const peer *tracer, const tsr_image *depth, int
     const int columns = depth->width / stride;
     const size_t most = (size_t)columns * (size_t)(depth->height / stride);
     *probes = (probe_set){.pixels = ARENA_NEW(memory, uint32_t, most, error),
-                          .sites = ARENA_NEW(memory, surface_site, most, error),
+                          .sites = ARENA_NEW(memory, surface_hit, most, error),
                           .reference = ARENA_NEW(memory, float, most, error),
                           .values = ARENA_NEW(memory, float, most, error)};
     if (!probes->pixels || !probes->sites || !probes->reference || !probes->values) {
@@ -44,19 +44,19 @@ bool probes_place(arena *memory, const peer *tracer, const tsr_image *depth, int
         probes->surface_pixels += depths[i] > 0;
     }
     const view eye =
-        view_of_camera(&tracer->scene->camera, depth->width, depth->height, tracer->scene->bounds);
+        view_of_camera(&tracer->world->camera, depth->width, depth->height, tracer->world->bounds);
     for (int i = 0; i < (int)most; i++) {
         const int place = (int)(hash_pair((uint64_t)i, 0) % (uint64_t)(stride * stride));
         try_pixel(tracer, &eye, depths, i % columns * stride + place % stride,
                   i / columns * stride + place / stride, probes);
     }
-    return probes->count > 0 || FAIL(error, "%s: the camera sees nothing", tracer->scene->path);
+    return probes->count > 0 || FAIL(error, "%s: the camera sees nothing", tracer->world->path);
 }
 
 typedef struct trace_job {
     const probe_set *probes;
     const direction_set *fan;
-    const instance_tree *occluders; // for the reference
+    const occluder_tree *occluders; // for the reference
     isa isa;
     const peer *tracer; // for Embree
     peer_mode mode;
@@ -65,7 +65,7 @@ typedef struct trace_job {
 static void trace_reference(void *argument, size_t first, size_t end) {
     const trace_job *job = argument;
     for (size_t i = first; i < end; i++) {
-        const surface_point point = surface_at(job->occluders->scene, job->probes->sites[i]);
+        const surface_point point = hit_point(job->occluders->world, job->probes->sites[i]);
         vec3 bent_normal;
         job->probes->reference[i] = KERNEL_FOR(job->isa, traced_open)(job->occluders, job->fan, FLT_MAX,
                                                                       &point, (uint32_t)i, &bent_normal);
@@ -74,25 +74,27 @@ static void trace_reference(void *argument, size_t first, size_t end) {
 
 bool probes_trace_reference(tsr_context *context, const tsr_scene *scene, const probe_set *probes,
                             tsr_error *error) {
-    const ao_settings settings = ao_resolve_settings(ao_reference_settings(scene->ao));
-    const instance_tree *occluders = occluder_tree_prepare(context, scene, false, error);
+    const ao_settings settings = ao_resolve_settings(ao_reference_settings(scene->settings.ao));
+    arena scratch = {0};
+    const world *still = world_at_rest(&scratch, scene, error);
+    const occluder_tree *occluders = still ? occluder_tree_prepare(context, still, false, error) : NULL;
     if (!occluders) {
+        arena_free(&scratch);
         return false;
     }
     const cache_key key = {"probes",
-                           hash_bytes(hash_pair(occluders->geometry_hash, ao_settings_hash(settings)),
+                           hash_bytes(hash_pair(occluders->bvh->fingerprint, ao_settings_hash(settings)),
                                       probes->sites, probes->count * sizeof *probes->sites)};
     const size_t size = probes->count * sizeof *probes->reference;
-    arena scratch = {0};
     file_contents entry;
     direction_set fan;
     bool ok = true;
-    if (cache_read(context, &scratch, key, &entry) && entry.size == size) {
+    if (cache_folder_read(context, &scratch, key, &entry) && entry.size == size) {
         memcpy(probes->reference, entry.bytes, size);
     } else if (direction_set_create(&fan, &scratch, settings.accuracy.rays, false, error)) {
         trace_job job = {.probes = probes, .fan = &fan, .occluders = occluders, .isa = context->isa};
         pool_run_ranges(context->workers, probes->count, PROBES_PER_TASK, trace_reference, &job);
-        ok = cache_write(context, key, probes->reference, size, error);
+        ok = cache_folder_write(context, key, probes->reference, size, error);
     } else {
         ok = false;
     }

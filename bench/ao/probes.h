@@ -9,7 +9,7 @@ typedef struct probe_set {
     size_t count;
     size_t surface_pixels; // in the whole picture
     uint32_t *pixels;
-    surface_site *sites;
+    surface_hit *sites;
     float *reference; // for the caller to fill, as are the
     float *values;    // ones to be scored
 } probe_set;

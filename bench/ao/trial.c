@@ -24,7 +24,8 @@ void trial_start(trial *test, tsr_context *context, subject tried, int stride) {
                     .context = context,
                     .plain_ms = HUGE_VAL};
     test->scene = load_with(test, "ao.method=none");
-    bench_require(peer_create(&test->embree, test->scene, tsr_context_threads(context), &error), &error);
+    const world *still = world_at_rest(&test->memory, test->scene, &error);
+    bench_require(still && peer_create(&test->embree, still, tsr_context_threads(context), &error), &error);
     for (int run = 0; run < PLAIN_RUNS; run++) {
         tsr_frame *frame = bench_frame(context, test->scene, AO_AND_DEPTH);
         test->plain_ms = fmin(test->plain_ms, tsr_frame_statistics(frame)->render_ms);
@@ -55,7 +56,7 @@ outcome trial_render(trial *test, const char *setting, int runs) {
     outcome best = {.ao_ms = HUGE_VAL, .added_ms = HUGE_VAL};
     tsr_scene *scene = load_with(test, setting);
     for (int run = 0; run < runs; run++) {
-        ao_forget(test->context);
+        tsr_context_trim(test->context, 0);
         tsr_frame *frame = bench_frame(test->context, scene, AO_AND_DEPTH);
         const tsr_frame_stats *stats = tsr_frame_statistics(frame);
         probes_read(&test->probes, tsr_frame_layer(frame, TSR_LAYER_AO));
@@ -94,19 +95,21 @@ double trial_match_error(trial *test, double mean_error, int *rays) {
     return test->embree.build_ms + trace_either_way(test, &test->probes, *rays) / share;
 }
 
-typedef ARRAY(surface_site) site_list;
+typedef ARRAY(surface_hit) site_list;
 
 static void list_receiver(void *user, store_entry *entry) {
     site_list *sites = user;
     tsr_error error;
-    bench_require(entry_is_cell(entry) || ARRAY_PUSH(*sites, receiver_site((const receiver *)entry), &error),
+    bench_require(entry_is_cell(entry) || ARRAY_PUSH(*sites, receiver_hit((const receiver *)entry), &error),
                   &error);
 }
 
 double trial_trace_receivers(trial *test, const char *setting) {
     tsr_error error;
     tsr_scene *scene = load_with(test, setting);
-    ao_solver *solver = ao_prepare(test->context, scene, &error);
+    arena frame = {0};
+    const world *still = world_at_rest(&frame, scene, &error);
+    ao_solver *solver = still ? ao_prepare(test->context, still, scene->settings.ao, &error) : NULL;
     bench_require(solver != NULL, &error);
     site_list sites = {0};
     store_visit(&solver->occlusion.known, list_receiver, &sites);
@@ -114,8 +117,9 @@ double trial_trace_receivers(trial *test, const char *setting) {
                                  .sites = sites.items,
                                  .values = ARENA_NEW(&test->memory, float, sites.count, &error)};
     bench_require(receivers.values != NULL, &error);
-    const double ms = trace_either_way(test, &receivers, solver->settings.accuracy.directions);
+    const double ms = trace_either_way(test, &receivers, solver->scope.settings.accuracy.directions);
     ARRAY_FREE(sites);
+    arena_free(&frame);
     tsr_scene_free(scene);
     return test->embree.build_ms + ms;
 }

@@ -3,11 +3,11 @@
 
 #include <math.h>
 
-// A scene that is loaded anew has its shadow maps drawn anew.
 static double frame_ms(tsr_context *context, const char *mesh_setting, int samples, const char *shadows) {
     tsr_scene *scene =
         bench_scene(context, "bench/scenes/dense.yaml",
                     OVERRIDES(mesh_setting, bench_format("image.samples=%d", samples).text, shadows));
+    tsr_context_trim(context, 0); // so that its shadow maps are drawn anew
     const tsr_frame_stats stats = bench_statistics(context, scene);
     tsr_scene_free(scene);
     return stats.render_ms + stats.shadow_ms;

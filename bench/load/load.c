@@ -49,7 +49,8 @@ static int convert_to_obj(const char *from, const char *to) {
     char *text = NULL;
     size_t size = 0;
     FILE *file = open_memstream(&text, &size);
-    const model *loaded = model_load(bench_context(0, NULL), from,
+    tsr_context *context = bench_context(0, NULL);
+    const model *loaded = model_load(context, &context->memory, from,
                                      (model_options){.crease_angle = DEFAULT_CREASE_ANGLE}, &error);
     if (loaded && file) {
         write_obj(loaded->parts[0].mesh, file);

@@ -178,7 +178,7 @@ double llvmpipe_draw(const llvmpipe *peer) {
         glDrawElements(GL_TRIANGLES, (GLsizei)object->mesh->primitive_count * 3, GL_UNSIGNED_INT, NULL);
     }
     if (peer->resolved != peer->drawn) {
-        const image_settings *image = &scene->image;
+        const image_settings *image = &scene->settings.image;
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, peer->resolved);
         glBlitFramebuffer(0, 0, image->width, image->height, 0, 0, image->width, image->height,
                           GL_COLOR_BUFFER_BIT, GL_NEAREST);
@@ -188,7 +188,7 @@ double llvmpipe_draw(const llvmpipe *peer) {
 }
 
 static void set_state(llvmpipe *peer) {
-    const image_settings *image = &peer->scene->image;
+    const image_settings *image = &peer->scene->settings.image;
     peer->resolved = make_framebuffer(image, 1);
     peer->drawn = image->samples > 1 ? make_framebuffer(image, image->samples) : peer->resolved;
     glViewport(0, 0, image->width, image->height);
@@ -221,7 +221,8 @@ llvmpipe *llvmpipe_create(const tsr_scene *scene, int threads) {
                       strstr(llvmpipe_name(), "llvmpipe"),
                   &error);
     peer->scene = scene;
-    peer->eye = view_of_camera(&scene->camera, scene->image.width, scene->image.height, scene->bounds);
+    peer->eye = view_of_camera(&scene->camera, scene->settings.image.width, scene->settings.image.height,
+                               scene->bounds);
     set_state(peer);
     upload_lights(peer);
     if (scene->instances[0].material->maps[MAP_HEIGHT].texture) {

@@ -5,7 +5,6 @@
 #include "anim/motion.h"
 #include "anim/reach.h"
 #include "anim/simulation/simulate.h"
-#include "base/hash.h"
 
 static bool pose_locally(arena *memory, const actor *player, double time, model_pose *pose,
                          tsr_error *error) {
@@ -108,8 +107,7 @@ static bool pose_parts(const tsr_context *context, arena *memory, const actor *p
                        posed_actor *result, tsr_error *error) {
     const model_rig *rig = player->rig;
     *result = (posed_actor){ARENA_NEW(memory, affine, rig->bones.node_count, error),
-                            ARENA_NEW(memory, posed_part, player->part_count, error),
-                            hash_bytes(0, pose.nodes, rig_weight_offset(rig, rig->weight_count))};
+                            ARENA_NEW(memory, posed_part, player->part_count, error)};
     if (!result->model_from_node || !result->parts) {
         return false;
     }

@@ -13,7 +13,6 @@ typedef struct posed_part {
 typedef struct posed_actor {
     affine *model_from_node;
     posed_part *parts;
-    uint64_t hash; // of the pose
 } posed_actor;
 
 bool actor_pose(const posing *pose, const actor *player, posed_actor *result);

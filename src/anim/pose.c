@@ -4,7 +4,6 @@
 #include "anim/keyed.h"
 #include "anim/motion.h"
 #include "anim/simulation/simulate.h"
-#include "base/hash.h"
 
 #include <string.h>
 
@@ -19,7 +18,6 @@ static bool pose_actors(posing *pose) {
         if (!actor_pose(pose, &moves->actors[i], &actors[i])) {
             return false;
         }
-        pose->posed->pose_hash = hash_pair(pose->posed->pose_hash, actors[i].hash);
     }
     return actors != NULL;
 }
@@ -28,13 +26,7 @@ static const material *pose_materials(const posing *pose) {
     const animation *moves = pose->scene->animation;
     material *materials = ARENA_NEW(pose->memory, material, moves->material_count, pose->error);
     for (size_t i = 0; materials && i < moves->material_count; i++) {
-        const material *now = &materials[i];
         materials[i] = material_at(&moves->materials[i], pose->time);
-        if (now->alpha != ALPHA_OPAQUE) {
-            const vec2 offset = now->maps[MAP_OPACITY].transform.offset;
-            const float holes[] = {now->opacity, now->alpha_cutoff, offset.x, offset.y};
-            pose->posed->pose_hash = hash_bytes(pose->posed->pose_hash, holes, sizeof holes);
-        }
     }
     return materials;
 }
@@ -45,13 +37,10 @@ static bool move_instance(const posing *pose, instance *placed) {
         const posed_part *part = &pose->actors[placed->motion.actor - 1].parts[placed->motion.index];
         placed->world_from_object = affine_compose(placed->world_from_object, part->model_from_mesh);
         placed->mesh = part->shape ? part->shape : placed->mesh;
+        placed->deforms |= part->shape != NULL;
     }
     // Refining for the view knows only the place where the mesh was first cut.
     placed->displaced = NULL;
-    if (placed->casts_shadows) {
-        pose->posed->pose_hash =
-            hash_bytes(pose->posed->pose_hash, &placed->world_from_object, sizeof placed->world_from_object);
-    }
     const affine *place = &placed->world_from_object;
     const box bounds = affine_box(*place, placed->mesh->bounds);
     return (vec3_is_finite(vec3_add(vec3_add(place->x, place->y), vec3_add(place->z, place->origin))) &&
@@ -116,9 +105,8 @@ static bool pose_camera(const posing *pose) {
                 pose->time);
 }
 
-// What is added is taken to differ at every moment.
 static bool append_added(posing *pose) {
-    tsr_scene *posed = pose->posed;
+    world *posed = pose->posed;
     if (pose->added.count == 0) {
         return true;
     }
@@ -132,7 +120,6 @@ static bool append_added(posing *pose) {
         all[posed->instance_count] = pose->added.items[i];
         all[posed->instance_count++].deforms = true;
     }
-    posed->pose_hash = hash_bytes(posed->pose_hash, &pose->time, sizeof pose->time);
     return true;
 }
 
@@ -156,10 +143,10 @@ static box steady_bounds(box expected, box actual) {
 }
 
 // While no instance moves, the bounds stay as they were loaded.
-static void bound_posed(tsr_scene *posed) {
+static void bound_posed(const tsr_scene *scene, world *posed) {
     box all = box_empty();
     box moving = box_empty();
-    box expected = posed->animation ? posed->animation->reach : box_empty();
+    box expected = scene->animation ? scene->animation->reach : box_empty();
     for (size_t i = 0; i < posed->instance_count; i++) {
         const instance *placed = &posed->instances[i];
         const box bounds = affine_box(placed->world_from_object, placed->mesh->bounds);
@@ -174,19 +161,28 @@ static void bound_posed(tsr_scene *posed) {
     posed->moving_bounds = box_is_empty(moving) ? moving : steady_bounds(expected, moving);
 }
 
+static bool instances_change(const tsr_scene *scene) {
+    bool change = scene->physics != NULL;
+    for (size_t i = 0; !change && i < scene->instance_count; i++) {
+        change = instance_moves(&scene->instances[i]) || scene->instances[i].material->rig;
+    }
+    return change;
+}
+
 static bool start_posing(posing *pose) {
     const tsr_scene *scene = pose->scene;
     if (!(fabs(pose->time) <= MAX_SCENE_TIME)) {
         return FAIL(pose->error, "%s: a time of %g s is past the limit of %g", scene->path, pose->time,
                     MAX_SCENE_TIME);
     }
-    pose->posed = arena_copy(pose->memory, scene, 1, sizeof *scene, pose->error);
+    pose->posed = world_at_rest(pose->memory, scene, pose->error);
     pose->instances =
         arena_copy(pose->memory, scene->instances, scene->instance_count, sizeof(instance), pose->error);
     if (!pose->posed || !pose->instances) {
         return false;
     }
     pose->posed->instances = pose->instances;
+    pose->posed->moves = instances_change(scene);
     return !scene->animation || (pose_actors(pose) && pose_instances(pose));
 }
 
@@ -201,10 +197,10 @@ const instance *scene_pose_instances(tsr_context *context, arena *memory, const 
     return start_posing(&pose) ? pose.instances : NULL;
 }
 
-const tsr_scene *scene_pose(tsr_context *context, arena *memory, const tsr_scene *scene, double time,
-                            tsr_error *error) {
+const world *scene_pose(tsr_context *context, arena *memory, const tsr_scene *scene, double time,
+                        tsr_error *error) {
     if (!scene->animation && !scene->physics) {
-        return scene;
+        return world_at_rest(memory, scene, error);
     }
     posing pose = {.context = context, .memory = memory, .scene = scene, .time = time, .error = error};
     const bool done = start_posing(&pose) &&
@@ -212,7 +208,7 @@ const tsr_scene *scene_pose(tsr_context *context, arena *memory, const tsr_scene
                       simulations_add(&pose) && append_added(&pose);
     ARRAY_FREE(pose.added);
     if (done) {
-        bound_posed(pose.posed);
+        bound_posed(scene, pose.posed);
     }
     return done ? pose.posed : NULL;
 }

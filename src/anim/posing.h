@@ -2,8 +2,7 @@
 #ifndef ANIM_POSING_H
 #define ANIM_POSING_H
 
-#include "base/context.h"
-#include "scene/scene.h"
+#include "world/world.h"
 
 typedef struct posing {
     tsr_context *context;
@@ -13,8 +12,8 @@ typedef struct posing {
     tsr_error *error;
     bool without_physics;
     const struct posed_actor *actors;
-    instance *instances;   // the posed scene's, in the order of the loaded one's
-    tsr_scene *posed;      // its camera is ready before anything is added
+    instance *instances; // the world's, in the order of the scene's
+    world *posed;
     ARRAY(instance) added; // to follow the scene's own instances; their meshes have been through mesh_bound
 } posing;
 

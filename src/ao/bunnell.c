@@ -107,11 +107,11 @@ static bool run_passes(const tsr_context *context, arena *scratch, pass_job *job
     return true;
 }
 
-bool bunnell_build(const tsr_context *context, arena *memory, const instance_tree *occluders,
+bool bunnell_build(const tsr_context *context, arena *memory, const occluder_tree *occluders,
                    const ao_settings *settings, bunnell_tree *tree, tsr_error *error) {
     *tree = (bunnell_tree){.disc_angle = 0.5F * settings->accuracy.disc_angle, // a merged disc has no outline
                            .reach = reach_of(settings),
-                           .unit = scene_unit(occluders->scene)};
+                           .unit = world_unit(occluders->world)};
     arena scratch = {0};
     pass_job job = {.tree = tree, .isa = context->isa};
     const bool ok = (settings->discs == AO_DISCS_VERTEX

@@ -23,7 +23,7 @@ typedef struct bunnell_tree {
 } bunnell_tree;
 
 // Makes the discs and runs all passes but the last, which is bunnell_sum. `settings` are resolved.
-bool bunnell_build(const tsr_context *context, arena *memory, const instance_tree *occluders,
+bool bunnell_build(const tsr_context *context, arena *memory, const occluder_tree *occluders,
                    const ao_settings *settings, bunnell_tree *tree, tsr_error *error);
 
 KERNEL_DECLARE(gather_result, bunnell_sum, const bunnell_tree *tree, const surface_point *point);

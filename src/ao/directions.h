@@ -2,8 +2,8 @@
 #ifndef AO_DIRECTIONS_H
 #define AO_DIRECTIONS_H
 
-#include "ao/surface.h"
 #include "base/kernel.h"
+#include "trace/hit.h"
 
 enum {
     MASK_MAX_WORDS = AO_MAX_DIRECTIONS / 32,

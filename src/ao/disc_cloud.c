@@ -1,7 +1,7 @@
 #include "ao/disc_cloud.h"
 
-#include "ao/surface.h"
-#include "base/hash.h"
+#include "base/lookup.h"
+#include "trace/hit.h"
 
 enum { DARTS_PER_DISC = 6 };
 
@@ -23,21 +23,21 @@ static void fill_vertex_discs(const instance *placed, float opacity, surface_dis
     }
 }
 
-bool discs_at_vertices(const instance_tree *occluders, arena *memory, disc_cloud *cloud, tsr_error *error) {
-    const bvh *members = &occluders->instances;
+bool discs_at_vertices(const occluder_tree *occluders, arena *memory, disc_cloud *cloud, tsr_error *error) {
+    const bvh *members = &occluders->bvh->top;
     size_t count = 0;
     for (uint32_t i = 0; i < members->item_count; i++) {
-        count += occluders->scene->instances[members->order[i]].mesh->vertex_count;
+        count += occluders->world->instances[members->order[i]].mesh->vertex_count;
     }
     if (count > AO_MAX_DISCS) {
         return FAIL(error, "%s: 'ao.discs: vertex' would make %zu discs, and the limit is %d; use 'poisson'",
-                    occluders->scene->path, count, AO_MAX_DISCS);
+                    occluders->world->path, count, AO_MAX_DISCS);
     }
     surface_disc *discs = ARENA_NEW(memory, surface_disc, count, error);
     *cloud = (disc_cloud){discs, (uint32_t)count};
     for (uint32_t i = 0; discs && i < members->item_count; i++) {
-        const instance *placed = &occluders->scene->instances[members->order[i]];
-        fill_vertex_discs(placed, occluders->placements[members->order[i]].opacity, discs);
+        const instance *placed = &occluders->world->instances[members->order[i]];
+        fill_vertex_discs(placed, occluders->instances[members->order[i]].opacity, discs);
         discs += placed->mesh->vertex_count;
     }
     return cloud->discs != NULL;
@@ -46,9 +46,9 @@ bool discs_at_vertices(const instance_tree *occluders, arena *memory, disc_cloud
 // Darts fall on instances and then on triangles in proportion to area, by running sums of it. An instance's
 // sums are its mesh's: under a scale that differs by axis, darts crowd a little where it shrinks.
 typedef struct dartboard {
-    const instance_tree *occluders;
-    double *instance_sums;  // in the order of the tree
-    double **triangle_sums; // by instance; only the first of each mesh has them
+    const occluder_tree *occluders;
+    double *instance_sums; // in the order of the tree
+    lookup triangle_sums;  // by mesh
 
     surface_disc *discs;
     uint32_t count;
@@ -86,31 +86,36 @@ static double placed_area(const instance *placed, const double *sums) {
     return own_area * growth / SAMPLE_COUNT;
 }
 
-static bool sum_areas(dartboard *board, arena *scratch, tsr_error *error) {
-    const instance_tree *occluders = board->occluders;
+static const double *triangle_sums_of(const dartboard *board, const mesh *shape) {
+    return lookup_find(&board->triangle_sums, hash_mix((uintptr_t)shape));
+}
+
+static const double *sum_triangles(dartboard *board, arena *scratch, const mesh *shape, tsr_error *error) {
     const affine identity = affine_identity();
-    board->instance_sums = ARENA_NEW(scratch, double, occluders->instances.item_count, error);
-    board->triangle_sums = ARENA_NEW(scratch, double *, occluders->scene->instance_count, error);
-    if (!board->instance_sums || !board->triangle_sums) {
+    double *sums = ARENA_NEW(scratch, double, shape->primitive_count, error);
+    double sum = 0;
+    for (uint32_t triangle = 0; sums && triangle < shape->primitive_count; triangle++) {
+        sum += (double)vec3_length(triangle_area_vector(shape, &identity, triangle)) / 2;
+        sums[triangle] = sum;
+    }
+    return sums && lookup_put(&board->triangle_sums, hash_mix((uintptr_t)shape), sums, error) ? sums : NULL;
+}
+
+static bool sum_areas(dartboard *board, arena *scratch, tsr_error *error) {
+    const occluder_tree *occluders = board->occluders;
+    board->instance_sums = ARENA_NEW(scratch, double, occluders->bvh->top.item_count, error);
+    if (!board->instance_sums) {
         return false;
     }
     double total = 0;
-    for (uint32_t i = 0; i < occluders->instances.item_count; i++) {
-        const instance *placed = &occluders->scene->instances[occluders->instances.order[i]];
-        const placement *place = &occluders->placements[occluders->instances.order[i]];
-        double **sums = &board->triangle_sums[place->tree->instance];
-        if (!*sums) {
-            *sums = ARENA_NEW(scratch, double, placed->mesh->primitive_count, error);
-            if (!*sums) {
-                return false;
-            }
-            double sum = 0;
-            for (uint32_t triangle = 0; triangle < placed->mesh->primitive_count; triangle++) {
-                sum += (double)vec3_length(triangle_area_vector(placed->mesh, &identity, triangle)) / 2;
-                (*sums)[triangle] = sum;
-            }
+    for (uint32_t i = 0; i < occluders->bvh->top.item_count; i++) {
+        const instance *placed = &occluders->world->instances[occluders->bvh->top.order[i]];
+        const double *sums = triangle_sums_of(board, placed->mesh);
+        sums = sums ? sums : sum_triangles(board, scratch, placed->mesh, error);
+        if (!sums) {
+            return false;
         }
-        total += placed_area(placed, *sums);
+        total += placed_area(placed, sums);
         board->instance_sums[i] = total;
     }
     return true;
@@ -118,28 +123,28 @@ static bool sum_areas(dartboard *board, arena *scratch, tsr_error *error) {
 
 // Its area is its opacity for now.
 static surface_disc throw_dart(const dartboard *board, uint64_t number) {
-    const instance_tree *occluders = board->occluders;
+    const occluder_tree *occluders = board->occluders;
     const uint32_t index =
-        occluders->instances
-            .order[pick_by_sums(board->instance_sums, occluders->instances.item_count, hash_pair(number, 0))];
-    const instance *placed = &occluders->scene->instances[index];
-    const double *sums = board->triangle_sums[occluders->placements[index].tree->instance];
+        occluders->bvh->top
+            .order[pick_by_sums(board->instance_sums, occluders->bvh->top.item_count, hash_pair(number, 0))];
+    const instance *placed = &occluders->world->instances[index];
+    const double *sums = triangle_sums_of(board, placed->mesh);
     const float out = sqrtf(hash_to_unit(hash_pair(number, 2)));
     const float along = hash_to_unit(hash_pair(number, 3));
-    const surface_site site = {
+    const surface_hit hit = {
         index,
         (uint32_t)pick_by_sums(sums, placed->mesh->primitive_count, hash_pair(number, 1)),
         {out * along, out * (1 - along)},
         false};
-    const surface_point point = surface_at(occluders->scene, site);
+    const surface_point point = hit_point(occluders->world, hit);
     return (surface_disc){point.position, point.face_normal,
-                          surface_opacity(placed, site.triangle, site.weight[0], site.weight[1])};
+                          hit_opacity(placed, hit.triangle, hit.weight[0], hit.weight[1])};
 }
 
 // Grid cells are two clearances wide, so a point's rivals are in the cells at the corners of a cube round it.
 static uint32_t *bucket_at(const dartboard *board, vec3 point) {
     const vec3 place =
-        vec3_scale(vec3_subtract(point, board->occluders->scene->bounds.low), 0.5F / board->clearance);
+        vec3_scale(vec3_subtract(point, board->occluders->world->bounds.low), 0.5F / board->clearance);
     const uint64_t across = (uint64_t)(uint32_t)floor_to_int(place.x) << 32 | (uint32_t)floor_to_int(place.y);
     return &board->buckets[hash_pair(across, (uint32_t)floor_to_int(place.z)) % board->bucket_count];
 }
@@ -161,7 +166,7 @@ static bool has_room(const dartboard *board, const surface_disc *dart) {
 }
 
 static void throw_darts(dartboard *board, uint32_t wanted) {
-    const uint32_t members = board->occluders->instances.item_count;
+    const uint32_t members = board->occluders->bvh->top.item_count;
     const double area = members > 0 ? board->instance_sums[members - 1] : 0;
     board->clearance = DART_CLEARANCE * (float)sqrt(area / wanted);
     for (uint64_t i = 0; area > 0 && i < (uint64_t)wanted * DARTS_PER_DISC && board->count < wanted; i++) {
@@ -178,7 +183,7 @@ static void throw_darts(dartboard *board, uint32_t wanted) {
     }
 }
 
-bool discs_by_darts(const instance_tree *occluders, uint32_t count, arena *memory, disc_cloud *cloud,
+bool discs_by_darts(const occluder_tree *occluders, uint32_t count, arena *memory, disc_cloud *cloud,
                     tsr_error *error) {
     arena scratch = {0};
     dartboard board = {
@@ -193,6 +198,7 @@ bool discs_by_darts(const instance_tree *occluders, uint32_t count, arena *memor
         throw_darts(&board, count);
     }
     *cloud = (disc_cloud){board.discs, board.count};
+    lookup_free(&board.triangle_sums);
     arena_free(&scratch);
     return ok;
 }

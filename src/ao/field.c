@@ -8,20 +8,15 @@ typedef struct field_worker {
     _Alignas(ARENA_ALIGNMENT) double computing_ms;
 } field_worker;
 
-bool field_create(const tsr_context *context, field *receivers, const instance_tree *scene_tree,
+bool field_create(const tsr_context *context, arena *memory, field *receivers, const occluder_tree *occluders,
                   field_method method, tsr_error *error) {
     const int workers = pool_threads(context->workers);
     *receivers =
-        (field){.scene_tree = scene_tree, .method = method, .isa = context->isa, .worker_count = workers};
-    if (store_create(&receivers->known, workers, error)) {
-        receivers->workers = ARENA_NEW(&receivers->known.memory, field_worker, (size_t)workers, error);
+        (field){.occluders = occluders, .method = method, .isa = context->isa, .worker_count = workers};
+    if (store_create(&receivers->known, memory, workers, error)) {
+        receivers->workers = ARENA_NEW(memory, field_worker, (size_t)workers, error);
     }
     return receivers->workers != NULL;
-}
-
-void field_free(field *receivers) {
-    store_free(&receivers->known);
-    *receivers = (field){0};
 }
 
 double field_take_time_ms(field *receivers) {
@@ -33,10 +28,10 @@ double field_take_time_ms(field *receivers) {
     return total;
 }
 
-lattice lattice_of(const instance_tree *scene_tree, uint32_t instance_index) {
-    const box bounds = scene_tree->scene->instances[instance_index].mesh->bounds;
+lattice lattice_of(const occluder_tree *occluders, uint32_t instance_index) {
+    const box bounds = occluders->world->instances[instance_index].mesh->bounds;
     const vec3 size = box_size(bounds);
-    const vec3 world_size = vec3_multiply(size, scene_tree->placements[instance_index].axis_lengths);
+    const vec3 world_size = vec3_multiply(size, occluders->instances[instance_index].axis_lengths);
     lattice grid = {.low = {bounds.low.x, bounds.low.y, bounds.low.z},
                     .extent = {size.x, size.y, size.z},
                     .world_size = vec3_largest(world_size)};
@@ -59,7 +54,7 @@ typedef struct line_search {
     double facing; // the sign that a triangle's normal must have along the line
     float nearest;
     bool found;
-    surface_site site;
+    surface_hit hit;
 } line_search;
 
 static void meet_triangle(line_search *search, uint32_t triangle) {
@@ -83,9 +78,9 @@ static void meet_triangle(line_search *search, uint32_t triangle) {
     if (distance < search->nearest) {
         search->nearest = distance;
         search->found = true;
-        search->site.triangle = triangle;
-        search->site.weight[0] = (float)(second / sum);
-        search->site.weight[1] = (float)(third / sum);
+        search->hit.triangle = triangle;
+        search->hit.weight[0] = (float)(second / sum);
+        search->hit.weight[1] = (float)(third / sum);
     }
 }
 
@@ -117,16 +112,17 @@ static float cell_width(const lattice *grid, int level) {
 
 // Bit 0 of `corner` is the far side along the first axis, and bit 1 along the second.
 static bool locate_corner(const field *receivers, const lattice *grid, const cell_address *address,
-                          int corner, surface_site *site) {
-    const placement *place = &receivers->scene_tree->placements[address->instance];
+                          int corner, surface_hit *hit) {
+    const instance_bvh *place = &receivers->occluders->bvh->instances[address->instance];
     line_search search = {
-        .shape = receivers->scene_tree->scene->instances[address->instance].mesh,
-        .tree = &place->tree->triangles,
+        .shape = receivers->occluders->world->instances[address->instance].mesh,
+        .tree = place->triangles,
         .axes = {(address->axis + 1) % 3, (address->axis + 2) % 3, address->axis},
         .facing = address->negative == address->back ? 1 : -1,
-        .nearest = SEARCH_CELLS * cell_width(grid, address->level) /
-                   vec3_component(place->axis_lengths, address->axis),
-        .site = {.instance = address->instance, .back = address->back},
+        .nearest =
+            SEARCH_CELLS * cell_width(grid, address->level) /
+            vec3_component(receivers->occluders->instances[address->instance].axis_lengths, address->axis),
+        .hit = {.instance = address->instance, .back = address->back},
     };
     for (int i = 0; i < 3; i++) {
         const int axis = search.axes[i];
@@ -136,32 +132,31 @@ static bool locate_corner(const field *receivers, const lattice *grid, const cel
         search.place[i] = grid->low[axis] + grid->extent[axis] * BOUNDS_FROM_LATTICE(share);
     }
     search_node(&search, 0);
-    *site = search.site;
+    *hit = search.hit;
     return search.found;
 }
 
-static store_key receiver_key(surface_site site, bool is_rough) {
-    store_key key = {
-        {site.instance, site.triangle, 0, 0, (uint32_t)is_rough << 2 | (uint32_t)site.back << 1}};
-    memcpy(&key.words[2], site.weight, sizeof site.weight);
+static store_key receiver_key(surface_hit hit, bool is_rough) {
+    store_key key = {{hit.instance, hit.triangle, 0, 0, (uint32_t)is_rough << 2 | (uint32_t)hit.back << 1}};
+    memcpy(&key.words[2], hit.weight, sizeof hit.weight);
     return key;
 }
 
-surface_site receiver_site(const receiver *known) {
+surface_hit receiver_hit(const receiver *known) {
     const uint32_t *words = known->entry.key.words;
-    surface_site site = {.instance = words[0], .triangle = words[1], .back = words[4] & 2};
-    memcpy(site.weight, &words[2], sizeof site.weight);
-    return site;
+    surface_hit hit = {.instance = words[0], .triangle = words[1], .back = words[4] & 2};
+    memcpy(hit.weight, &words[2], sizeof hit.weight);
+    return hit;
 }
 
-static const receiver *find_receiver(field *receivers, int worker, surface_site site, bool is_rough) {
-    const store_key key = receiver_key(site, is_rough);
+static const receiver *find_receiver(field *receivers, int worker, surface_hit hit, bool is_rough) {
+    const store_key key = receiver_key(hit, is_rough);
     const receiver *known = store_find(&receivers->known, &key);
     receiver *made = known ? NULL : store_allocate(&receivers->known, worker, receiver_size(receivers));
     if (!made) {
         return known;
     }
-    const receiver_task task = {surface_at(receivers->scene_tree->scene, site), store_hash(&key), is_rough,
+    const receiver_task task = {hit_point(receivers->occluders->world, hit), store_hash(&key), is_rough,
                                 worker};
     made->entry.key = key;
     made->position = task.point.position;
@@ -170,12 +165,12 @@ static const receiver *find_receiver(field *receivers, int worker, surface_site 
     return store_add(&receivers->known, &made->entry);
 }
 
-const receiver *field_pixel_receiver(field *receivers, int worker, surface_site site, bool is_rough) {
-    const store_key key = receiver_key(site, is_rough);
+const receiver *field_pixel_receiver(field *receivers, int worker, surface_hit hit, bool is_rough) {
+    const store_key key = receiver_key(hit, is_rough);
     const receiver *found = store_find(&receivers->known, &key);
     if (!found) {
         const double start = clock_ms();
-        found = find_receiver(receivers, worker, site, is_rough);
+        found = find_receiver(receivers, worker, hit, is_rough);
         receivers->workers[worker].computing_ms += clock_ms() - start;
     }
     return found;
@@ -222,9 +217,9 @@ static const cell *make_cell(field *receivers, int worker, const lattice *grid, 
     const float width = cell_width(grid, address->level);
     made->entry.key = key;
     for (int corner = 0; corner < 4; corner++) {
-        surface_site site;
-        if (locate_corner(receivers, grid, address, corner, &site)) {
-            made->corners[corner] = find_receiver(receivers, worker, site, false);
+        surface_hit hit;
+        if (locate_corner(receivers, grid, address, corner, &hit)) {
+            made->corners[corner] = find_receiver(receivers, worker, hit, false);
         }
     }
     made->clearance = least_clearance(made);

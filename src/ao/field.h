@@ -12,9 +12,10 @@
 #ifndef AO_FIELD_H
 #define AO_FIELD_H
 
+#include "ao/occluders.h"
+#include "ao/query.h"
 #include "ao/store.h"
-#include "ao/surface.h"
-#include "ao/trees.h"
+#include "trace/hit.h"
 
 enum { FIELD_MAX_CHANNELS = 256, LATTICE_MAX_LEVEL = 22 };
 
@@ -53,7 +54,7 @@ typedef struct field_method {
 } field_method;
 
 typedef struct field {
-    const instance_tree *scene_tree;
+    const occluder_tree *occluders;
     field_method method;
     isa isa;
     store known;
@@ -84,16 +85,20 @@ typedef struct cell_address {
     int32_t index[3]; // along the next axis, the one after it, and `axis` itself
 } cell_address;
 
-bool field_create(const tsr_context *context, field *receivers, const instance_tree *scene_tree,
+bool field_create(const tsr_context *context, arena *memory, field *receivers, const occluder_tree *occluders,
                   field_method method, tsr_error *error);
-void field_free(field *receivers);
 
-// For an instance whose placement has a tree.
-lattice lattice_of(const instance_tree *scene_tree, uint32_t instance_index);
+// For an instance that has area.
+lattice lattice_of(const occluder_tree *occluders, uint32_t instance_index);
+
+// A moving camera adds receivers with every frame; past this, or once memory has run out, start afresh.
+static inline bool field_is_spent(const field *receivers) {
+    return receivers->known.bytes > 1U << 28 || receivers->known.out_of_memory;
+}
 
 // These compute what is not yet known. They return NULL when memory runs out.
 const cell *field_cell(field *receivers, int worker, const lattice *grid, const cell_address *address);
-const receiver *field_pixel_receiver(field *receivers, int worker, surface_site site, bool is_rough);
+const receiver *field_pixel_receiver(field *receivers, int worker, surface_hit hit, bool is_rough);
 
 // Whether nothing stands between a point and any of a cell's receivers.
 KERNEL_DECLARE(bool, field_sees_corners, const field *receivers, const cell *square, vec3 point, float width);
@@ -105,7 +110,7 @@ static inline size_t receiver_size(const field *receivers) {
     return sizeof(receiver) + (size_t)receivers->method.channel_count * sizeof(float);
 }
 
-surface_site receiver_site(const receiver *known);
+surface_hit receiver_hit(const receiver *known);
 
 static inline bool entry_is_cell(const store_entry *entry) {
     return entry->key.words[4] & 1;

@@ -1,6 +1,6 @@
 #include "ao/field.simd.h"
 
-#include "ao/trace.simd.h"
+#include "trace/any_hit.simd.h"
 
 #define COARSEST 10.0F // the widest cells and
 #define FINEST 0.2F    // the narrowest, in spacings
@@ -76,7 +76,7 @@ WIDE_INLINE vec3 sight_target(const receiver *corner, float width) {
 static uint32_t lines_in_sight(const field *receivers, const wide_vec3 *from, const wide_vec3 *to,
                                uint32_t lanes) {
     const wide_ray rays = {*from, wide3_subtract(*to, *from), wide_splat(1), wide_int_splat(0)};
-    return lanes & ~KERNEL(trace_blocked)(receivers->scene_tree, &rays, lanes);
+    return lanes & ~KERNEL(trace_any_hit)(receivers->occluders->bvh, &rays, lanes);
 }
 
 bool KERNEL(field_sees_corners)(const field *receivers, const cell *square, vec3 point, float width) {
@@ -97,8 +97,8 @@ bool KERNEL(field_sees_corners)(const field *receivers, const cell *square, vec3
 WIDE_INLINE wide_mask sees_receiver(const descent *state, const receiver *corner, const rung *at,
                                     uint32_t lanes) {
     const float width = at->width[__builtin_ctz(lanes)];
-    const wide_vec3 nearer = wide3_add_scaled(state->position, wide3_load(state->query->to_eye),
-                                              wide_splat(width * SIGHT_RETREAT));
+    const wide_vec3 nearer =
+        wide3_add_scaled(state->position, wide3_load(state->query->wo), wide_splat(width * SIGHT_RETREAT));
     const wide_vec3 from = wide3_add_scaled(nearer, state->normal, wide_splat(width * SIGHT_LIFT));
     const wide_vec3 to = wide3_splat(sight_target(corner, width));
     return wide_mask_from_bits(lines_in_sight(state->receivers, &from, &to, lanes));
@@ -227,12 +227,13 @@ static wide_float descend_axis(descent *state, int axis, wide_float facing, wide
 }
 
 // Returns the share that the lattice leaves unanswered.
-static wide_float descend(descent *state, const placement *place, wide_mask lanes) {
-    state->grid = lattice_of(state->receivers->scene_tree, state->query->instance);
+static wide_float descend(descent *state, const instance_bvh *place, wide_mask lanes) {
+    state->grid = lattice_of(state->receivers->occluders, state->query->instance);
     const wide_vec3 in_object = wide3_transform_direction(
         &place->object_from_world,
         wide3_subtract(state->position, wide3_splat(place->world_from_object.origin)));
     const wide_float coordinates[3] = {in_object.x, in_object.y, in_object.z};
+    const vec3 lengths = state->receivers->occluders->instances[state->query->instance].axis_lengths;
     const vec3 axes[3] = {place->world_from_object.x, place->world_from_object.y, place->world_from_object.z};
     wide_float facing[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -240,8 +241,7 @@ static wide_float descend(descent *state, const placement *place, wide_mask lane
             wide_saturate((coordinates[axis] - state->grid.low[axis]) * (1 / state->grid.extent[axis]));
         state->place[axis] = LATTICE_FROM_BOUNDS(share);
         facing[axis] =
-            wide3_dot(state->normal,
-                      wide3_splat(vec3_scale(axes[axis], 1 / vec3_component(place->axis_lengths, axis))));
+            wide3_dot(state->normal, wide3_splat(vec3_scale(axes[axis], 1 / vec3_component(lengths, axis))));
     }
     const wide_float most = wide_max(wide_abs(facing[0]), wide_max(wide_abs(facing[1]), wide_abs(facing[2])));
     wide_float shares[3];
@@ -276,11 +276,11 @@ wide_float KERNEL(field_sample)(field *receivers, int worker, const ao_query *qu
         channels[i] = wide_splat(0);
     }
     const wide_mask lanes = wide_first_lanes(query->count);
-    const placement *place = &receivers->scene_tree->placements[query->instance];
-    const wide_float left = place->tree ? descend(&state, place, lanes) : wide_keep(lanes, wide_splat(1));
+    const instance_bvh *place = &receivers->occluders->bvh->instances[query->instance];
+    const wide_float left = place->has_area ? descend(&state, place, lanes) : wide_keep(lanes, wide_splat(1));
     FOR_EACH_BIT (lane, wide_bits(wide_is_positive(left))) {
         const receiver *own =
-            field_pixel_receiver(receivers, worker, query_site(query, (int)lane), query->footprint[lane] > 0);
+            field_pixel_receiver(receivers, worker, query_hit(query, (int)lane), query->footprint[lane] > 0);
         if (own) {
             const wide_float share = wide_keep(wide_mask_from_bits(1U << lane), left);
             state.open += share * own->open;

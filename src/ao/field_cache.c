@@ -1,6 +1,6 @@
 #include "ao/field_cache.h"
 
-#include "base/cache.h"
+#include "base/cache_folder.h"
 #include "base/hash.h"
 
 enum { FORMAT_VERSION = 1 };
@@ -74,7 +74,7 @@ void field_load(const tsr_context *context, field *receivers, uint64_t hash) {
     arena scratch = {0};
     file_contents file;
     file_header header;
-    if (cache_read(context, &scratch, key_of(hash), &file) && file.size >= sizeof header) {
+    if (cache_folder_read(context, &scratch, key_of(hash), &file) && file.size >= sizeof header) {
         memcpy(&header, file.bytes, sizeof header);
         tsr_error ignored;
         const receiver **numbered =
@@ -116,7 +116,7 @@ static void write_entry(void *user, store_entry *entry) {
     }
 }
 
-bool field_save(const tsr_context *context, field *receivers, uint64_t hash, tsr_error *error) {
+static bool save(const tsr_context *context, field *receivers, uint64_t hash, tsr_error *error) {
     if (!context->options.cache_folder || !receivers->known.roots) {
         return true;
     }
@@ -139,7 +139,16 @@ bool field_save(const tsr_context *context, field *receivers, uint64_t hash, tsr
                   bytes + size - header.cell_count * sizeof(cell_record)};
     store_visit(&receivers->known, write_entry, &out);
     tsr_error cause;
-    const bool written = cache_write(context, key_of(hash), bytes, size, &cause);
+    const bool written = cache_folder_write(context, key_of(hash), bytes, size, &cause);
     arena_free(&scratch);
     return written || context_warn(context, error, "%s", cause.message);
+}
+
+bool field_finish(const tsr_context *context, field *receivers, uint64_t hash, ao_cost *cost,
+                  tsr_error *error) {
+    cost->bytes += receivers->known.bytes;
+    cost->on_demand_ms += field_take_time_ms(receivers);
+    return receivers->known.out_of_memory
+               ? FAIL(error, "%s: out of memory for ambient occlusion", receivers->occluders->world->path)
+               : save(context, receivers, hash, error);
 }

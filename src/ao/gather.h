@@ -7,8 +7,8 @@
 #define AO_GATHER_H
 
 #include "ao/half_spaces.h"
+#include "ao/occluders.h"
 #include "ao/presets.h"
-#include "ao/trees.h"
 
 // The nearest surface in each direction. Every array has room for a whole mask's bits.
 typedef struct sightings {
@@ -17,7 +17,7 @@ typedef struct sightings {
 } sightings;
 
 typedef struct gather_request {
-    const instance_tree *occluders;
+    const occluder_tree *occluders;
     const half_spaces *table;
     float disc_angle;
     float reach;        // FLT_MAX when unlimited
@@ -36,8 +36,8 @@ typedef struct gather_result {
 } gather_result;
 
 // A length about the size of the scene. In this unit, products of lengths stay within range.
-static inline float scene_unit(const tsr_scene *scene) {
-    return max_float(vec3_largest(box_size(scene->bounds)), 0x1p-60F);
+static inline float world_unit(const world *posed) {
+    return max_float(vec3_largest(box_size(posed->bounds)), 0x1p-60F);
 }
 
 KERNEL_DECLARE(gather_result, gather_occlusion, const gather_request *request);

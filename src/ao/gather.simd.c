@@ -240,22 +240,23 @@ WIDE_INLINE int sort_by_distance(const seen_children *seen, uint32_t children, u
 
 static void visit_node(gather *state, const tree_view *view, uint32_t index);
 
-static void visit_instance(gather *state, const tree_view *world, uint32_t index) {
-    const instance_tree *top = state->request->occluders;
-    const placement *place = &top->placements[index];
+static void visit_instance(gather *state, const tree_view *outer, uint32_t index) {
+    const occluder_tree *top = state->request->occluders;
+    const instance_bvh *place = &top->bvh->instances[index];
+    const occluder *member = &top->instances[index];
     const affine *transform = &place->world_from_object;
     const tree_view view = {
-        .tree = &place->tree->triangles,
-        .discs = place->tree->discs,
-        .placed = &top->scene->instances[index],
+        .tree = place->triangles,
+        .discs = member->discs->nodes,
+        .placed = &top->world->instances[index],
         .instance = index,
-        .eye = affine_direction(place->object_from_world, vec3_subtract(world->eye, transform->origin)),
-        .local_from_tree = {affine_direction(world->local_from_tree, transform->x),
-                            affine_direction(world->local_from_tree, transform->y),
-                            affine_direction(world->local_from_tree, transform->z), vec3_splat(0)},
-        .most_stretch = place->most_stretch * state->per_world_unit,
-        .least_stretch = place->least_stretch * state->per_world_unit,
-        .opacity = place->opacity,
+        .eye = affine_direction(place->object_from_world, vec3_subtract(outer->eye, transform->origin)),
+        .local_from_tree = {affine_direction(outer->local_from_tree, transform->x),
+                            affine_direction(outer->local_from_tree, transform->y),
+                            affine_direction(outer->local_from_tree, transform->z), vec3_splat(0)},
+        .most_stretch = member->most_stretch * state->per_world_unit,
+        .least_stretch = member->least_stretch * state->per_world_unit,
+        .opacity = member->opacity,
     };
     visit_node(state, &view, 0);
 }
@@ -340,9 +341,9 @@ static gather_result summarize(const gather *state, const uint32_t *counted) {
 
 gather_result KERNEL(gather_occlusion)(const gather_request *request) {
     enum { FAR = 1024 }; // local units: beyond any scene
-    const instance_tree *top = request->occluders;
+    const occluder_tree *top = request->occluders;
     const affine *frame = &request->frame;
-    const float scale = 1 / scene_unit(top->scene);
+    const float scale = 1 / world_unit(top->world);
     const affine rotation = {{frame->x.x, frame->y.x, frame->z.x},
                              {frame->x.y, frame->y.y, frame->z.y},
                              {frame->x.z, frame->y.z, frame->z.z},
@@ -368,8 +369,8 @@ gather_result KERNEL(gather_occlusion)(const gather_request *request) {
     }
     memcpy(state.open, counted, mask_size);
 
-    const tree_view world = {
-        .tree = &top->instances,
+    const tree_view outer = {
+        .tree = &top->bvh->top,
         .discs = top->discs,
         .eye = frame->origin,
         .local_from_tree = {vec3_scale(rotation.x, scale), vec3_scale(rotation.y, scale),
@@ -378,6 +379,6 @@ gather_result KERNEL(gather_occlusion)(const gather_request *request) {
         .least_stretch = scale,
         .opacity = 1,
     };
-    visit_node(&state, &world, 0);
+    visit_node(&state, &outer, 0);
     return summarize(&state, counted);
 }

@@ -10,7 +10,7 @@ enum { BLOCKS_PER_WORD = 32 / LANES, MAX_BLOCKS = MASK_MAX_WORDS * BLOCKS_PER_WO
 // An occluder that rises less than this share of its distance leaves the clearance as it is.
 #define NOTICED_SLOPE 0.04F
 
-// Local space has the eye at its origin and the normal along Z. Its unit is scene_unit().
+// Local space has the eye at its origin and the normal along Z. Its unit is world_unit().
 typedef struct gather {
     const gather_request *request;
     const half_spaces *table;

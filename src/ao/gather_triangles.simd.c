@@ -158,10 +158,10 @@ static uint32_t stopped_directions(const gather *state, const tree_view *view, c
     const wide_float third = dot_with_row(directions, planes->edge[2], slot);
     const wide_float sum = dot_with_row(directions, planes->edge[0], slot) + second + third;
     FOR_EACH_BIT (lane, hits) {
-        const surface_site site = {
+        const surface_hit hit = {
             view->instance, triangle, {second[lane] / sum[lane], third[lane] / sum[lane]}, false};
         const uint32_t seed = (state->request->seed >> 1) + (uint32_t)first + lane + 1;
-        if (!surface_stops_ray(state->request->occluders->scene, site, seed)) {
+        if (!hit_stops_ray(state->request->occluders->world, hit, seed)) {
             hits &= ~(1U << lane);
         }
     }

@@ -1,48 +1,32 @@
 #include "ao/half_spaces.h"
 
-#define SHELF_KEY "ao half spaces"
-
 enum { MAX_SIDE = 192 }; // beyond this, a table is too large for the processor's caches
-
-typedef struct kept_table {
-    half_spaces table;
-    arena memory;
-} kept_table;
-
-static void destroy_table(void *value) {
-    kept_table *kept = value;
-    arena_free(&kept->memory);
-    free(kept);
-}
 
 uint64_t half_spaces_bytes(const half_spaces *table) {
     return (uint64_t)table->side * (uint64_t)table->side * (uint64_t)table->directions.word_count *
            sizeof(uint32_t);
 }
 
-const half_spaces *half_spaces_prepare(tsr_context *context, int direction_count, tsr_error *error) {
-    kept_table *kept = shelf_find(&context->kept, SHELF_KEY);
-    if (kept && kept->table.directions.count == direction_count) {
-        return &kept->table;
-    }
-    kept = calloc(1, sizeof *kept);
-    if (!kept) {
-        error_set(error, "out of memory");
+static half_spaces *create(const tsr_context *context, arena *memory, int direction_count, tsr_error *error) {
+    half_spaces *table = ARENA_NEW(memory, half_spaces, 1, error);
+    if (!table || !direction_set_create(&table->directions, memory, direction_count, true, error)) {
         return NULL;
     }
-    half_spaces *table = &kept->table;
     table->side = min_int((int)sqrt(32.0 * direction_count), MAX_SIDE);
-    if (direction_set_create(&table->directions, &kept->memory, direction_count, true, error)) {
-        table->masks = arena_allocate(&kept->memory, 1, half_spaces_bytes(table), error);
-    }
+    table->masks = arena_allocate(memory, 1, half_spaces_bytes(table), error);
     if (!table->masks) {
-        destroy_table(kept);
         return NULL;
     }
     pool_run(context->workers, (size_t)table->side, KERNEL_FOR(context->isa, half_spaces_fill_row), table);
-    return shelf_put(&context->kept, SHELF_KEY, kept, destroy_table, error) ? table : NULL;
+    return table;
 }
 
-void half_spaces_forget(tsr_context *context) {
-    shelf_remove(&context->kept, SHELF_KEY);
+const half_spaces *half_spaces_prepare(tsr_context *context, arena *holder, int direction_count,
+                                       tsr_error *error) {
+    const cache_key key = {"half spaces", (uint64_t)direction_count};
+    cache_entry *entry = cache_open(&context->cache, holder, key, error);
+    if (entry && !entry->value) {
+        entry->value = create(context, &entry->memory, direction_count, error);
+    }
+    return entry ? entry->value : NULL;
 }

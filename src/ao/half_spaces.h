@@ -15,9 +15,9 @@ typedef struct half_spaces {
 } half_spaces;
 
 // The context keeps the table until one of another size is asked for.
-const half_spaces *half_spaces_prepare(tsr_context *context, int direction_count, tsr_error *error);
+const half_spaces *half_spaces_prepare(tsr_context *context, arena *holder, int direction_count,
+                                       tsr_error *error);
 
-void half_spaces_forget(tsr_context *context);
 uint64_t half_spaces_bytes(const half_spaces *table);
 
 // A pool task for one row of a half_spaces.

@@ -35,10 +35,7 @@ ao_settings ao_reference_settings(ao_settings settings) {
 }
 
 uint64_t ao_settings_hash(ao_settings settings) {
-    const ao_accuracy accuracy = ao_resolve_settings(settings).accuracy;
-    const int choices[] = {(int)settings.method, (int)settings.discs, settings.bent_normals, settings.bounce,
-                           settings.reflections};
-    const float amounts[] = {settings.distance, settings.direct};
-    const uint64_t hash = hash_bytes(hash_bytes(0, choices, sizeof choices), amounts, sizeof amounts);
-    return hash_bytes(hash, &accuracy, sizeof accuracy);
+    ao_settings resolved = ao_resolve_settings(settings);
+    resolved.quality = 0;
+    return hash_bytes(0, &resolved, sizeof resolved);
 }

@@ -7,18 +7,13 @@ typedef struct store_chunk {
     size_t left;
 } store_chunk;
 
-bool store_create(store *table, int workers, tsr_error *error) {
-    *table = (store){0};
+bool store_create(store *table, arena *memory, int workers, tsr_error *error) {
+    *table = (store){.memory = memory};
     const size_t root_bytes = sizeof *table->roots << STORE_ROOT_BITS;
     table->bytes = root_bytes;
-    table->roots = arena_allocate(&table->memory, 1, root_bytes, error);
-    table->chunks = table->roots ? ARENA_NEW(&table->memory, store_chunk, (size_t)workers, error) : NULL;
+    table->roots = arena_allocate(table->memory, 1, root_bytes, error);
+    table->chunks = table->roots ? ARENA_NEW(table->memory, store_chunk, (size_t)workers, error) : NULL;
     return table->chunks != NULL;
-}
-
-void store_free(store *table) {
-    arena_free(&table->memory);
-    *table = (store){0};
 }
 
 void *store_allocate(store *table, int worker, size_t size) {
@@ -26,7 +21,7 @@ void *store_allocate(store *table, int worker, size_t size) {
     size = (size + _Alignof(store_entry) - 1) / _Alignof(store_entry) * _Alignof(store_entry);
     if (chunk->left < size) {
         tsr_error ignored;
-        char *fresh = ARENA_NEW(&table->memory, char, CHUNK_BYTES, &ignored);
+        char *fresh = ARENA_NEW(table->memory, char, CHUNK_BYTES, &ignored);
         if (!fresh) {
             table->out_of_memory = true;
             return NULL;

@@ -22,15 +22,14 @@ typedef struct store_entry {
 } store_entry;
 
 typedef struct store {
-    arena memory;
+    arena *memory;
     _Atomic(store_entry *) *roots;
     struct store_chunk *chunks; // one for each worker
     atomic_uint_least64_t bytes;
     atomic_bool out_of_memory;
 } store;
 
-bool store_create(store *table, int workers, tsr_error *error);
-void store_free(store *table);
+bool store_create(store *table, arena *memory, int workers, tsr_error *error);
 
 // Zeroed room for an entry, or NULL with `out_of_memory` set.
 void *store_allocate(store *table, int worker, size_t size);

@@ -1,12 +1,12 @@
 #include "ao/traced.h"
 
 #include "ao/directions.simd.h"
-#include "ao/trace.simd.h"
 #include "base/hash.h"
+#include "trace/any_hit.simd.h"
 
 #define FIXED_POINT 16384.0F
 
-float KERNEL(traced_open)(const instance_tree *occluders, const direction_set *fan, float reach,
+float KERNEL(traced_open)(const occluder_tree *occluders, const direction_set *fan, float reach,
                           const surface_point *point, uint32_t seed, vec3 *bent_normal) {
     const affine frame = frame_around(point, seed);
     const uint32_t first_seed = (uint32_t)hash_mix(seed) >> 2;
@@ -20,7 +20,7 @@ float KERNEL(traced_open)(const instance_tree *occluders, const direction_set *f
         // The room past the last direction holds zeros, which this leaves out too.
         const uint32_t lanes =
             wide_bits(wide_is_positive(wide3_dot(rays.direction, wide3_splat(point->face_normal))));
-        const uint32_t hits = KERNEL(trace_blocked)(occluders, &rays, lanes);
+        const uint32_t hits = KERNEL(trace_any_hit)(occluders->bvh, &rays, lanes);
         const wide_float open =
             wide_keep(wide_mask_from_bits(~hits & ALL_LANE_BITS), wide_splat(FIXED_POINT));
         open_sum[0] += wide_nearest_int(rays.direction.x * open);
@@ -35,13 +35,13 @@ float KERNEL(traced_open)(const instance_tree *occluders, const direction_set *f
     return 1 - (float)blocked / (float)max_int(counted, 1);
 }
 
-void KERNEL(traced_look_up)(const instance_tree *occluders, const direction_set *fan, float reach,
+void KERNEL(traced_look_up)(const occluder_tree *occluders, const direction_set *fan, float reach,
                             const ao_query *query, ao_answer *answer) {
     vec3 bent_normal = {0};
     float open = 1;
     for (int lane = 0; lane < LANES; lane++) {
         if (lane < query->count) {
-            const surface_point point = surface_at(occluders->scene, query_site(query, lane));
+            const surface_point point = hit_point(occluders->world, query_hit(query, lane));
             open =
                 KERNEL(traced_open)(occluders, fan, reach, &point, (uint32_t)query->seed[lane], &bent_normal);
         }

@@ -12,6 +12,9 @@
 // pages.
 typedef struct arena_block {
     struct arena_block *older;
+    size_t size;
+    void (*release)(void *thing); // may be NULL
+    void *thing;
 } arena_block;
 
 enum { OVERHEAD = sizeof(arena_block) + 2 * (size_t)ARENA_ALIGNMENT };
@@ -19,6 +22,12 @@ enum { OVERHEAD = sizeof(arena_block) + 2 * (size_t)ARENA_ALIGNMENT };
 static void *payload(arena_block *block) {
     char *start = (char *)(block + 1);
     return start + (-(uintptr_t)start & (ARENA_ALIGNMENT - 1));
+}
+
+static void add_block(arena *memory, arena_block *block, size_t size) {
+    block->size = size;
+    __atomic_fetch_add(&memory->bytes, size, __ATOMIC_RELAXED);
+    block->older = __atomic_exchange_n(&memory->newest, block, __ATOMIC_RELAXED);
 }
 
 void *arena_allocate(arena *memory, size_t count, size_t size, tsr_error *error) {
@@ -29,8 +38,19 @@ void *arena_allocate(arena *memory, size_t count, size_t size, tsr_error *error)
         return NULL;
     }
     prefer_huge_pages(block, count * size);
-    block->older = __atomic_exchange_n(&memory->newest, block, __ATOMIC_RELAXED);
+    add_block(memory, block, count * size + OVERHEAD);
     return payload(block);
+}
+
+bool arena_defer(arena *memory, void (*release)(void *thing), void *thing, tsr_error *error) {
+    arena_block *block = calloc(1, OVERHEAD);
+    if (!block) {
+        release(thing);
+        return FAIL(error, "out of memory");
+    }
+    *block = (arena_block){.release = release, .thing = thing};
+    add_block(memory, block, OVERHEAD);
+    return true;
 }
 
 void *arena_copy(arena *memory, const void *items, size_t count, size_t size, tsr_error *error) {
@@ -61,15 +81,19 @@ void arena_release(arena *memory, const void *allocation) {
     arena_block *found = *link;
     if (found) {
         *link = found->older;
+        memory->bytes -= found->size;
         free(found);
     }
 }
 
 void arena_free(arena *memory) {
     arena_block *block = memory->newest;
-    memory->newest = NULL;
+    *memory = (arena){0};
     while (block) {
         arena_block *older = block->older;
+        if (block->release) {
+            block->release(block->thing);
+        }
         free(block);
         block = older;
     }

@@ -17,6 +17,7 @@ enum { ARENA_ALIGNMENT = 64 };
 // Starts as {0}. Several threads may allocate from one arena at once.
 typedef struct arena {
     struct arena_block *newest; // exchanged atomically; Clang 14 could not start an _Atomic pointer as {0}
+    size_t bytes;               // of all its allocations; changed atomically
 } arena;
 
 // Zeroed memory, or NULL with the error set. A count of 0 succeeds.
@@ -25,6 +26,9 @@ void *arena_allocate(arena *memory, size_t count, size_t size, tsr_error *error)
 
 void *arena_copy(arena *memory, const void *items, size_t count, size_t size, tsr_error *error);
 char *arena_format(arena *memory, tsr_error *error, const char *format, ...) PRINTF_LIKE(3);
+
+// Calls `release` when the arena is freed, before the allocations so far are; on failure, calls it at once.
+bool arena_defer(arena *memory, void (*release)(void *thing), void *thing, tsr_error *error);
 
 // Frees one allocation early. No other thread may be using the arena.
 void arena_release(arena *memory, const void *allocation);

@@ -38,6 +38,7 @@ static bool start(tsr_context *context, const tsr_context_options *options, tsr_
         return false;
     }
     context->options = *options;
+    context->cache.budget = options->cache_bytes > 0 ? options->cache_bytes : TSR_DEFAULT_CACHE_BYTES;
     context->options.isa = isa_name(context->isa);
     if (options->cache_folder) {
         context->options.cache_folder = arena_format(&context->memory, error, "%s", options->cache_folder);
@@ -67,7 +68,7 @@ tsr_context *tsr_context_create(const tsr_context_options *options, tsr_error *e
 
 void tsr_context_free(tsr_context *context) {
     if (context) {
-        shelf_free(&context->kept);
+        cache_free(&context->cache);
         pool_free(context->workers);
         if (context->sources) {
             arena_free(&context->sources->memory);
@@ -83,6 +84,11 @@ int tsr_context_threads(const tsr_context *context) {
 
 const char *tsr_context_isa(const tsr_context *context) {
     return isa_name(context->isa);
+}
+
+uint64_t tsr_context_trim(tsr_context *context, uint64_t bytes) {
+    cache_trim(&context->cache, bytes);
+    return context->cache.bytes;
 }
 
 bool tsr_context_has_read(const tsr_context *context, const char *path) {

@@ -1,11 +1,11 @@
-// What every stage is handed: threads, the instruction set, the way to the user, and the shelf.
+// What every stage is handed: threads, the instruction set, the way to the user, and the cache.
 #ifndef BASE_CONTEXT_H
 #define BASE_CONTEXT_H
 
-#include "base/arena.h"
+#include "base/array.h"
+#include "base/cache.h"
 #include "base/kernel.h"
 #include "base/pool.h"
-#include "base/shelf.h"
 #include "base/sources.h"
 
 #include <stdint.h>
@@ -15,7 +15,7 @@ struct tsr_context {
     tsr_context_options options;
     pool *workers;
     isa isa;
-    shelf kept;
+    cache cache;
     source_list *sources;
     uint64_t scenes_loaded;
     atomic_bool cancelled;

@@ -30,3 +30,7 @@ uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size) {
     }
     return hash;
 }
+
+uint64_t hash_text(uint64_t seed, const char *text) {
+    return hash_bytes(seed, text, strlen(text));
+}

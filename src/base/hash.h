@@ -21,7 +21,13 @@ static inline float hash_to_unit(uint64_t hash) {
     return (float)(hash >> 40) * 0x1p-24F;
 }
 
-// Pass one result as the next call's seed to hash several arrays. Mind the padding in structs.
+// Pass one result as the next call's seed to hash several arrays.
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size);
+uint64_t hash_text(uint64_t seed, const char *text);
+
+// Around a struct that is hashed whole. Padding could hold anything, so the compiler refuses it: order the
+// members to leave none, or fill it with an `unused` one.
+#define BEGIN_UNPADDED _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wpadded\"")
+#define END_UNPADDED _Pragma("GCC diagnostic pop")
 
 #endif

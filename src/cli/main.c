@@ -49,9 +49,13 @@ static tsr_context *create_context(const invocation *call, tsr_error *error) {
     options.on_warning = terminal_warning;
     options.on_progress = call->terminal->shows_progress ? terminal_progress : NULL;
     options.user = call->terminal;
-    return option_integer(call, "--threads", 1, TSR_MAX_THREADS, &options.threads, error)
-               ? tsr_context_create(&options, error)
-               : NULL;
+    int cache_mib = TSR_DEFAULT_CACHE_BYTES >> 20;
+    if (!option_integer(call, "--threads", 1, TSR_MAX_THREADS, &options.threads, error) ||
+        !option_integer(call, "--cache-memory", 0, 1 << 24, &cache_mib, error)) {
+        return NULL;
+    }
+    options.cache_bytes = cache_mib > 0 ? (uint64_t)cache_mib << 20 : 1;
+    return tsr_context_create(&options, error);
 }
 
 static exit_status run_parsed(invocation *call, tsr_error *error) {

@@ -14,6 +14,8 @@ static const struct shared_option {
     {SCENE_OPTIONS, {"--strict", NULL, "treat warnings as errors", NULL}},
     {SCENE_OPTIONS, {"--cache", "DIR", "keep precomputed ambient occlusion here between runs", NULL}},
     {SCENE_OPTIONS,
+     {"--cache-memory", "MIB", "keep at most this much in memory for later scenes (default: 256)", NULL}},
+    {SCENE_OPTIONS,
      {"--confine", "DIR", "refuse scenes, models, textures and goldens outside this folder", NULL}},
     {0, {"--threads", "N", "use this many threads (default: one for each processor)", NULL}},
     {0, {"--quiet", NULL, "show no progress or status, only warnings and errors", "-q"}},

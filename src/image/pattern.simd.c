@@ -22,10 +22,10 @@ typedef struct point {
     wide_float grain;               // different at each texel, within +-1
 } point;
 
-typedef struct surface {
+typedef struct pattern_sample {
     wide_vec3 color;
     wide_float height;
-} surface;
+} pattern_sample;
 
 typedef uint16_t wide_short __attribute__((vector_size(2 * LANES)));
 
@@ -54,14 +54,15 @@ WIDE_INLINE wide_vec3 rgb(float red, float green, float blue) {
 }
 
 // Whichever is higher shows, and the joint is darker where it meets the block.
-WIDE_INLINE surface set_in_joint(surface block, surface joint) {
+WIDE_INLINE pattern_sample set_in_joint(pattern_sample block, pattern_sample joint) {
     const wide_float rise = block.height - joint.height;
     const wide_float dirt = 0.72F + 0.28F * ramp(wide_abs(rise), 0, 0.22F);
-    return (surface){wide3_scale(wide3_lerp(joint.color, block.color, ramp(rise, -0.03F, 0.09F)), dirt),
-                     wide_max(block.height, joint.height)};
+    return (pattern_sample){
+        wide3_scale(wide3_lerp(joint.color, block.color, ramp(rise, -0.03F, 0.09F)), dirt),
+        wide_max(block.height, joint.height)};
 }
 
-static surface bricks(const point *at) {
+static pattern_sample bricks(const point *at) {
     const wide_int course = wide_floor_int(at->v * (float)BRICK_COURSES);
     const wide_float along = at->u * (float)BRICKS_ACROSS + 0.5F * wide_from_int(course & 1) + 0.25F +
                              0.05F * random_at(course, 1);
@@ -89,10 +90,10 @@ static surface bricks(const point *at) {
     const wide_float mottle = 1.0F + 0.06F * random_at(brick, 7) + 0.06F * at->medium + 0.05F * at->fine +
                               0.05F * at->grain - 0.28F * pits;
 
-    const surface mortar = {
+    const pattern_sample mortar = {
         wide3_scale(rgb(178, 170, 156), 1.0F + 0.1F * at->broad + 0.07F * at->fine + 0.1F * at->grain),
         0.3F + 0.1F * at->broad + 0.05F * at->medium + 0.025F * at->fine + 0.012F * at->grain};
-    return set_in_joint((surface){wide3_scale(clay, mottle), face * shoulder(inside * 7.0F)}, mortar);
+    return set_in_joint((pattern_sample){wide3_scale(clay, mottle), face * shoulder(inside * 7.0F)}, mortar);
 }
 
 static void lay_stones(stone stones[STONE_STRIDE * STONE_STRIDE]) {
@@ -144,7 +145,7 @@ static wide_float distance_inside(const stone *stones, wide_int index, const wid
     return STONE_ROUNDING - wide_sqrt(wide_sqrt(sum));
 }
 
-static surface cobbles(const point *at, const stone *stones) {
+static pattern_sample cobbles(const point *at, const stone *stones) {
     const wide_float x = at->u * (float)STONES_ACROSS + (float)STONE_MARGIN;
     const wide_float y = at->v * (float)STONES_ACROSS + (float)STONE_MARGIN;
     const wide_int index = nearest_stone(stones, x, y);
@@ -166,25 +167,26 @@ static surface cobbles(const point *at, const stone *stones) {
 
     const wide_vec3 earth =
         wide3_lerp(rgb(98, 88, 74), rgb(76, 90, 50), ramp(at->broad + 0.5F * at->medium, 0.1F, 0.7F));
-    const surface joint = {wide3_scale(earth, 1.0F + 0.18F * at->fine + 0.2F * at->grain),
-                           0.2F + 0.08F * at->broad + 0.05F * at->medium + 0.035F * at->fine +
-                               0.012F * at->grain};
-    return set_in_joint((surface){wide3_scale(rock, mottle), top * shoulder(inside * 4.2F)}, joint);
+    const pattern_sample joint = {wide3_scale(earth, 1.0F + 0.18F * at->fine + 0.2F * at->grain),
+                                  0.2F + 0.08F * at->broad + 0.05F * at->medium + 0.035F * at->fine +
+                                      0.012F * at->grain};
+    return set_in_joint((pattern_sample){wide3_scale(rock, mottle), top * shoulder(inside * 4.2F)}, joint);
 }
 
 // Flat tiles with a narrow groove between them.
-static surface checker(const point *at) {
+static pattern_sample checker(const point *at) {
     const wide_int column = wide_floor_int(at->u * (float)CHECKER_SQUARES);
     const wide_int row = wide_floor_int(at->v * (float)CHECKER_SQUARES);
     const wide_float x = wide_abs(at->u * (float)CHECKER_SQUARES - wide_from_int(column) - 0.5F);
     const wide_float y = wide_abs(at->v * (float)CHECKER_SQUARES - wide_from_int(row) - 0.5F);
-    return (surface){wide3_lerp(rgb(220, 220, 220), rgb(80, 80, 80), wide_from_int((column + row) & 1)),
-                     1.0F - 0.15F * ramp(wide_max(x, y), 0.45F, 0.5F)};
+    return (pattern_sample){
+        wide3_lerp(rgb(220, 220, 220), rgb(80, 80, 80), wide_from_int((column + row) & 1)),
+        1.0F - 0.15F * ramp(wide_max(x, y), 0.45F, 0.5F)};
 }
 
-static surface noise(const point *at) {
+static pattern_sample noise(const point *at) {
     const wide_float value = 0.5F + 0.36F * at->broad + 0.07F * at->medium + 0.008F * at->fine;
-    return (surface){wide3_grey(0.42F + 0.5F * value + 0.025F * at->fine), value};
+    return (pattern_sample){wide3_grey(0.42F + 0.5F * value + 0.025F * at->fine), value};
 }
 
 WIDE_INLINE wide_int to_code(wide_float share, float largest) {
@@ -218,10 +220,10 @@ void KERNEL(pattern_draw_row)(pattern kind, const pattern_images *images, int y)
             at.fine = noise_at(&fine, at.u);
             at.grain = random_at(columns + y * side, 0);
         }
-        const surface drawn = kind == PATTERN_BRICKS    ? bricks(&at)
-                              : kind == PATTERN_COBBLES ? cobbles(&at, stones)
-                              : kind == PATTERN_CHECKER ? checker(&at)
-                                                        : noise(&at);
+        const pattern_sample drawn = kind == PATTERN_BRICKS    ? bricks(&at)
+                                     : kind == PATTERN_COBBLES ? cobbles(&at, stones)
+                                     : kind == PATTERN_CHECKER ? checker(&at)
+                                                               : noise(&at);
         store_pixels(&images->maps[PATTERN_COLOR], x, y, drawn.color);
         const wide_short heights = __builtin_convertvector(to_code(drawn.height, UINT16_MAX), wide_short);
         memcpy((uint16_t *)image_row(&images->maps[PATTERN_HEIGHT], y) + x, &heights, sizeof heights);

@@ -3,6 +3,7 @@
 #define IMAGE_TEXTURE_H
 
 #include "base/context.h"
+#include "base/hash.h"
 #include "base/vector.h"
 #include "tessera/image.h"
 
@@ -31,6 +32,7 @@ typedef enum texture_channel {
 typedef enum texture_minification { MINIFY_AS_MAGNIFIED, MINIFY_LINEAR, MINIFY_NEAREST } texture_minification;
 
 // All zero is a repeating, trilinear colour texture.
+BEGIN_UNPADDED
 typedef struct texture_options {
     texture_format format;
     texture_channel channel;
@@ -39,7 +41,9 @@ typedef struct texture_options {
     bool nearest;       // no filtering between magnified texels
     bool nearest_level; // nor between levels
     bool no_mipmaps;    // only level 0
+    bool unused;
 } texture_options;
+END_UNPADDED
 
 static inline bool texture_minifies_nearest(const texture_options *options) {
     return options->minification == MINIFY_AS_MAGNIFIED ? options->nearest

@@ -2,57 +2,21 @@
 
 #include "load/formats/draft.h"
 
-// A model on the shelf. When its files change, it stays behind its successor: a scene may still be using it.
-typedef struct kept_model {
+typedef struct cached_model {
     model result;
-    arena memory;
     const char **warnings;
     size_t warning_count;
     const model_source *sources;
     size_t source_count;
-    struct kept_model *older;
-} kept_model;
+} cached_model;
 
-typedef struct model_history {
-    kept_model *newest;
-} model_history;
-
-static void free_kept(kept_model *kept) {
-    arena_free(&kept->memory);
-    free(kept);
+static cache_key key_of(const char *path, model_options options) {
+    return (cache_key){"model", hash_text(hash_bytes(0, &options, sizeof options), path)};
 }
 
-static void free_history(void *value) {
-    model_history *history = value;
-    while (history->newest) {
-        kept_model *older = history->newest->older;
-        free_kept(history->newest);
-        history->newest = older;
-    }
-    free(history);
-}
-
-static model_history *find_history(tsr_context *context, const char *path, model_options options,
-                                   tsr_error *error) {
-    arena scratch = {0};
-    const char *key = arena_format(&scratch, error, "model %d %a %d %d %d %s", (int)options.normals,
-                                   (double)options.crease_angle, options.tangents, options.skip_materials,
-                                   options.scene, path);
-    model_history *history = key ? shelf_find(&context->kept, key) : NULL;
-    if (key && !history) {
-        history = calloc(1, sizeof *history);
-        if (!(history ? shelf_put(&context->kept, key, history, free_history, error)
-                      : FAIL(error, "out of memory"))) {
-            history = NULL;
-        }
-    }
-    arena_free(&scratch);
-    return history;
-}
-
-static bool is_current(const kept_model *kept) {
-    for (size_t i = 0; i < kept->source_count; i++) {
-        if (model_source_stamp(kept->sources[i].path) != kept->sources[i].stamp) {
+static bool is_current(const cached_model *cached) {
+    for (size_t i = 0; i < cached->source_count; i++) {
+        if (model_source_stamp(cached->sources[i].path) != cached->sources[i].stamp) {
             return false;
         }
     }
@@ -76,57 +40,54 @@ static bool read_by_extension(model_draft *draft) {
 #define KEEP(draft, array)                                                                                   \
     arena_copy((draft)->memory, (array).items, (array).count, ARRAY_ITEM_SIZE(array), (draft)->error)
 
-static bool finish(const model_draft *draft, kept_model *kept) {
+static bool finish(const model_draft *draft, cached_model *cached) {
     if (draft->parts.count == 0) {
         return FAIL(draft->error, "%s: has nothing to draw: no faces, lines or points", draft->path);
     }
-    kept->result = (model){KEEP(draft, draft->parts),
-                           draft->parts.count,
-                           KEEP(draft, draft->lights),
-                           draft->lights.count,
-                           KEEP(draft, draft->cameras),
-                           draft->cameras.count,
-                           draft->rig,
-                           draft->space};
-    kept->warnings = KEEP(draft, draft->warnings);
-    kept->warning_count = draft->warnings.count;
-    kept->sources = KEEP(draft, draft->sources);
-    kept->source_count = draft->sources.count;
-    return kept->result.parts && kept->result.lights && kept->result.cameras && kept->warnings &&
-           kept->sources;
+    cached->result = (model){KEEP(draft, draft->parts),
+                             draft->parts.count,
+                             KEEP(draft, draft->lights),
+                             draft->lights.count,
+                             KEEP(draft, draft->cameras),
+                             draft->cameras.count,
+                             draft->rig,
+                             draft->space};
+    cached->warnings = KEEP(draft, draft->warnings);
+    cached->warning_count = draft->warnings.count;
+    cached->sources = KEEP(draft, draft->sources);
+    cached->source_count = draft->sources.count;
+    return cached->result.parts && cached->result.lights && cached->result.cameras && cached->warnings &&
+           cached->sources;
 }
 
-static bool read_into(model_history *history, model_draft *draft) {
-    kept_model *kept = calloc(1, sizeof *kept);
-    if (!kept) {
-        return FAIL(draft->error, "out of memory");
-    }
-    draft->memory = &kept->memory;
-    const bool done = read_by_extension(draft) && finish(draft, kept);
+static cached_model *read_model(model_draft *draft) {
+    cached_model *cached = ARENA_NEW(draft->memory, cached_model, 1, draft->error);
+    const bool done = cached && read_by_extension(draft) && finish(draft, cached);
     draft_free(draft);
-    if (!done) {
-        free_kept(kept);
-        return false;
-    }
-    kept->older = history->newest;
-    history->newest = kept;
-    return true;
+    return done ? cached : NULL;
 }
 
-const model *model_load(tsr_context *context, const char *path, model_options options, tsr_error *error) {
-    model_history *history = find_history(context, path, options, error);
-    if (!history) {
+const model *model_load(tsr_context *context, arena *holder, const char *path, model_options options,
+                        tsr_error *error) {
+    const cache_key key = key_of(path, options);
+    const cached_model *earlier = cache_peek(&context->cache, key);
+    if (!earlier || !is_current(earlier)) {
+        cache_remove(&context->cache, key);
+    }
+    cache_entry *entry = cache_open(&context->cache, holder, key, error);
+    if (entry && !entry->value) {
+        model_draft draft = {
+            .context = context, .memory = &entry->memory, .path = path, .options = options, .error = error};
+        entry->value = read_model(&draft);
+    }
+    const cached_model *cached = entry ? entry->value : NULL;
+    if (!cached) {
         return NULL;
     }
-    model_draft draft = {.context = context, .path = path, .options = options, .error = error};
-    if (!(history->newest && is_current(history->newest)) && !read_into(history, &draft)) {
-        return NULL;
-    }
-    const kept_model *kept = history->newest;
-    for (size_t i = 0; i < kept->warning_count; i++) {
-        if (!context_warn(context, error, "%s", kept->warnings[i])) {
+    for (size_t i = 0; i < cached->warning_count; i++) {
+        if (!context_warn(context, error, "%s", cached->warnings[i])) {
             return NULL;
         }
     }
-    return &kept->result;
+    return &cached->result;
 }

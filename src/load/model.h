@@ -1,8 +1,9 @@
-// Model files of every format, loaded once for each context.
+// Model files of every format, loaded again only when their files change.
 #ifndef LOAD_MODEL_H
 #define LOAD_MODEL_H
 
 #include "base/affine.h"
+#include "base/hash.h"
 #include "mesh/condition.h"
 #include "scene/camera.h"
 #include "scene/light.h"
@@ -32,15 +33,20 @@ typedef struct model {
     model_space space;
 } model;
 
+BEGIN_UNPADDED
 typedef struct model_options {
     normal_mode normals;
     float crease_angle;
     bool tangents;       // wanted even where the model's own materials need none
     bool skip_materials; // they will be replaced, so neither read nor warn about them
-    int scene;           // which of a glTF file's scenes; -1: its default
+    bool unused[2];
+    int scene; // which of a glTF file's scenes; -1: its default
 } model_options;
+END_UNPADDED
 
-// The context owns the result. Its warnings are given again each time it is asked for.
-const model *model_load(tsr_context *context, const char *path, model_options options, tsr_error *error);
+// The result is in the cache, and lasts as long as `holder`. Its warnings are given again each time it is
+// asked for.
+const model *model_load(tsr_context *context, arena *holder, const char *path, model_options options,
+                        tsr_error *error);
 
 #endif

@@ -1,30 +1,26 @@
-// Requests are grouped by the file or pattern that they need, and each group is one task. Tasks only read the
-// shelf; what they made is put there afterwards. A texture's key covers its file's content, so a changed file
-// gives a new texture, and the old one stays for the scenes that use it.
+// Requests are grouped by the file or pattern that they need, and each group is one task. A texture's key
+// covers its file's content, so a changed file gives a new texture.
 #include "load/textures.h"
 
 #include "base/confine.h"
-#include "base/hash.h"
+#include "base/lookup.h"
 #include "image/codec.h"
 #include "image/pattern.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #define BUILTIN_PREFIX "builtin:"
 
-typedef struct kept_texture {
-    arena memory;
+typedef struct cached_texture {
     const texture *texture;
     bool is_grey;
-} kept_texture;
+} cached_texture;
 
 typedef struct item {
     texture_request *request;
     struct item *next; // in its group
     pattern_map map;
-    const char *key;
-    kept_texture *made; // and not yet on the shelf
+    uint64_t source_hash;
 } item;
 
 typedef struct group {
@@ -33,25 +29,20 @@ typedef struct group {
 } group;
 
 typedef struct load_job {
-    const tsr_context *context;
-    arena memory;
+    tsr_context *context;
+    arena *holder;
     group *groups;
     size_t group_count;
+    lookup group_of_source;
 } load_job;
 
-// A group's pixels, which are made only when the shelf lacks one of its textures.
+// A group's pixels, which are made only when the cache lacks one of its textures.
 typedef struct source {
     arena memory;
     file_contents file;
     tsr_image *decoded;
     pattern_images drawn;
 } source;
-
-static void destroy_kept(void *value) {
-    kept_texture *kept = value;
-    arena_free(&kept->memory);
-    free(kept);
-}
 
 static void fail_from(item *first, const tsr_error *cause) {
     for (item *entry = first; entry; entry = entry->next) {
@@ -60,30 +51,31 @@ static void fail_from(item *first, const tsr_error *cause) {
     }
 }
 
-static bool is_same_file(const texture_request *a, const texture_request *b) {
-    return strcmp(a->source, b->source) == 0 &&
-           (a->bytes == b->bytes ||
-            (a->bytes && b->bytes && a->size == b->size && memcmp(a->bytes, b->bytes, a->size) == 0));
+// An image in memory is told from others of its name by its bytes.
+static uint64_t source_hash(const texture_request *request) {
+    return hash_text(request->bytes ? hash_bytes(0, request->bytes, request->size) : 0, request->source);
 }
 
-static void add_to_group(load_job *job, item *entry) {
+static bool add_to_group(load_job *job, item *entry, tsr_error *error) {
     texture_request *request = entry->request;
     pattern kind = PATTERN_COUNT;
     if (!request->bytes && strncmp(request->source, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0 &&
         !pattern_parse(request->source + strlen(BUILTIN_PREFIX), &kind, &entry->map, &request->cause)) {
         error_prefix(&request->cause, "%s: ", request->source);
         request->failed = true;
-        return;
+        return true;
     }
-    for (group *joined = job->groups; joined != END_OF(job->groups, job->group_count); joined++) {
-        if (joined->kind == kind &&
-            (kind != PATTERN_COUNT || is_same_file(joined->first->request, request))) {
-            joined->last->next = entry;
-            joined->last = entry;
-            return;
-        }
+    entry->source_hash = source_hash(request);
+    const uint64_t hash = kind == PATTERN_COUNT ? entry->source_hash : kind;
+    const group *found = lookup_find(&job->group_of_source, hash);
+    if (found) {
+        group *joined = &job->groups[found - job->groups];
+        joined->last->next = entry;
+        joined->last = entry;
+        return true;
     }
-    job->groups[job->group_count++] = (group){entry, entry, kind};
+    job->groups[job->group_count] = (group){entry, entry, kind};
+    return lookup_put(&job->group_of_source, hash, &job->groups[job->group_count++], error);
 }
 
 static const tsr_image *image_for(const load_job *job, const group *members, const item *entry,
@@ -101,31 +93,16 @@ static const tsr_image *image_for(const load_job *job, const group *members, con
     return pixels->decoded;
 }
 
-static bool make_texture(const tsr_context *context, const tsr_image *image, item *entry, tsr_error *error) {
-    kept_texture *kept = calloc(1, sizeof *kept);
-    if (!kept) {
-        return FAIL(error, "out of memory");
-    }
-    const texture_options options = entry->request->options;
-    kept->is_grey = image_is_grey(image);
+static cached_texture *make_texture(const tsr_context *context, arena *memory, const tsr_image *image,
+                                    texture_options options, tsr_error *error) {
+    cached_texture made = {.is_grey = image_is_grey(image)};
     if (options.format != TEXTURE_SCALAR || options.channel != CHANNEL_ALPHA || !image_is_opaque(image)) {
-        kept->texture = texture_create(context, &kept->memory, image, options, error);
-        if (!kept->texture) {
-            destroy_kept(kept);
-            return false;
+        made.texture = texture_create(context, memory, image, options, error);
+        if (!made.texture) {
+            return NULL;
         }
     }
-    entry->made = kept;
-    return true;
-}
-
-static const kept_texture *find_texture(const load_job *job, const group *members, const char *key) {
-    for (const item *entry = members->first; entry; entry = entry->next) {
-        if (entry->made && strcmp(entry->key, key) == 0) {
-            return entry->made;
-        }
-    }
-    return shelf_find(&job->context->kept, key);
+    return arena_copy(memory, &made, 1, sizeof made, error);
 }
 
 // Fails when memory runs out; a bad file fails its requests instead.
@@ -133,38 +110,35 @@ static bool serve_group(load_job *job, const group *members, source *pixels, tsr
     const texture_request *first = members->first->request;
     pixels->file = (file_contents){first->bytes, first->size};
     tsr_error cause;
-    if (members->kind == PATTERN_COUNT && !first->bytes &&
-        !confine_read(job->context, &pixels->memory, first->source, &pixels->file, &cause)) {
+    const bool is_file = members->kind == PATTERN_COUNT && !first->bytes;
+    if (is_file && !confine_read(job->context, &pixels->memory, first->source, &pixels->file, &cause)) {
         fail_from(members->first, &cause);
         return true;
     }
-    const uint64_t content =
-        members->kind == PATTERN_COUNT ? hash_bytes(0, pixels->file.bytes, pixels->file.size) : 0;
+    const uint64_t content = is_file ? hash_bytes(0, pixels->file.bytes, pixels->file.size) : 0;
     for (item *entry = members->first; entry; entry = entry->next) {
         texture_request *request = entry->request;
-        const texture_options options = request->options;
-        entry->key = arena_format(&job->memory, error, "texture %s %" PRIx64 " %d%d%d%d%d%d%d%d %s",
-                                  request->bytes ? "bytes" : "file", content, options.format, options.channel,
-                                  options.wrap_u, options.wrap_v, options.nearest, options.no_mipmaps,
-                                  options.minification, options.nearest_level, request->source);
-        if (!entry->key) {
+        const cache_key key = {"texture", hash_bytes(hash_pair(entry->source_hash, content),
+                                                     &request->options, sizeof request->options)};
+        cache_entry *cached = cache_open(&job->context->cache, job->holder, key, error);
+        if (!cached) {
             return false;
         }
-        const kept_texture *kept = find_texture(job, members, entry->key);
-        if (!kept) {
+        if (!cached->value) {
             const tsr_image *image = image_for(job, members, entry, pixels, &cause);
             if (!image) {
                 error_prefix(&cause, "%s: ", request->source);
                 fail_from(entry, &cause);
                 return true;
             }
-            if (!make_texture(job->context, image, entry, error)) {
-                return FAIL_WITHIN(error, "%s: ", request->source);
-            }
-            kept = entry->made;
+            cached->value = make_texture(job->context, &cached->memory, image, request->options, error);
         }
-        request->texture = kept->texture;
-        request->is_grey = kept->is_grey;
+        const cached_texture *made = cached->value;
+        if (!made) {
+            return FAIL_WITHIN(error, "%s: ", request->source);
+        }
+        request->texture = made->texture;
+        request->is_grey = made->is_grey;
     }
     return true;
 }
@@ -195,20 +169,20 @@ static bool load_groups(load_job *job, tsr_error *error) {
     return done;
 }
 
-bool textures_load(tsr_context *context, texture_request *requests, size_t count, tsr_error *error) {
-    load_job job = {.context = context};
-    item *items = ARENA_NEW(&job.memory, item, count, error);
-    job.groups = items ? ARENA_NEW(&job.memory, group, count, error) : NULL;
-    for (size_t i = 0; job.groups && i < count; i++) {
+bool textures_load(tsr_context *context, arena *holder, texture_request *requests, size_t count,
+                   tsr_error *error) {
+    arena scratch = {0};
+    item *items = ARENA_NEW(&scratch, item, count, error);
+    load_job job = {context, holder, .groups = items ? ARENA_NEW(&scratch, group, count, error) : NULL};
+    bool done = job.groups != NULL;
+    for (size_t i = 0; done && i < count; i++) {
         requests[i].texture = NULL;
         requests[i].is_grey = requests[i].failed = false;
         items[i].request = &requests[i];
-        add_to_group(&job, &items[i]);
+        done = add_to_group(&job, &items[i], error);
     }
-    bool done = job.groups && load_groups(&job, error);
-    for (size_t i = 0; items && i < count; i++) {
-        done &= !items[i].made || shelf_put(&context->kept, items[i].key, items[i].made, destroy_kept, error);
-    }
-    arena_free(&job.memory);
+    done = done && load_groups(&job, error);
+    lookup_free(&job.group_of_source);
+    arena_free(&scratch);
     return done;
 }

@@ -17,7 +17,7 @@ static uint32_t triangles_wanted(const mesh *original, simplify_options options)
 }
 
 // Reduces the surface and measures it. The level has a mesh only if it is within the error allowed.
-static bool make_level(const tsr_context *context, arena *memory, surface *shape, uint32_t target,
+static bool make_level(const tsr_context *context, arena *memory, collapsible_mesh *shape, uint32_t target,
                        simplified_mesh *level, tsr_error *error) {
     const uint32_t before = shape->triangle_count;
     if (!surface_reduce(context, shape, target, error)) {
@@ -38,7 +38,7 @@ bool mesh_simplify(const tsr_context *context, arena *memory, const mesh *origin
     float mean_error = options.max_error / PEAK_OVER_MEAN;
     for (int attempt = 0; attempt < MAX_ATTEMPTS && target < mesh_triangle_count(original); attempt++) {
         arena scratch = {0};
-        surface shape;
+        collapsible_mesh shape;
         simplified_mesh level = {0};
         const bool ok = surface_create(context, &scratch, original, options, mean_error, &shape, error) &&
                         make_level(context, memory, &shape, target, &level, error);
@@ -62,7 +62,7 @@ bool mesh_build_detail_chain(const tsr_context *context, arena *memory, const me
         return true;
     }
     arena scratch = {0};
-    surface shape;
+    collapsible_mesh shape;
     bool ok = surface_create(context, &scratch, original, options, options.max_error / PEAK_OVER_MEAN, &shape,
                              error);
     while (ok && chain->level_count < MAX_DETAIL_LEVELS) {

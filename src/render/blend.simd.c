@@ -20,18 +20,18 @@ static wide_int collect(void *user, const block_fragments *block) {
     return wide_int_splat(0);
 }
 
-static bool collect_all(const painter *brush, tsr_error *error) {
-    tile_scratch *scratch = brush->scratch;
+static bool collect_all(const tile_context *work, tsr_error *error) {
+    tile_scratch *scratch = work->scratch;
     collector bag = {scratch, error, false};
     const raster_pass pass = {
-        .occlusion_culling = brush->job->shader.scene->image.culling, .filter = collect, .user = &bag};
+        .occlusion_culling = work->job->settings->image.culling, .filter = collect, .user = &bag};
     scratch->blend_fragments.count = 0;
-    for (int32_t place = 0; brush->job->has_blending && place < (int32_t)scratch->list.entries.count;
+    for (int32_t place = 0; work->job->has_blending && place < (int32_t)scratch->list.entries.count;
          place++) {
-        if (drawable_of_id(brush->job, scratch, place * PATCH_TRIANGLES)->material->alpha == ALPHA_BLEND &&
+        if (drawable_of_id(work->job, scratch, place * PATCH_TRIANGLES)->material->alpha == ALPHA_BLEND &&
             !(pass.occlusion_culling &&
               entry_is_hidden(&scratch->tile, &scratch->list.entries.items[place]))) {
-            KERNEL(draw_patch)(&scratch->tile, &pass, &brush->job->bins, &scratch->list, place);
+            KERNEL(draw_patch)(&scratch->tile, &pass, &work->job->bins, &scratch->list, place);
         }
     }
     return !bag.failed;
@@ -39,13 +39,13 @@ static bool collect_all(const painter *brush, tsr_error *error) {
 
 // Shades a vector's worth of one drawable's fragments from number `first` into their pixels' next free
 // layers. Returns how many.
-static int shade_layers(const painter *brush, size_t first, size_t next_layer[TILE_PIXELS]) {
-    tile_scratch *scratch = brush->scratch;
+static int shade_layers(const tile_context *work, size_t first, size_t next_layer[TILE_PIXELS]) {
+    tile_scratch *scratch = work->scratch;
     const blend_fragment *fragments = &scratch->blend_fragments.items[first];
-    const drawable *object = drawable_of_id(brush->job, scratch, fragments->triangle);
+    const drawable *object = drawable_of_id(work->job, scratch, fragments->triangle);
     tile_fragments batch = {0};
     while (batch.count < LANES && first + (size_t)batch.count < scratch->blend_fragments.count &&
-           drawable_of_id(brush->job, scratch, fragments[batch.count].triangle) == object) {
+           drawable_of_id(work->job, scratch, fragments[batch.count].triangle) == object) {
         batch.count++;
     }
     for (int lane = 0; lane < LANES; lane++) {
@@ -55,7 +55,7 @@ static int shade_layers(const painter *brush, size_t first, size_t next_layer[TI
         batch.triangle[lane] = fragment->triangle;
     }
     wide_float channels[SHADED_CHANNELS];
-    KERNEL(shade_tile_fragments)(brush, &batch, channels);
+    KERNEL(shade_tile_fragments)(work, &batch, channels);
     for (int lane = 0; lane < batch.count; lane++) {
         blend_layer *layer = &scratch->blend_layers.items[next_layer[fragments[lane].pixel]++];
         layer->fragment = fragments[lane];
@@ -76,19 +76,19 @@ static int farther_first(const void *first, const void *second) {
     return a->triangle != b->triangle ? (a->triangle > b->triangle ? -1 : 1) : a->coverage - b->coverage;
 }
 
-static void lay_on(const painter *brush, const blend_layer *layer) {
+static void lay_on(const tile_context *work, const blend_layer *layer) {
     const blend_fragment *fragment = &layer->fragment;
     const float alpha = layer->channels[SHADED_ALPHA];
     FOR_EACH_BIT (sample, (uint32_t)fragment->coverage) {
-        float *stored = canvas_plane(brush->job, brush->scratch, (int)sample, 0) + fragment->pixel;
-        for (int channel = 0; channel < brush->job->channel_count; channel++, stored += TILE_PLANE) {
+        float *stored = color_buffer_plane(work->job, work->scratch, (int)sample, 0) + fragment->pixel;
+        for (int channel = 0; channel < work->job->channel_count; channel++, stored += TILE_PLANE) {
             *stored = *stored * (1 - alpha) + layer->channels[channel] * (channel > SHADED_ALPHA ? alpha : 1);
         }
     }
     // The depth and id layers show the nearest surface that is more opaque than not.
     if (alpha >= 0.5F && fragment->coverage & 1) {
-        brush->scratch->tile.nearness[0][fragment->pixel] = fragment->nearness;
-        brush->scratch->tile.triangle[0][fragment->pixel] = fragment->triangle;
+        work->scratch->tile.nearness[0][fragment->pixel] = fragment->nearness;
+        work->scratch->tile.triangle[0][fragment->pixel] = fragment->triangle;
     }
 }
 
@@ -98,31 +98,31 @@ typedef struct waiting_layers {
     float nearness[TILE_PIXELS]; // of the first; FLT_MAX if there is none
 } waiting_layers;
 
-static void lay_on_behind(const painter *brush, waiting_layers *waiting, size_t pixel, float nearness) {
-    const blend_layer *layers = brush->scratch->blend_layers.items;
+static void lay_on_behind(const tile_context *work, waiting_layers *waiting, size_t pixel, float nearness) {
+    const blend_layer *layers = work->scratch->blend_layers.items;
     size_t next = waiting->first[pixel];
     while (next < waiting->end[pixel] && layers[next].fragment.nearness <= nearness) {
-        lay_on(brush, &layers[next++]);
+        lay_on(work, &layers[next++]);
     }
     waiting->first[pixel] = next;
     waiting->nearness[pixel] = next < waiting->end[pixel] ? layers[next].fragment.nearness : FLT_MAX;
 }
 
-static void clear_way_for(const painter *brush, waiting_layers *waiting, pixel_rectangle area,
+static void clear_way_for(const tile_context *work, waiting_layers *waiting, pixel_rectangle area,
                           float nearness) {
     FOR_EACH_BLOCK (x, y, area) {
         const size_t index = (size_t)TILE_INDEX(x, y);
         FOR_EACH_BIT (
             lane, wide_bits(wide_less_equal(wide_load(&waiting->nearness[index]), wide_splat(nearness)))) {
-            lay_on_behind(brush, waiting, index + lane, nearness);
+            lay_on_behind(work, waiting, index + lane, nearness);
         }
     }
 }
 
 // `waiting` is NULL if the tile has no layers.
-static void blend_splats(const painter *brush, waiting_layers *waiting) {
-    const splat_rows *rows = &brush->job->splats;
-    const raster_tile *tile = &brush->scratch->tile;
+static void blend_splats(const tile_context *work, waiting_layers *waiting) {
+    const splat_rows *rows = &work->job->splats;
+    const raster_tile *tile = &work->scratch->tile;
     const int row = tile->y / TILE_SIDE;
     for (size_t i = rows->starts[row]; i < rows->starts[row + 1]; i++) {
         const splat *board = &rows->items[rows->members[i]];
@@ -134,14 +134,14 @@ static void blend_splats(const painter *brush, waiting_layers *waiting) {
             continue;
         }
         if (waiting) {
-            clear_way_for(brush, waiting, area, board->nearness);
+            clear_way_for(work, waiting, area, board->nearness);
         }
-        KERNEL(paint_splat)(brush, board, area);
+        KERNEL(draw_splat)(work, board, area);
     }
 }
 
-static void sort_layers(const painter *brush, waiting_layers *waiting) {
-    const tile_scratch *scratch = brush->scratch;
+static void sort_layers(const tile_context *work, waiting_layers *waiting) {
+    const tile_scratch *scratch = work->scratch;
     const size_t count = scratch->blend_fragments.count;
     // A counting sort by pixel: each end starts as its pixel's first layer.
     memset(waiting->end, 0, sizeof waiting->end);
@@ -153,7 +153,7 @@ static void sort_layers(const painter *brush, waiting_layers *waiting) {
         waiting->end[pixel + 1] += waiting->end[pixel];
     }
     for (size_t first = 0; first < count;) {
-        first += (size_t)shade_layers(brush, first, waiting->end);
+        first += (size_t)shade_layers(work, first, waiting->end);
     }
     for (size_t pixel = 0; pixel < TILE_PIXELS; pixel++) {
         blend_layer *layers = &scratch->blend_layers.items[waiting->first[pixel]];
@@ -165,22 +165,22 @@ static void sort_layers(const painter *brush, waiting_layers *waiting) {
     }
 }
 
-bool KERNEL(blend_surfaces)(const painter *brush, tsr_error *error) {
-    tile_scratch *scratch = brush->scratch;
-    if (!collect_all(brush, error) ||
+bool KERNEL(blend_surfaces)(const tile_context *work, tsr_error *error) {
+    tile_scratch *scratch = work->scratch;
+    if (!collect_all(work, error) ||
         !ARRAY_RESERVE(scratch->blend_layers, scratch->blend_fragments.count, error)) {
         return false;
     }
     waiting_layers waiting;
     const bool has_layers = scratch->blend_fragments.count > 0;
     if (has_layers) {
-        sort_layers(brush, &waiting);
+        sort_layers(work, &waiting);
     }
-    if (brush->job->splats.items) {
-        blend_splats(brush, has_layers ? &waiting : NULL);
+    if (work->job->splats.items) {
+        blend_splats(work, has_layers ? &waiting : NULL);
     }
     for (size_t pixel = 0; has_layers && pixel < TILE_PIXELS; pixel++) {
-        lay_on_behind(brush, &waiting, pixel, FLT_MAX);
+        lay_on_behind(work, &waiting, pixel, FLT_MAX);
     }
     return true;
 }

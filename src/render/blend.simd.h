@@ -3,9 +3,9 @@
 #ifndef RENDER_BLEND_SIMD_H
 #define RENDER_BLEND_SIMD_H
 
-#include "render/paint.simd.h"
+#include "render/shade_tile.simd.h"
 
-// After the opaque surfaces are painted.
-bool KERNEL(blend_surfaces)(const painter *brush, tsr_error *error);
+// After the opaque surfaces are shaded.
+bool KERNEL(blend_surfaces)(const tile_context *work, tsr_error *error);
 
 #endif

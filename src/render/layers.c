@@ -1,17 +1,20 @@
 #include "render/layers.h"
 
 #include "base/hash.h"
-#include "image/image.h"
+
+#include <string.h>
 
 const char *tsr_layer_name(tsr_layer layer) {
     static const char *const names[TSR_LAYER_COUNT] = {"color", "ao", "depth", "normal", "albedo", "id"};
     return (unsigned)layer < TSR_LAYER_COUNT ? names[layer] : NULL;
 }
 
-static int layer_channels(const tsr_scene *scene, tsr_layer layer, tsr_channel_type type) {
+static int layer_channels(const frame_job *job, tsr_layer layer, tsr_channel_type type) {
     switch (layer) {
     case TSR_LAYER_COLOR:
-        return scene->image.background.w == 1 || environment_is_background(&scene->environment) ? 3 : 4;
+        return job->settings->image.background.w == 1 || environment_is_background(&job->world->environment)
+                   ? 3
+                   : 4;
     case TSR_LAYER_AO:
     case TSR_LAYER_DEPTH:
         return 1;
@@ -23,7 +26,7 @@ static int layer_channels(const tsr_scene *scene, tsr_layer layer, tsr_channel_t
 }
 
 bool layers_create(frame_job *job, const tsr_render_options *options, tsr_error *error) {
-    const tsr_scene *scene = job->shader.scene;
+    const pixel_rectangle window = job->window;
     const unsigned shaded_layers = 1U << TSR_LAYER_AO | 1U << TSR_LAYER_NORMAL | 1U << TSR_LAYER_ALBEDO;
     job->channel_count = options->layers & shaded_layers ? SHADED_CHANNELS : COLOR_CHANNELS;
     for (tsr_layer layer = TSR_LAYER_COLOR; layer < TSR_LAYER_COUNT; layer++) {
@@ -33,8 +36,8 @@ bool layers_create(frame_job *job, const tsr_render_options *options, tsr_error 
         const tsr_channel_type type = layer == TSR_LAYER_COLOR   ? options->color_type
                                       : layer == TSR_LAYER_DEPTH ? TSR_FLOAT
                                                                  : options->layer_type;
-        job->images[layer] = tsr_image_create(scene->image.width, scene->image.height,
-                                              layer_channels(scene, layer, type), type, error);
+        job->images[layer] = tsr_image_create(window.right + 1 - window.left, window.bottom + 1 - window.top,
+                                              layer_channels(job, layer, type), type, error);
         if (!job->images[layer]) {
             return false;
         }
@@ -46,7 +49,7 @@ bool layers_create(frame_job *job, const tsr_render_options *options, tsr_error 
 static float sample_mean(const frame_job *job, const tile_scratch *scratch, int channel, int index) {
     float sum = 0;
     for (int sample = 0; sample < job->samples->count; sample++) {
-        sum += canvas_plane(job, scratch, sample, channel)[index];
+        sum += color_buffer_plane(job, scratch, sample, channel)[index];
     }
     return sum / (float)job->samples->count;
 }
@@ -67,9 +70,9 @@ static vec3 layer_value(const frame_job *job, const tile_scratch *scratch, tsr_l
     case TSR_LAYER_ALBEDO:
         return sample_mean3(job, scratch, SHADED_ALBEDO, index);
     case TSR_LAYER_DEPTH:
-        return vec3_splat(triangle == NO_TRIANGLE                 ? 0
-                          : view_is_perspective(job->shader.view) ? 1 / nearness
-                                                                  : -nearness);
+        return vec3_splat(triangle == NO_TRIANGLE          ? 0
+                          : view_is_perspective(job->view) ? 1 / nearness
+                                                           : -nearness);
     default:
         return vec3_splat(triangle == NO_TRIANGLE ? 0 : (float)object_of_id(job, scratch, triangle));
     }
@@ -100,11 +103,11 @@ static void resolve_layer(const frame_job *job, const tile_scratch *scratch, tsr
     const raster_tile *tile = &scratch->tile;
     const tsr_image *image = job->images[layer];
     for (int y = 0; y < tile->height; y++) {
-        void *row = image_row(image, tile->y + y);
+        void *row = tile_row(job, tile, image, y);
         for (int x = 0; x < tile->width; x++) {
             const vec3 value = layer_value(job, scratch, layer, TILE_INDEX(x, y));
             for (int channel = 0; channel < image->channels; channel++) {
-                const int at = (tile->x + x) * image->channels + channel;
+                const int at = x * image->channels + channel;
                 if (image->type == TSR_FLOAT) {
                     ((float *)row)[at] = vec3_component(value, channel);
                 } else {
@@ -119,6 +122,24 @@ void layers_resolve(const frame_job *job, const tile_scratch *scratch) {
     for (tsr_layer layer = TSR_LAYER_COLOR + 1; layer < TSR_LAYER_COUNT; layer++) {
         if (job->images[layer]) {
             resolve_layer(job, scratch, layer);
+        }
+    }
+}
+
+void layers_crop(frame_job *job, pixel_rectangle crop) {
+    for (tsr_layer layer = TSR_LAYER_COLOR; layer < TSR_LAYER_COUNT; layer++) {
+        tsr_image *image = job->images[layer];
+        if (!image || memcmp(&crop, &job->window, sizeof crop) == 0) {
+            continue;
+        }
+        const tsr_image whole = *image;
+        const size_t pixel_size = (size_t)image->channels * (image->type == TSR_FLOAT ? sizeof(float) : 1);
+        image->width = crop.right + 1 - crop.left;
+        image->height = crop.bottom + 1 - crop.top;
+        for (int y = 0; y < image->height; y++) {
+            const char *row = image_row(&whole, crop.top - job->window.top + y);
+            memmove(image_row(image, y), row + (size_t)(crop.left - job->window.left) * pixel_size,
+                    (size_t)image->width * pixel_size);
         }
     }
 }

@@ -13,4 +13,7 @@ void layers_resolve(const frame_job *job, const tile_scratch *scratch);
 // After the last tile: a viewable depth needs the whole picture's range.
 bool layers_finish(frame_job *job, const tsr_render_options *options, tsr_error *error);
 
+// Cuts the images of the window down to a part of it.
+void layers_crop(frame_job *job, pixel_rectangle crop);
+
 #endif

@@ -13,9 +13,9 @@ typedef struct wide_pixel {
 } wide_pixel;
 
 WIDE_INLINE wide_pixel load_sample(const frame_job *job, const tile_scratch *scratch, int sample, int index) {
-    const float *color = canvas_plane(job, scratch, sample, SHADED_COLOR) + index;
+    const float *color = color_buffer_plane(job, scratch, sample, SHADED_COLOR) + index;
     return (wide_pixel){{wide_load(color), wide_load(color + TILE_PLANE), wide_load(color + 2 * TILE_PLANE)},
-                        wide_load(canvas_plane(job, scratch, sample, SHADED_ALPHA) + index)};
+                        wide_load(color_buffer_plane(job, scratch, sample, SHADED_ALPHA) + index)};
 }
 
 WIDE_INLINE wide_pixel over(wide_pixel front, wide_vec3 color, float alpha) {
@@ -30,22 +30,22 @@ WIDE_INLINE wide_vec3 straight_color(wide_pixel pixel) {
                : wide3_scale(pixel.color, 1.0F / wide_at_least(pixel.alpha, 1e-10F));
 }
 
-static wide_vec3 sky_color(const shader *frame, const raster_tile *tile, int index) {
-    const view *eye = frame->view;
+static wide_vec3 sky_color(const frame_lighting *lighting, const raster_tile *tile, int index) {
+    const view *eye = lighting->view;
     const wide_vec2 centers = pixel_centers(tile, wide_lane_numbers() + index);
     const wide_vec3 rays =
         view_is_perspective(eye)
             ? view_rays(eye, (wide_vec2){centers.x - eye->center.x, centers.y - eye->center.y})
             : wide3_splat(eye->forward);
-    const wide_vec3 turned = wide3_transform_direction(&frame->environment_from_world, rays);
-    return wide3_scale(KERNEL(environment_background)(frame->scene->environment.map, &turned),
-                       wide_splat(frame->scene->environment.intensity));
+    const wide_vec3 turned = wide3_transform_direction(&lighting->environment_from_world, rays);
+    return wide3_scale(KERNEL(environment_background)(lighting->world->environment.map, &turned),
+                       wide_splat(lighting->world->environment.intensity));
 }
 
 WIDE_INLINE bool is_opaque(const frame_job *job, const tile_scratch *scratch, int index, int sample_count) {
-    wide_float least = wide_load(canvas_plane(job, scratch, 0, SHADED_ALPHA) + index);
+    wide_float least = wide_load(color_buffer_plane(job, scratch, 0, SHADED_ALPHA) + index);
     for (int sample = 1; sample < sample_count; sample++) {
-        least = wide_min(least, wide_load(canvas_plane(job, scratch, sample, SHADED_ALPHA) + index));
+        least = wide_min(least, wide_load(color_buffer_plane(job, scratch, sample, SHADED_ALPHA) + index));
     }
     return wide_all(wide_equal(least, wide_splat(1)));
 }
@@ -53,7 +53,7 @@ WIDE_INLINE bool is_opaque(const frame_job *job, const tile_scratch *scratch, in
 // What resolve_block comes to where every alpha is 1, to the bit.
 WIDE_INLINE wide_vec3 resolve_opaque(const frame_job *job, const tile_scratch *scratch, int index,
                                      int sample_count) {
-    const tone_curve curve = job->shader.scene->image.tonemap;
+    const tone_curve curve = job->settings->image.tonemap;
     const wide_float exposure = wide_splat(job->exposure);
     wide_vec3 sum = tone_map(wide3_scale(load_sample(job, scratch, 0, index).color, exposure), curve);
     for (int sample = 1; sample < sample_count; sample++) {
@@ -66,9 +66,9 @@ WIDE_INLINE wide_vec3 resolve_opaque(const frame_job *job, const tile_scratch *s
 // With straight alpha.
 static wide_pixel resolve_block(const frame_job *job, const tile_scratch *scratch, int index,
                                 bool for_display) {
-    const tsr_scene *scene = job->shader.scene;
-    const bool has_sky = environment_is_background(&scene->environment);
-    const wide_vec3 sky = has_sky ? sky_color(&job->shader, &scratch->tile, index) : (wide_vec3){0};
+    const image_settings *settings = &job->settings->image;
+    const bool has_sky = environment_is_background(&job->world->environment);
+    const wide_vec3 sky = has_sky ? sky_color(&job->lighting, &scratch->tile, index) : (wide_vec3){0};
     wide_pixel sum = {0};
     for (int sample = 0; sample < job->samples->count; sample++) {
         wide_pixel shaded = load_sample(job, scratch, sample, index);
@@ -79,12 +79,12 @@ static wide_pixel resolve_block(const frame_job *job, const tile_scratch *scratc
         }
         shaded.color = wide3_scale(shaded.color, wide_splat(job->exposure));
         if (for_display) {
-            shaded.color = wide3_scale(tone_map(straight_color(shaded), scene->image.tonemap), shaded.alpha);
+            shaded.color = wide3_scale(tone_map(straight_color(shaded), settings->tonemap), shaded.alpha);
         }
         sum = (wide_pixel){wide3_add(sum.color, shaded.color), sum.alpha + shaded.alpha};
     }
     const wide_float share = wide_splat(1 / (float)job->samples->count);
-    const vec4 background = scene->image.background;
+    const vec4 background = settings->background;
     const wide_pixel pixel =
         over((wide_pixel){wide3_scale(sum.color, share), sum.alpha * share},
              wide3_splat((vec3){background.x, background.y, background.z}), background.w);
@@ -143,11 +143,11 @@ static void resolve_for_display(const frame_job *job, const tile_scratch *scratc
         }
     }
     for (int y = 0; y < tile->height; y++) {
-        uint8_t *row = image_row(image, tile->y + y);
+        uint8_t *row = tile_row(job, tile, image, y);
         if (image->channels == 4) {
-            copy_row(row + (size_t)tile->x * 4, &packed[TILE_INDEX(0, y)], tile->width, 4);
+            copy_row(row, &packed[TILE_INDEX(0, y)], tile->width, 4);
         } else {
-            copy_row(row + (size_t)tile->x * 3, &packed[TILE_INDEX(0, y)], tile->width, 3);
+            copy_row(row, &packed[TILE_INDEX(0, y)], tile->width, 3);
         }
     }
 }
@@ -162,8 +162,8 @@ static void resolve_linear(const frame_job *job, const tile_scratch *scratch, co
             if (column < tile->width && row < tile->height) {
                 const float values[4] = {pixel.color.x[lane], pixel.color.y[lane], pixel.color.z[lane],
                                          pixel.alpha[lane]};
-                memcpy((float *)image_row(image, tile->y + row) + (tile->x + column) * image->channels,
-                       values, (size_t)image->channels * sizeof(float));
+                memcpy((float *)tile_row(job, tile, image, row) + column * image->channels, values,
+                       (size_t)image->channels * sizeof(float));
             }
         }
     }

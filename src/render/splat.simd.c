@@ -13,13 +13,13 @@ WIDE_INLINE void blend_plane(float *stored, wide_mask lanes, wide_float rest, wi
     wide_store(stored, wide_select(lanes, under * rest + added, under));
 }
 
-WIDE_INLINE void blend_block(const painter *brush, const splat *board, int index, const wide_mask *in_front,
-                             wide_vec3 color, wide_float alpha) {
-    const frame_job *job = brush->job;
+WIDE_INLINE void blend_block(const tile_context *work, const splat *board, int index,
+                             const wide_mask *in_front, wide_vec3 color, wide_float alpha) {
+    const frame_job *job = work->job;
     const wide_float rest = 1.0F - alpha;
     const wide_vec3 weighted = wide3_scale(color, alpha);
     for (int sample = 0; sample < job->samples->count; sample++) {
-        float *stored = canvas_plane(job, brush->scratch, sample, SHADED_COLOR) + index;
+        float *stored = color_buffer_plane(job, work->scratch, sample, SHADED_COLOR) + index;
         blend_plane(stored, in_front[sample], rest, weighted.x);
         blend_plane(stored + TILE_PLANE, in_front[sample], rest, weighted.y);
         blend_plane(stored + 2 * TILE_PLANE, in_front[sample], rest, weighted.z);
@@ -29,21 +29,21 @@ WIDE_INLINE void blend_block(const painter *brush, const splat *board, int index
             const wide_float value =
                 channel >= SHADED_ALBEDO ? albedo[channel - SHADED_ALBEDO]
                 : channel >= SHADED_NORMAL
-                    ? -vec3_component(job->shader.view->forward, channel - SHADED_NORMAL) * alpha
+                    ? -vec3_component(job->view->forward, channel - SHADED_NORMAL) * alpha
                     : wide_splat(0);
             blend_plane(stored + channel * TILE_PLANE, in_front[sample], rest, value);
         }
     }
     // As with other blended surfaces, the depth and id layers show the nearest that is more opaque than not.
-    raster_tile *tile = &brush->scratch->tile;
+    raster_tile *tile = &work->scratch->tile;
     FOR_EACH_BIT (lane, wide_bits(in_front[0] & wide_less_equal(wide_splat(0.5F), alpha))) {
         tile->nearness[0][index + lane] = board->nearness;
         tile->triangle[0][index + lane] = -(int32_t)board->cloud->object_id;
     }
 }
 
-void KERNEL(paint_splat)(const painter *brush, const splat *board, pixel_rectangle area) {
-    const raster_tile *tile = &brush->scratch->tile;
+void KERNEL(draw_splat)(const tile_context *work, const splat *board, pixel_rectangle area) {
+    const raster_tile *tile = &work->scratch->tile;
     const material_map *maps = board->cloud->material->maps;
     const material_map *either = &maps[maps[MAP_COLOR].texture ? MAP_COLOR : MAP_OPACITY]; // of one image
     const vec2 slope = board->u_slope;
@@ -83,6 +83,6 @@ void KERNEL(paint_splat)(const painter *brush, const splat *board, pixel_rectang
         const wide_float opacity = maps[MAP_OPACITY].texture
                                        ? KERNEL(read_texture)(maps[MAP_OPACITY].texture, &plan).x
                                        : wide_splat(1);
-        blend_block(brush, board, index, in_front, color, wide_saturate(opacity * cover * board->opacity));
+        blend_block(work, board, index, in_front, color, wide_saturate(opacity * cover * board->opacity));
     }
 }

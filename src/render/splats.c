@@ -126,11 +126,11 @@ static bool find_visible(const splat *splats, size_t total, uint32_t *order, uin
                cover, MAX_COVER);
 }
 
-bool splats_prepare(const tsr_context *context, arena *memory, const tsr_scene *scene, const view *eye,
+bool splats_prepare(const tsr_context *context, arena *memory, const world *posed, const view *eye,
                     splat_rows *rows, tsr_error *error) {
-    const billboard_cloud *end = END_OF(scene->clouds, scene->cloud_count);
+    const billboard_cloud *end = END_OF(posed->clouds, posed->cloud_count);
     size_t total = 0;
-    for (const billboard_cloud *cloud = scene->clouds; cloud < end; cloud++) {
+    for (const billboard_cloud *cloud = posed->clouds; cloud < end; cloud++) {
         total += cloud->count;
     }
     arena scratch = {0};
@@ -138,7 +138,7 @@ bool splats_prepare(const tsr_context *context, arena *memory, const tsr_scene *
     uint32_t *order = ARENA_NEW(&scratch, uint32_t, total, error);
     bool done = splats && order;
     if (done) {
-        projecting work = {eye, scene->clouds, splats};
+        projecting work = {eye, posed->clouds, splats};
         for (; work.cloud < end; work.splats += work.cloud++->count) {
             pool_run_ranges(context->workers, work.cloud->count, SPLATS_A_TASK, project_range, &work);
         }
@@ -148,5 +148,5 @@ bool splats_prepare(const tsr_context *context, arena *memory, const tsr_scene *
                list_by_rows(memory, eye, splats, order, visible, rows, error);
     }
     arena_free(&scratch);
-    return done || FAIL_WITHIN(error, "%s: ", scene->path);
+    return done || FAIL_WITHIN(error, "%s: ", posed->path);
 }

@@ -1,14 +1,14 @@
 // A frame's billboards on the screen, from far to near, and listed by rows of tiles.
 //
 // A billboard has one depth all over, so one sort orders them for every pixel. Tiles then blend them straight
-// into the canvas, with no triangles and no lists of fragments.
+// into the colour buffer, with no triangles and no lists of fragments.
 #ifndef RENDER_SPLATS_H
 #define RENDER_SPLATS_H
 
 #include "base/context.h"
 #include "raster/tile.h"
 #include "scene/billboard.h"
-#include "scene/scene.h"
+#include "world/world.h"
 
 typedef struct splat {
     pixel_rectangle area; // within the view
@@ -28,7 +28,7 @@ typedef struct splat_rows {
     const size_t *starts;
 } splat_rows;
 
-bool splats_prepare(const tsr_context *context, arena *memory, const tsr_scene *scene, const view *eye,
+bool splats_prepare(const tsr_context *context, arena *memory, const world *posed, const view *eye,
                     splat_rows *rows, tsr_error *error);
 
 #endif

@@ -80,8 +80,8 @@ bool sprites_expand(const tsr_context *context, arena *memory, const view *eye, 
                     MESH_MAX_TRIANGLES / 4);
     }
     mesh *quads = ARENA_NEW(memory, mesh, 1, error);
-    material *recipe = arena_copy(memory, object->material, 1, sizeof *recipe, error);
-    if (!quads || !recipe) {
+    material *parameters = arena_copy(memory, object->material, 1, sizeof *parameters, error);
+    if (!quads || !parameters) {
         return false;
     }
     const size_t count = quads->vertex_count = 4 * shape->primitive_count;
@@ -104,11 +104,11 @@ bool sprites_expand(const tsr_context *context, arena *memory, const view *eye, 
     if (!mesh_cluster(context, memory, quads, error)) {
         return false;
     }
-    recipe->double_sided = true;
-    recipe->unlit = recipe->unlit || !shape->normals;
+    parameters->double_sided = true;
+    parameters->unlit = parameters->unlit || !shape->normals;
     *object = (drawable){.source = object->source,
                          .mesh = quads,
-                         .material = recipe,
+                         .material = parameters,
                          .world_from_object = affine_identity(),
                          .per_mesh_size = per_size_of(quads),
                          .world_from_normal = affine_identity(),

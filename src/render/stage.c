@@ -6,8 +6,9 @@
 enum { INSTANCES_A_TASK = 512 };
 
 typedef struct stage_job {
-    const tsr_scene *scene;
+    const world *posed;
     const view *eye;
+    float point_size;
     stage *set;
     _Atomic uint64_t triangle_count;
     atomic_bool has_blending, has_remade;
@@ -30,7 +31,7 @@ static void place_instances(void *user, size_t first, size_t end) {
     uint64_t triangles = 0;
     bool blends = false;
     for (size_t i = first; i < end; i++) {
-        const instance *source = &job->scene->instances[i];
+        const instance *source = &job->posed->instances[i];
         job->set->drawables[i] = drawable_of(source);
         detail_choose_level(job->eye, &job->set->drawables[i]);
         blends |= source->material->alpha == ALPHA_BLEND;
@@ -48,32 +49,32 @@ static void place_instances(void *user, size_t first, size_t end) {
 
 // One at a time, since each takes the whole pool.
 static bool remake_meshes(const tsr_context *context, arena *memory, stage_job *job, tsr_error *error) {
-    const tsr_scene *scene = job->scene;
-    for (size_t i = 0; i < scene->instance_count; i++) {
-        const instance *source = &scene->instances[i];
+    const world *posed = job->posed;
+    for (size_t i = 0; i < posed->instance_count; i++) {
+        const instance *source = &posed->instances[i];
         if (!is_remade(source)) {
             continue;
         }
         drawable *object = &job->set->drawables[i];
         if (!(source->displaced
                   ? detail_refine(context, memory, job->eye, object, error)
-                  : sprites_expand(context, memory, job->eye, scene->image.point_size, object, error))) {
-            return FAIL_WITHIN(error, "%s: object %u: ", scene->path, source->object_id);
+                  : sprites_expand(context, memory, job->eye, job->point_size, object, error))) {
+            return FAIL_WITHIN(error, "%s: object %u: ", posed->path, source->object_id);
         }
         job->triangle_count += make_draw(job, i);
     }
     return true;
 }
 
-bool stage_set(const tsr_context *context, arena *memory, const tsr_scene *scene, const view *eye, stage *set,
-               tsr_error *error) {
-    const size_t count = scene->instance_count;
+bool stage_set(const tsr_context *context, arena *memory, const world *posed, const view *eye,
+               float point_size, stage *set, tsr_error *error) {
+    const size_t count = posed->instance_count;
     *set = (stage){.drawables = ARENA_NEW(memory, drawable, count, error),
                    .draws = ARENA_NEW(memory, raster_draw, count, error)};
     if (!set->drawables || !set->draws) {
         return false;
     }
-    stage_job job = {.scene = scene, .eye = eye, .set = set};
+    stage_job job = {.posed = posed, .eye = eye, .point_size = point_size, .set = set};
     pool_run_ranges(context->workers, count, INSTANCES_A_TASK, place_instances, &job);
     if (job.has_remade && !remake_meshes(context, memory, &job, error)) {
         return false;

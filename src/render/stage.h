@@ -1,4 +1,4 @@
-// Setting the stage: from a scene's instances to what one view draws.
+// Setting the stage: from a world's instances to what one view draws.
 #ifndef RENDER_STAGE_H
 #define RENDER_STAGE_H
 
@@ -14,7 +14,7 @@ typedef struct stage {
     bool has_blending;
 } stage;
 
-bool stage_set(const tsr_context *context, arena *memory, const tsr_scene *scene, const view *eye, stage *set,
-               tsr_error *error);
+bool stage_set(const tsr_context *context, arena *memory, const world *posed, const view *eye,
+               float point_size, stage *set, tsr_error *error);
 
 #endif

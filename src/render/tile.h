@@ -2,11 +2,13 @@
 #ifndef RENDER_TILE_H
 #define RENDER_TILE_H
 
+#include "image/image.h"
+#include "indirect/bounce.h"
 #include "raster/bins.h"
+#include "render/channels.h"
 #include "render/splats.h"
 #include "render/srgb_table.h"
-#include "shade/channels.h"
-#include "shade/shader.h"
+#include "shade/lighting.h"
 #include "tessera/render.h"
 
 // A blended triangle's part of one pixel.
@@ -25,14 +27,20 @@ typedef struct tile_scratch {
     raster_tile tile;
     tile_list list;
     light_list lights;
-    float *canvas; // a plane like the tile's for each sample and channel
+    float *color_buffer; // a plane like the tile's for each sample and channel
     ARRAY(blend_fragment) blend_fragments;
     ARRAY(blend_layer) blend_layers;
     uint64_t shaded, shaded_open; // fragments so far, and those of them that ambient light reaches
 } tile_scratch;
 
 typedef struct frame_job {
-    shader shader;
+    const world *world;
+    const render_settings *settings;
+    const view *view;
+    const drawable *drawables; // one for each instance, as `bins` has a draw for each
+    frame_lighting lighting;
+    ao_solver *ao;        // NULL: none
+    bounce_field *bounce; // NULL: none
     raster_bins bins;
     splat_rows splats;
     const sample_pattern *samples;
@@ -40,17 +48,25 @@ typedef struct frame_job {
     bool has_blending; // some drawable's material is blended
     float exposure;    // as a factor
     srgb_table srgb;
-    tsr_image *images[TSR_LAYER_COUNT]; // NULL where not wanted
+    pixel_rectangle window;             // the whole tiles of the view that are wanted
+    tsr_image *images[TSR_LAYER_COUNT]; // of the window; NULL where not wanted
     tile_scratch *scratch;              // one for each worker
 } frame_job;
 
-static inline float *canvas_plane(const frame_job *job, const tile_scratch *scratch, int sample,
-                                  int channel) {
-    return scratch->canvas + (size_t)(sample * job->channel_count + channel) * TILE_PLANE;
+static inline float *color_buffer_plane(const frame_job *job, const tile_scratch *scratch, int sample,
+                                        int channel) {
+    return scratch->color_buffer + (size_t)(sample * job->channel_count + channel) * TILE_PLANE;
+}
+
+// The image's pixel at the start of one of the tile's rows.
+static inline void *tile_row(const frame_job *job, const raster_tile *tile, const tsr_image *image, int y) {
+    return (char *)image_row(image, tile->y + y - job->window.top) +
+           (size_t)(tile->x - job->window.left) * (size_t)image->channels *
+               (image->type == TSR_FLOAT ? sizeof(float) : 1);
 }
 
 static inline const drawable *drawable_of_id(const frame_job *job, const tile_scratch *scratch, int32_t id) {
-    return &job->shader.drawables[scratch->list.entries.items[id / PATCH_TRIANGLES].draw];
+    return &job->drawables[scratch->list.entries.items[id / PATCH_TRIANGLES].draw];
 }
 
 // A billboard leaves its object's id, negated, in place of a triangle's.
@@ -58,7 +74,7 @@ static inline uint32_t object_of_id(const frame_job *job, const tile_scratch *sc
     return id < 0 ? (uint32_t)-id : drawable_of_id(job, scratch, id)->source->object_id;
 }
 
-// A pool task over the view's tiles, whose job is a frame_job.
+// A pool task over the window's tiles, whose job is a frame_job.
 KERNEL_DECLARE(bool, render_tile, void *job, size_t index, int worker, tsr_error *error);
 
 #endif

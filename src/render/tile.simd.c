@@ -6,19 +6,19 @@
 #include "render/resolve.simd.h"
 #include "shade/cutout.simd.h"
 
-// Front to back, so that as much as possible is found hidden. Forward shading paints each patch as soon as it
+// Front to back, so that as much as possible is found hidden. Forward shading shades each patch as soon as it
 // is drawn, but for split pixels: where in them to shade depends on what is drawn later.
-static void draw_opaque(const painter *brush, bool forward) {
-    const frame_job *job = brush->job;
-    const image_settings *settings = &job->shader.scene->image;
-    tile_scratch *scratch = brush->scratch;
+static void draw_opaque(const tile_context *work, bool forward) {
+    const frame_job *job = work->job;
+    const image_settings *settings = &job->settings->image;
+    tile_scratch *scratch = work->scratch;
     for (size_t rank = 0; rank < scratch->list.entries.count; rank++) {
         const int32_t place = tile_list_place(&scratch->list, rank);
         if (settings->culling && entry_is_hidden(&scratch->tile, &scratch->list.entries.items[place])) {
             continue;
         }
         const uint32_t draw = scratch->list.entries.items[place].draw;
-        const drawable *object = &job->shader.drawables[draw];
+        const drawable *object = &job->drawables[draw];
         if (object->material->alpha == ALPHA_BLEND) {
             continue;
         }
@@ -30,19 +30,19 @@ static void draw_opaque(const painter *brush, bool forward) {
                                   .user = &mask};
         KERNEL(draw_patch)(&scratch->tile, &pass, &job->bins, &scratch->list, place);
         if (forward) {
-            KERNEL(paint_entries)(brush, (size_t)place, (size_t)place + 1, WHOLE_PIXELS);
+            KERNEL(shade_entries)(work, (size_t)place, (size_t)place + 1, WHOLE_PIXELS);
         }
     }
 }
 
-static void paint_drawables(const painter *brush, pixel_kinds kinds) {
-    const tile_entry *entries = brush->scratch->list.entries.items;
-    const size_t count = brush->scratch->list.entries.count;
+static void shade_drawables(const tile_context *work, pixel_kinds kinds) {
+    const tile_entry *entries = work->scratch->list.entries.items;
+    const size_t count = work->scratch->list.entries.count;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && entries[end].draw == entries[first].draw) {
             end++;
         }
-        KERNEL(paint_entries)(brush, first, end, kinds);
+        KERNEL(shade_entries)(work, first, end, kinds);
     }
 }
 
@@ -50,25 +50,29 @@ bool KERNEL(render_tile)(void *job, size_t index, int worker, tsr_error *error) 
     const frame_job *frame = job;
     tile_scratch *scratch = &frame->scratch[worker];
     raster_tile *tile = &scratch->tile;
-    const painter brush = {frame, scratch, worker};
+    const tile_context work = {frame, scratch, worker};
 
-    tile_place(tile, frame->shader.view, frame->samples, index);
+    const pixel_rectangle window = frame->window;
+    const int columns = tiles_across(window.right + 1 - window.left);
+    const int row = window.top / TILE_SIDE + (int)index / columns;
+    tile_place(
+        tile, frame->view, frame->samples,
+        (size_t)(row * tiles_across(frame->view->width) + window.left / TILE_SIDE + (int)index % columns));
     if (!tile_list_fill(&scratch->list, &frame->bins, tile, error)) {
         return false;
     }
-    shader_list_lights(&frame->shader, (vec2){(float)tile->x, (float)tile->y},
-                       (vec2){(float)(tile->x + tile->width), (float)(tile->y + tile->height)},
-                       &scratch->lights);
+    lighting_list(&frame->lighting, (vec2){(float)tile->x, (float)tile->y},
+                  (vec2){(float)(tile->x + tile->width), (float)(tile->y + tile->height)}, &scratch->lights);
     KERNEL(tile_clear)(tile);
-    memset(scratch->canvas, 0,
+    memset(scratch->color_buffer, 0,
            (size_t)(frame->samples->count * frame->channel_count) * TILE_PLANE * sizeof(float));
 
-    const bool forward = frame->shader.scene->image.shading == SHADING_FORWARD;
-    draw_opaque(&brush, forward);
+    const bool forward = frame->settings->image.shading == SHADING_FORWARD;
+    draw_opaque(&work, forward);
     if (!forward || frame->samples->count > 1) {
-        paint_drawables(&brush, forward ? SPLIT_PIXELS : ALL_PIXELS);
+        shade_drawables(&work, forward ? SPLIT_PIXELS : ALL_PIXELS);
     }
-    if (!KERNEL(blend_surfaces)(&brush, error)) {
+    if (!KERNEL(blend_surfaces)(&work, error)) {
         return false;
     }
     KERNEL(resolve_color)(frame, scratch);

@@ -2,6 +2,8 @@
 #ifndef SCENE_AO_SETTINGS_H
 #define SCENE_AO_SETTINGS_H
 
+#include "base/hash.h"
+
 #include <stdbool.h>
 
 typedef enum ao_method { AO_DISC, AO_BUNNELL, AO_TRACED, AO_NONE } ao_method;
@@ -27,14 +29,16 @@ typedef struct ao_accuracy {
     int passes;       // bunnell
 } ao_accuracy;
 
+BEGIN_UNPADDED
 typedef struct ao_settings {
     ao_method method;
     ao_quality quality;
     float distance; // occluders further away are ignored; 0: unlimited
     float direct;   // 0 to 1: how much AO darkens direct diffuse light
-    bool bent_normals, bounce, reflections;
+    bool bent_normals, bounce, reflections, unused;
     ao_discs discs; // bunnell
     ao_accuracy accuracy;
 } ao_settings;
+END_UNPADDED
 
 #endif

@@ -3,10 +3,12 @@
 #define SCENE_CAMERA_H
 
 #include "base/affine.h"
+#include "base/hash.h"
 #include "scene/motion.h"
 
 typedef enum projection { PROJECTION_PERSPECTIVE, PROJECTION_ORTHOGRAPHIC } projection;
 
+BEGIN_UNPADDED
 typedef struct camera {
     const char *name; // may be NULL
     projection projection;
@@ -15,8 +17,10 @@ typedef struct camera {
     float fov;        // perspective: vertical, in degrees
     float height;     // orthographic: of the view, in scene units
     motion motion;
+    uint32_t unused;
     const struct camera *unmoved; // of a model's camera that moves: itself, where its motion begins
 } camera;
+END_UNPADDED
 
 // A direction, in degrees: from +Z towards +X, and up from the horizon.
 typedef struct orbit {

@@ -2,6 +2,7 @@
 #ifndef SCENE_IMAGE_SETTINGS_H
 #define SCENE_IMAGE_SETTINGS_H
 
+#include "base/hash.h"
 #include "base/vector.h"
 
 typedef enum tone_curve { TONE_NEUTRAL, TONE_ACES, TONE_NONE } tone_curve;
@@ -9,18 +10,21 @@ typedef enum shading_order { SHADING_DEFERRED, SHADING_FORWARD } shading_order;
 
 enum { MAX_ANISOTROPY = 16 };
 
+BEGIN_UNPADDED
 typedef struct image_settings {
     int width, height;
-    bool size_given; // by the scene or an override, not by default
     int samples;     // 1, 4, 8 or 16
     vec4 background; // linear RGB with w = 1, or all zero for transparent
     float exposure;  // stops
     tone_curve tonemap;
     int anisotropy; // the most trilinear look-ups for one texture sample
-    bool culling;
     shading_order shading;
     int shadow_atlas; // all shadow maps together have at most this many texels squared
     float point_size; // of points and lines, in pixels
+    bool size_given;  // by the scene or an override, not by default
+    bool culling;
+    bool unused[2];
 } image_settings;
+END_UNPADDED
 
 #endif

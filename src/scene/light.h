@@ -3,11 +3,13 @@
 #define SCENE_LIGHT_H
 
 #include "base/affine.h"
+#include "base/hash.h"
 #include "scene/motion.h"
 
 typedef enum light_type { LIGHT_DIRECTIONAL, LIGHT_POINT, LIGHT_SPOT } light_type;
 typedef enum shadow_method { SHADOWS_MAP, SHADOWS_TRACED, SHADOWS_NONE } shadow_method;
 
+BEGIN_UNPADDED
 typedef struct light {
     const char *name; // may be NULL
     light_type type;
@@ -20,8 +22,10 @@ typedef struct light {
     shadow_method shadows;
     float size; // softens shadows: the source's diameter, in degrees if directional, else in scene units
     motion motion;
+    uint32_t unused;
     const struct light_rig *rig; // NULL if it never changes
 } light;
+END_UNPADDED
 
 // As in glTF, a light's intensity, range and size do not scale.
 static inline light light_moved(affine transform, light source) {
@@ -44,12 +48,16 @@ typedef struct ambient_light {
 } ambient_light;
 
 // Adds to the ambient light.
+BEGIN_UNPADDED
 typedef struct environment_light {
     const struct environment_map *map; // NULL: none
+    uint64_t map_fingerprint;
     float intensity;
     float rotation;  // degrees about +Y
     bool background; // shown behind the scene, in place of the background colour
+    bool unused[7];
 } environment_light;
+END_UNPADDED
 
 static inline bool environment_is_background(const environment_light *environment) {
     return environment->map && environment->background;

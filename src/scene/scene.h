@@ -1,32 +1,34 @@
-// A loaded scene: plain data, with groups, includes and defaults all resolved.
+// A loaded scene: plain data that never changes, with groups, includes and defaults all resolved.
 #ifndef SCENE_SCENE_H
 #define SCENE_SCENE_H
 
 #include "base/affine.h"
+#include "base/hash.h"
 #include "mesh/mesh.h"
-#include "scene/ao_settings.h"
 #include "scene/camera.h"
-#include "scene/image_settings.h"
 #include "scene/light.h"
 #include "scene/material.h"
+#include "scene/settings.h"
 #include "scene/test_settings.h"
 #include "tessera/scene.h"
 
 // One mesh in one place. Instances share meshes and materials.
+BEGIN_UNPADDED
 typedef struct instance {
     const mesh *mesh; // never empty, but for a simulation's stand-in
     const material *material;
-    affine world_from_object;
-    uint32_t object_id; // as in the id layer
-    bool casts_shadows, receives_shadows;
-    uint8_t collider;                       // a collider_kind
     const struct simulation *simulation;    // when not NULL, `mesh` is a stand-in with vertices but no points
     const struct displaced_mesh *displaced; // when not NULL, `mesh` is its shape
     const struct detail_chain *levels;      // simpler stand-ins for `mesh`; may be NULL
     float level_error;                      // how many pixels a stand-in may be off by
+    affine world_from_object;
+    uint32_t object_id; // as in the id layer
     motion motion;
-    bool deforms; // its mesh changes with time
+    bool casts_shadows, receives_shadows;
+    uint8_t collider; // a collider_kind
+    bool deforms;     // its mesh changes with time
 } instance;
+END_UNPADDED
 
 static inline bool instance_moves(const instance *placed) {
     return placed->motion.link || placed->deforms;
@@ -43,16 +45,15 @@ typedef struct scene_object {
 } scene_object;
 
 struct tsr_scene {
-    arena memory;               // models and textures are on the context's shelf instead
+    arena memory;               // it also holds the scene's models and textures in the cache
     uint64_t serial;            // differs between the scenes of one context, so that caches can recognise it
     const tsr_context *context; // the one that loaded it
     const char *path;
-    image_settings image;
+    render_settings settings; // for a render that brings none
     float fps;
     camera camera;
     ambient_light ambient;
     environment_light environment;
-    ao_settings ao;
     test_settings test;
 
     const light *lights;
@@ -65,12 +66,8 @@ struct tsr_scene {
     size_t model_camera_count;
     box bounds; // of all instances, in world space
 
-    const struct animation *animation;    // NULL: nothing is keyed or plays a clip
-    const struct physics *physics;        // NULL: nothing is simulated
-    const struct billboard_cloud *clouds; // only a posed scene has any
-    size_t cloud_count;
-    box moving_bounds;  // when posed: holds the surfaces that move, and is the same for many frames
-    uint64_t pose_hash; // differs between the moments of a scene whose shadow casters differ
+    const struct animation *animation; // NULL: nothing is keyed or plays a clip
+    const struct physics *physics;     // NULL: nothing is simulated
 };
 
 #endif

@@ -3,30 +3,30 @@
 #ifndef SHADE_BRDF_SIMD_H
 #define SHADE_BRDF_SIMD_H
 
-#include "shade/finish.simd.h"
+#include "shade/material_inputs.simd.h"
 
 // What every light at a point has in common.
 typedef struct brdf {
-    wide_vec3 normal, to_eye;
-    wide_vec3 diffuse, head_on; // head_on is the specular reflectance at normal incidence
+    wide_vec3 normal, wo;
+    wide_vec3 diffuse, f0; // f0 is the specular reflectance at normal incidence
     wide_float roughness;
     wide_float alpha_squared;
-    wide_float eye_cosine;
+    wide_float n_dot_v;
 } brdf;
 
-WIDE_INLINE brdf brdf_of(const finish *look, wide_vec3 to_eye) {
+WIDE_INLINE brdf brdf_of(const material_inputs *inputs, wide_vec3 wo) {
     // Below this a highlight from a point-sized light is smaller than any pixel, and flickers.
     const float least_roughness = 0.045F;
-    const wide_float roughness = wide_at_least(look->roughness, least_roughness);
+    const wide_float roughness = wide_at_least(inputs->roughness, least_roughness);
     const wide_float alpha_squared = roughness * roughness * (roughness * roughness);
-    const wide_float eye_cosine = wide_clamp(wide_abs(wide3_dot(look->normal, to_eye)), 1e-4F, 1);
-    return (brdf){.normal = look->normal,
-                  .to_eye = to_eye,
-                  .diffuse = wide3_scale(look->albedo, 1.0F - look->metallic),
-                  .head_on = wide3_lerp(wide3_splat(vec3_splat(0.04F)), look->albedo, look->metallic),
-                  .roughness = look->roughness,
+    const wide_float n_dot_v = wide_clamp(wide_abs(wide3_dot(inputs->normal, wo)), 1e-4F, 1);
+    return (brdf){.normal = inputs->normal,
+                  .wo = wo,
+                  .diffuse = wide3_scale(inputs->albedo, 1.0F - inputs->metallic),
+                  .f0 = wide3_lerp(wide3_splat(vec3_splat(0.04F)), inputs->albedo, inputs->metallic),
+                  .roughness = inputs->roughness,
                   .alpha_squared = alpha_squared,
-                  .eye_cosine = eye_cosine};
+                  .n_dot_v = n_dot_v};
 }
 
 WIDE_INLINE wide_float fifth_power(wide_float value) {
@@ -45,40 +45,39 @@ typedef struct brdf_terms {
 } brdf_terms;
 
 WIDE_INLINE brdf_terms brdf_terms_of(const brdf *model, wide_float diffuse_share) {
-    const wide_float height = wide3_dot(model->normal, model->to_eye);
+    const wide_float height = wide3_dot(model->normal, model->wo);
     const wide_float smoothness = 1.0F - model->alpha_squared;
     const wide_float per_alpha_squared = 2.0F / model->alpha_squared;
-    const wide_float eye_share = model->eye_cosine * per_alpha_squared;
-    const wide_vec3 let_in = wide3_subtract(wide3_splat(vec3_splat(1)), model->head_on);
-    return (brdf_terms){
-        .diffuse = wide3_scale(wide3_multiply(model->diffuse, let_in), diffuse_share),
-        .eye_tangent = wide3_add_scaled(model->to_eye, model->normal, -height),
-        .eye_height = height,
-        .slope = per_alpha_squared *
-                 wide_sqrt(model->alpha_squared + smoothness * model->eye_cosine * model->eye_cosine),
-        .base = eye_share * eye_share * model->alpha_squared,
-        .growth = eye_share * eye_share * smoothness};
+    const wide_float eye_share = model->n_dot_v * per_alpha_squared;
+    const wide_vec3 let_in = wide3_subtract(wide3_splat(vec3_splat(1)), model->f0);
+    return (brdf_terms){.diffuse = wide3_scale(wide3_multiply(model->diffuse, let_in), diffuse_share),
+                        .eye_tangent = wide3_add_scaled(model->wo, model->normal, -height),
+                        .eye_height = height,
+                        .slope = per_alpha_squared * wide_sqrt(model->alpha_squared +
+                                                               smoothness * model->n_dot_v * model->n_dot_v),
+                        .base = eye_share * eye_share * model->alpha_squared,
+                        .growth = eye_share * eye_share * smoothness};
 }
 
 // The two numbers through which a light's direction matters.
 typedef struct brdf_response {
-    wide_float lobe;    // the specular lobe times pi, without Fresnel's term
-    wide_float grazing; // how far that term is from `head_on` towards white
+    wide_float lobe;           // the specular lobe times pi, without Fresnel's term
+    wide_float schlick_weight; // how far that term is from `f0` towards white
 } brdf_response;
 
-// `light_cosine` is not negative.
+// `n_dot_l` is not negative.
 WIDE_INLINE brdf_response brdf_respond(const brdf *model, const brdf_terms *terms, wide_vec3 to_light,
-                                       wide_float light_cosine) {
+                                       wide_float n_dot_l) {
     // The halfway vector is left at its length, which cancels. Its sine comes from its part in the surface,
     // because 1 - cosine^2 has no digits left inside a sharp highlight.
     const wide_vec3 tangent =
-        wide3_subtract(wide3_add(to_light, terms->eye_tangent), wide3_scale(model->normal, light_cosine));
-    const wide_float height = light_cosine + terms->eye_height;
+        wide3_subtract(wide3_add(to_light, terms->eye_tangent), wide3_scale(model->normal, n_dot_l));
+    const wide_float height = n_dot_l + terms->eye_height;
     const wide_float tangent_squared = wide3_dot(tangent, tangent);
     const wide_float length_squared = tangent_squared + height * height;
     const wide_float spread = tangent_squared + model->alpha_squared * (height * height);
     const wide_float masking =
-        terms->slope * light_cosine + wide_sqrt(terms->base + terms->growth * (light_cosine * light_cosine));
+        terms->slope * n_dot_l + wide_sqrt(terms->base + terms->growth * (n_dot_l * n_dot_l));
     return (brdf_response){length_squared * length_squared / wide_at_least(spread * spread * masking, 1e-30F),
                            fifth_power(wide_at_least(1.0F - 0.5F * wide_sqrt(length_squared), 0))};
 }
@@ -86,23 +85,23 @@ WIDE_INLINE brdf_response brdf_respond(const brdf *model, const brdf_terms *term
 // The reflectance times pi and times `arriving`.
 WIDE_INLINE wide_vec3 brdf_reflect(const brdf *model, const brdf_terms *terms, brdf_response response,
                                    wide_float arriving) {
-    const wide_float white = arriving * response.grazing;
+    const wide_float white = arriving * response.schlick_weight;
     const wide_float rest = arriving - white;
     return wide3_add_scaled(wide3_add_scaled(wide3_grey(white * response.lobe), terms->diffuse, rest),
-                            model->head_on, rest * response.lobe);
+                            model->f0, rest * response.lobe);
 }
 
 // The share of uniform light that the specular lobe reflects: Karis's fit (2014) to the split-sum table, with
 // a power in place of its exponential, and with the light that scatters more than once put back.
 WIDE_INLINE wide_vec3 brdf_specular_albedo(const brdf *model) {
     const wide_float gloss = 1.0F - model->roughness;
-    const wide_float edge = fifth_power(1.0F - model->eye_cosine) * (1.0F - model->eye_cosine);
+    const wide_float edge = fifth_power(1.0F - model->n_dot_v) * (1.0F - model->n_dot_v);
     const wide_float rim =
         1.04F * (wide_min(gloss * gloss, edge) * gloss + 0.0425F - 0.0275F * model->roughness);
     const wide_float scale = 1.04F - 0.572F * model->roughness - rim;
     const wide_float bias = wide_at_least(rim + 0.022F * model->roughness - 0.04F, 0);
-    const wide_vec3 once = wide3_add_scaled(wide3_grey(bias), model->head_on, scale);
-    return wide3_add(once, wide3_multiply(once, wide3_scale(model->head_on, 1.0F / (scale + bias) - 1.0F)));
+    const wide_vec3 once = wide3_add_scaled(wide3_grey(bias), model->f0, scale);
+    return wide3_add(once, wide3_multiply(once, wide3_scale(model->f0, 1.0F / (scale + bias) - 1.0F)));
 }
 
 #endif

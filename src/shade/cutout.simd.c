@@ -1,6 +1,6 @@
 #include "shade/cutout.simd.h"
 
-#include "shade/finish.simd.h"
+#include "shade/material_inputs.simd.h"
 
 wide_int KERNEL(cutout_filter)(void *user, const block_fragments *fragments) {
     const cutout *mask = user;
@@ -10,6 +10,6 @@ wide_int KERNEL(cutout_filter)(void *user, const block_fragments *fragments) {
     surface point;
     KERNEL(surface_at_pixels)(&point, mask->object, mask->draw, tile->view, triangle, &centers);
     const wide_mask hole =
-        wide_less(KERNEL(finish_opacity)(&point, mask->anisotropy), wide_splat(mask->cutoff));
+        wide_less(KERNEL(material_opacity)(&point, mask->anisotropy), wide_splat(mask->cutoff));
     return wide_int_select(hole, wide_int_splat(0), fragments->coverage);
 }

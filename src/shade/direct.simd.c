@@ -10,7 +10,7 @@
 enum { LIGHTS_A_GROUP = 32 };
 
 typedef struct incidence {
-    const shader_light *lamp;
+    const prepared_light *lamp;
     wide_vec3 to_light;
     wide_float cosine;   // with the normal; not negative
     wide_float arriving; // the share of the light's strength, that cosine included
@@ -18,7 +18,7 @@ typedef struct incidence {
 } incidence;
 
 // As in KHR_lights_punctual, before shadows. False if no lane is lit.
-WIDE_INLINE bool find_incidence(const shader_light *lamp, wide_vec3 position, wide_vec3 normal,
+WIDE_INLINE bool find_incidence(const prepared_light *lamp, wide_vec3 position, wide_vec3 normal,
                                 incidence *ray) {
     const light *source = lamp->source;
     ray->lamp = lamp;
@@ -52,29 +52,30 @@ WIDE_INLINE bool find_incidence(const shader_light *lamp, wide_vec3 position, wi
     return wide_any(wide_is_positive(in_cone));
 }
 
-static wide_float visibility(const shader *frame, const surface *point, const finish *look,
-                             const incidence *ray) {
+static wide_float visibility(const frame_lighting *lighting, const surface *point,
+                             const material_inputs *inputs, const incidence *ray) {
     const wide_mask lit = wide_is_positive(ray->arriving);
     const bool casts_shadows = ray->lamp->source->shadows != SHADOWS_NONE;
     wide_float share = wide_keep(lit, wide_splat(1));
     if (casts_shadows && point->object->source->receives_shadows && !point->object->is_sprite) {
-        share = KERNEL(shadow_receive)(frame, ray->lamp, point, &ray->to_light, lit);
+        share = KERNEL(shadow_receive)(lighting, ray->lamp, point, &ray->to_light, lit);
     }
-    if (look->self_shadows == SELF_SHADOWS_ALWAYS ||
-        (look->self_shadows == SELF_SHADOWS_AS_LIGHT && casts_shadows)) {
-        share *= KERNEL(relief_light)(&look->relief, &ray->to_light, wide_is_positive(share));
+    if (inputs->self_shadows == SELF_SHADOWS_ALWAYS ||
+        (inputs->self_shadows == SELF_SHADOWS_AS_LIGHT && casts_shadows)) {
+        share *= KERNEL(relief_light)(&inputs->relief, &ray->to_light, wide_is_positive(share));
     }
     return share;
 }
 
-WIDE_INLINE void cast_shadows(const shader *frame, const surface *point, const finish *look, incidence *ray) {
-    if (ray->lamp->source->shadows != SHADOWS_NONE || look->self_shadows == SELF_SHADOWS_ALWAYS) {
-        ray->arriving *= visibility(frame, point, look, ray);
+WIDE_INLINE void cast_shadows(const frame_lighting *lighting, const surface *point,
+                              const material_inputs *inputs, incidence *ray) {
+    if (ray->lamp->source->shadows != SHADOWS_NONE || inputs->self_shadows == SELF_SHADOWS_ALWAYS) {
+        ray->arriving *= visibility(lighting, point, inputs, ray);
     }
 }
 
-wide_vec3 KERNEL(light_directly)(const shader *frame, const light_list *list, const surface *point,
-                                 const finish *look, const brdf *model, wide_float diffuse_share) {
+wide_vec3 KERNEL(light_directly)(const frame_lighting *lighting, const light_list *list, const surface *point,
+                                 const material_inputs *inputs, const brdf *model, wide_float diffuse_share) {
     const brdf_terms terms = brdf_terms_of(model, diffuse_share);
     wide_vec3 radiance = wide3_grey(wide_splat(0));
     for (size_t next = 0; next < list->count;) {
@@ -82,7 +83,7 @@ wide_vec3 KERNEL(light_directly)(const shader *frame, const light_list *list, co
         incidence *end = group;
         for (; next < list->count && end < group + LIGHTS_A_GROUP; next++) {
             if (find_incidence(list->lights[next], point->position, model->normal, end)) {
-                cast_shadows(frame, point, look, end++);
+                cast_shadows(lighting, point, inputs, end++);
             }
         }
         for (incidence *ray = group; ray < end; ray++) {
@@ -96,15 +97,15 @@ wide_vec3 KERNEL(light_directly)(const shader *frame, const light_list *list, co
     return radiance;
 }
 
-direct_brightness KERNEL(direct_brightness_at)(const shader *frame, const light_list *list,
-                                               const surface *point, const finish *look) {
+direct_brightness KERNEL(direct_brightness_at)(const frame_lighting *lighting, const light_list *list,
+                                               const surface *point, const material_inputs *inputs) {
     direct_brightness total = {wide_splat(0), wide_splat(0)};
     for (size_t i = 0; i < list->count; i++) {
         incidence ray;
-        if (find_incidence(list->lights[i], point->position, look->normal, &ray)) {
+        if (find_incidence(list->lights[i], point->position, inputs->normal, &ray)) {
             const wide_float strength = luminance(wide3_splat(ray.lamp->strength));
             total.unshadowed += strength * ray.arriving;
-            cast_shadows(frame, point, look, &ray);
+            cast_shadows(lighting, point, inputs, &ray);
             total.arriving += strength * ray.arriving;
         }
     }

@@ -3,19 +3,19 @@
 #define SHADE_DIRECT_SIMD_H
 
 #include "shade/brdf.simd.h"
-#include "shade/shader.h"
+#include "shade/lighting.h"
 
 // The radiance towards the eye. `diffuse_share` scales its diffuse part.
-wide_vec3 KERNEL(light_directly)(const shader *frame, const light_list *list, const surface *point,
-                                 const finish *look, const brdf *model, wide_float diffuse_share);
+wide_vec3 KERNEL(light_directly)(const frame_lighting *lighting, const light_list *list, const surface *point,
+                                 const material_inputs *inputs, const brdf *model, wide_float diffuse_share);
 
 // For a surface that only shows shadows: the light that arrives, and that would without them.
 typedef struct direct_brightness {
     wide_float arriving, unshadowed;
 } direct_brightness;
 
-direct_brightness KERNEL(direct_brightness_at)(const shader *frame, const light_list *list,
-                                               const surface *point, const finish *look);
+direct_brightness KERNEL(direct_brightness_at)(const frame_lighting *lighting, const light_list *list,
+                                               const surface *point, const material_inputs *inputs);
 
 WIDE_INLINE wide_float luminance(wide_vec3 color) {
     return wide3_dot(color, wide3_splat((vec3){0.2126F, 0.7152F, 0.0722F}));

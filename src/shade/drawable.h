@@ -2,7 +2,7 @@
 #ifndef SHADE_DRAWABLE_H
 #define SHADE_DRAWABLE_H
 
-#include "scene/scene.h"
+#include "world/world.h"
 
 typedef struct drawable {
     const instance *source;

@@ -1,6 +1,5 @@
 #include "shade/environment.h"
 
-#include "base/hash.h"
 #include "image/image.h"
 #include "image/srgb.h"
 #include "shade/environment_filter.h"
@@ -172,8 +171,8 @@ static bool resample(build *job, tsr_error *error) {
     return true;
 }
 
-const environment_map *environment_from_panorama(const tsr_context *context, arena *memory,
-                                                 panorama background, tsr_error *error) {
+environment_map *environment_from_panorama(const tsr_context *context, arena *memory, panorama background,
+                                           tsr_error *error) {
     const detail *sizes = background.height <= SKY_COARSE_ROWS ? &coarse_detail : &fine_detail;
     build job = {.context = context,
                  .map = ARENA_NEW(memory, environment_map, 1, error),
@@ -220,8 +219,8 @@ static bool convert_row(void *data, size_t y, int worker, tsr_error *error) {
     return true;
 }
 
-const environment_map *environment_create(const tsr_context *context, arena *memory, const tsr_image *image,
-                                          tsr_error *error) {
+environment_map *environment_create(const tsr_context *context, arena *memory, const tsr_image *image,
+                                    tsr_error *error) {
     conversion job = {.image = image};
     for (int value = 0; value <= UINT8_MAX; value++) {
         job.linear_from_byte[value] = linear_from_srgb((float)value / UINT8_MAX);
@@ -229,9 +228,4 @@ const environment_map *environment_create(const tsr_context *context, arena *mem
     const bool converted = panorama_allocate(&job.sky, memory, image->width, image->height, error) &&
                            pool_try(context->workers, (size_t)image->height, convert_row, &job, error);
     return converted ? environment_from_panorama(context, memory, job.sky, error) : NULL;
-}
-
-uint64_t environment_hash(const environment_map *map) {
-    const panorama *sky = &map->background;
-    return hash_bytes((uint64_t)sky->width, sky->pixels, (size_t)sky->width * sky->height * sizeof(vec3));
 }

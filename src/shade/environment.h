@@ -29,13 +29,10 @@ typedef struct environment_map {
 } environment_map;
 
 // Integer images are sRGB and float images linear.
-const environment_map *environment_create(const tsr_context *context, arena *memory, const tsr_image *image,
-                                          tsr_error *error);
+environment_map *environment_create(const tsr_context *context, arena *memory, const tsr_image *image,
+                                    tsr_error *error);
 
 // Neutral soft boxes over a gradient, with a mean radiance of 1.
-const environment_map *environment_create_studio(const tsr_context *context, arena *memory, tsr_error *error);
-
-// Equal for maps that give the same light.
-uint64_t environment_hash(const environment_map *map);
+environment_map *environment_create_studio(const tsr_context *context, arena *memory, tsr_error *error);
 
 #endif

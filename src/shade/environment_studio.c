@@ -85,8 +85,7 @@ static void draw_studio(const panorama *sky) {
     }
 }
 
-const environment_map *environment_create_studio(const tsr_context *context, arena *memory,
-                                                 tsr_error *error) {
+environment_map *environment_create_studio(const tsr_context *context, arena *memory, tsr_error *error) {
     panorama sky;
     if (!panorama_allocate(&sky, memory, COLUMNS, SKY_COARSE_ROWS, error)) {
         return NULL;

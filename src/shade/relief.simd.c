@@ -155,7 +155,7 @@ void KERNEL(relief_find)(relief *field, const surface *point, wide_int level, wi
     if (mode == RELIEF_NONE || mode == RELIEF_DISPLACE) {
         return;
     }
-    const wide_vec2 ascent = uv_across_relief(field, point->to_eye);
+    const wide_vec2 ascent = uv_across_relief(field, point->wo);
     const wide_vec2 uv_descent = {-ascent.x, -ascent.y};
     const wide_vec2 descent = in_texels(field, uv_descent);
     field->depth =

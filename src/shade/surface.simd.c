@@ -88,8 +88,7 @@ void KERNEL(surface_at_pixels)(surface *point, const drawable *object, const ras
     const view_row z = row_of(&draw->view_from_object, 2);
     const view_row w = perspective ? z : (view_row){.offset = 1};
     const wide_vec2 pixel = {place->x - eye->center.x, place->y - eye->center.y};
-    point->to_eye =
-        perspective ? wide3_negate(view_rays(eye, pixel)) : wide3_splat(vec3_scale(eye->forward, -1));
+    point->wo = perspective ? wide3_negate(view_rays(eye, pixel)) : wide3_splat(vec3_scale(eye->forward, -1));
     fetch_triangles(point, object, triangle);
 
     // Both distances are 0 at the weights sought, which Cramer's rule gives. The rasterizer snaps corners, so
@@ -134,7 +133,7 @@ void KERNEL(surface_complete)(surface *point, bool with_face_normal) {
     point->position = wide3_transform_point(&object->world_from_object, point->in_object);
     if (with_face_normal || !shape->normals) {
         const wide_vec3 across = wide3_transform_direction(&object->world_from_normal, across_face(point));
-        point->face_normal = wide3_normalize_or(wide3_negate_where(point->back, across), point->to_eye);
+        point->face_normal = wide3_normalize_or(wide3_negate_where(point->back, across), point->wo);
     }
     if (!shape->normals) {
         point->normal = point->face_normal;
@@ -154,7 +153,7 @@ void KERNEL(surface_complete)(surface *point, bool with_face_normal) {
         given = wide3_negate_where(point->flipped, given);
     }
     point->normal =
-        wide3_normalize_or(wide3_transform_direction(&object->world_from_normal, given), point->to_eye);
+        wide3_normalize_or(wide3_transform_direction(&object->world_from_normal, given), point->wo);
 }
 
 void KERNEL(surface_at_weights)(surface *point, const drawable *object, wide_int triangle,
@@ -167,11 +166,11 @@ void KERNEL(surface_at_weights)(surface *point, const drawable *object, wide_int
     point->weights = (varying2){.dx.x = pixel_size / second, .dy.y = pixel_size / third};
     put_point(point, *weights);
     point->back = back;
-    point->to_eye = wide3_splat((vec3){0, 1, 0});
+    point->wo = wide3_splat((vec3){0, 1, 0});
     point->depth = point->pixel_size = pixel_size;
     point->seed = wide_int_splat(0);
     KERNEL(surface_complete)(point, true);
-    point->to_eye = point->normal;
+    point->wo = point->normal;
 }
 
 void KERNEL(surface_on_own_mesh)(surface *moved, const surface *point, const drawable *own) {

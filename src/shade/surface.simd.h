@@ -21,7 +21,7 @@ typedef struct surface {
 
     varying2 weights; // barycentric, of the second and third corners
     wide_mask back;   // the triangle is seen from behind
-    wide_vec3 to_eye;
+    wide_vec3 wo;
     wide_float depth;      // along the view's axis
     wide_float pixel_size; // at that depth
     wide_int seed;         // differs from pixel to pixel

@@ -11,9 +11,9 @@
 #define TSR_VERSION "0.1.0"
 
 // Rises when a release changes the pixels of any existing scene. Every PNG records it.
-#define TSR_PIXEL_REVISION 1
+#define TSR_PIXEL_REVISION 2
 
-enum { TSR_MAX_THREADS = 1024 };
+enum { TSR_MAX_THREADS = 1024, TSR_DEFAULT_CACHE_BYTES = 256 << 20 };
 
 // One line that names the file, the place and the cause.
 typedef struct tsr_error {
@@ -30,7 +30,8 @@ typedef struct tsr_context_options {
     void (*on_warning)(void *user, const char *message);
     void (*on_progress)(void *user, const char *stage, size_t done, size_t total);
     void *user;
-    uint64_t reserved[16];
+    uint64_t cache_bytes; // the budget of the cache in memory; 0: TSR_DEFAULT_CACHE_BYTES
+    uint64_t reserved[15];
 } tsr_context_options;
 
 // One thread at a time may use a context; separate contexts are independent.
@@ -46,6 +47,11 @@ TSR_API void tsr_context_free(tsr_context *context);
 
 TSR_API int tsr_context_threads(const tsr_context *context);
 TSR_API const char *tsr_context_isa(const tsr_context *context);
+
+// The context caches models, textures, trees, shadow maps, AO and simulations, and drops the least recently
+// used when they pass its budget. What a scene is using, or the last load or render used, always stays.
+// This drops whatever no scene is using, until at most `bytes` are left. Returns the bytes that are left.
+TSR_API uint64_t tsr_context_trim(tsr_context *context, uint64_t bytes);
 
 // Whether the file is a model or an image that one of the context's scenes has named. Ask before replacing
 // it. Any thread may call this at any time.

@@ -15,13 +15,29 @@ typedef enum tsr_layer {
     TSR_LAYER_COUNT
 } tsr_layer;
 
+// A viewpoint, in place of the scene's. Begin with tsr_default_camera() and edit.
+typedef struct tsr_camera {
+    double position[3], target[3], up[3];
+    double fov;    // vertical, in degrees; 0 for an orthographic camera
+    double height; // of an orthographic camera's view, in scene units
+    uint64_t reserved[53];
+} tsr_camera;
+
+// In pixels, from the top left.
+typedef struct tsr_rectangle {
+    int x, y, width, height;
+} tsr_rectangle;
+
 // Begin with tsr_default_render_options() and edit.
 typedef struct tsr_render_options {
     double time;                 // seconds
     unsigned layers;             // bit (1 << layer) for each layer wanted beside the colour
     tsr_channel_type color_type; // TSR_UINT8: tone-mapped sRGB. TSR_FLOAT: linear, after exposure
     tsr_channel_type layer_type; // TSR_UINT8: a viewable mapping. TSR_FLOAT: the values above
-    uint64_t reserved[16];
+    const tsr_camera *camera;    // NULL: the scene's
+    int width, height;           // 0: the scene's
+    tsr_rectangle crop; // the part to render, with the pixels that it has in the whole; all 0: the whole
+    uint64_t reserved[12];
 } tsr_render_options;
 
 typedef struct tsr_frame_stats {
@@ -34,6 +50,9 @@ typedef struct tsr_frame_stats {
 } tsr_frame_stats;
 
 typedef struct tsr_frame tsr_frame;
+
+// At (0, 0, 1), looking at the origin with +Y up and a field of view of 40 degrees.
+TSR_API tsr_camera tsr_default_camera(void);
 
 TSR_API tsr_render_options tsr_default_render_options(void);
 

@@ -11,11 +11,6 @@
 
 // Comparing two images
 
-// In pixels, from the top left.
-typedef struct tsr_rectangle {
-    int x, y, width, height;
-} tsr_rectangle;
-
 // Begin with tsr_default_tolerance(), which sets no limit and so asks for equal pixels, and edit. A negative
 // limit is not set. Every limit that is set must hold; if max_flip is the only one, it alone decides.
 typedef struct tsr_tolerance {

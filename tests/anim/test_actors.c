@@ -82,7 +82,11 @@ static const char *scene_with(fixture *test, const char *keys) {
     return fixture_format(test, "lights: []\nimage: {fps: 1}\nobjects: [{mesh: model.gltf, %s}]", keys);
 }
 
-static const tsr_scene *posed_with(fixture *test, const char *keys, double time) {
+static const tsr_scene *loaded_with(fixture *test, const char *keys) {
+    return fixture_keep_scene(test, scene_with(test, keys));
+}
+
+static const world *posed_with(fixture *test, const char *keys, double time) {
     return fixture_pose(test, scene_with(test, keys), time);
 }
 
@@ -92,10 +96,10 @@ static vec3 root_at(fixture *test, const char *keys, double time) {
 }
 
 static affine node_at_time(fixture *test, const char *keys, double time, int wanted) {
-    const tsr_scene *posed = posed_with(test, keys, time);
-    const actor *player = &posed->animation->actors[0];
+    const tsr_scene *scene = loaded_with(test, keys);
+    const actor *player = &scene->animation->actors[0];
     affine nodes[4];
-    assert_ok(actor_animate(posed, player, time, nodes, &test->error), test->error);
+    assert_ok(actor_animate(scene, player, time, nodes, &test->error), test->error);
     const char *name = (const char *[]){"root", "middle", "tip"}[wanted];
     uint32_t index = 0;
     while (strcmp(player->bones->nodes[index].name, name) != 0) {
@@ -117,7 +121,7 @@ static void channels_follow_the_three_interpolations(void **state) {
 static void a_clip_is_chosen_sped_offset_and_looped(void **state) {
     fixture *test = with_tube(state);
     assert_near(root_at(test, "clip: none", 0.25).x, 0, 1e-6);
-    assert_null(posed_with(test, "clip: none", 0)->animation);
+    assert_null(loaded_with(test, "clip: none")->animation);
     assert_near(root_at(test, "clip: 1", 0.75).x, 1, 1e-6);
     assert_near(root_at(test, "clip: walk", 7.25).x, 0.5, 1e-6);
     assert_near(root_at(test, "clip: {loop: false}", 7.25).x, 2, 1e-6);
@@ -154,14 +158,14 @@ static void morph_weights_come_from_clips_or_the_scene(void **state) {
     assert_vec3_near(posed_vertex(posed_with(test, "clip: swell", 0.5), 0), VEC3(1.25F, 0, 0), 1e-6);
     assert_vec3_near(posed_vertex(posed_with(test, "clip: swell, morphs: {wide: 2}", 0.5), 0), VEC3(3, 0, 0),
                      1e-6);
-    const tsr_scene *posed = posed_with(
+    const world *posed = posed_with(
         test, "clip: none, morphs: {0: {keys: [[0, 0], [2, 1]]}}, joints: {root: {rotate: [0, 0, 90]}}", 1);
     assert_vec3_near(posed_vertex(posed, 0), VEC3(0, 1.5F, 0), 1e-6);
     assert_vec3_near(posed->instances[0].mesh->bounds.low, VEC3(-2, -1.5F, -1.5F), 1e-5);
 }
 
 // By the divergence theorem, with a field that has no flux through the tube's level ends.
-static float volume_of(const tsr_scene *posed) {
+static float volume_of(const world *posed) {
     const mesh *shape = posed->instances[0].mesh;
     float volume = 0;
     for (const uint32_t *at = shape->indices; at < shape->indices + 3 * (size_t)shape->primitive_count;
@@ -182,7 +186,7 @@ static void dual_quaternions_keep_the_volume_that_linear_blending_loses(void **s
     const char *twist = "clip: none, joints: {middle: {rotate: [0, 120, 0]}, root: {rotate: [0, 170, 0], "
                         "scale: 2, translate: [3, 0, 0]}}";
     assert_near(volume_of(posed_with(test, twist, 0)) / whole, 8 * 0.5, 0.04);
-    const tsr_scene *kept = posed_with(test, fixture_format(test, "%s, skinning: dual_quaternion", twist), 0);
+    const world *kept = posed_with(test, fixture_format(test, "%s, skinning: dual_quaternion", twist), 0);
     assert_near(volume_of(kept) / whole, 8, 0.04);
     const vec3 outward = {(float)cos_degrees(230), 0, -(float)sin_degrees(230)};
     const vec3 halfway = vec3_add_scaled(VEC3(3, 2, 0), outward, 2);
@@ -324,10 +328,10 @@ static void a_models_parts_lights_and_cameras_ride_on_their_nodes(void **state) 
                    "{'KHR_lights_punctual': {'lights': [{'type': 'spot'}]}}, "
                    "'animations': [{'samplers': [{'input': 8, 'output': 10}], 'channels': [{'sampler': 0, "
                    "'target': {'node': 0, 'path': 'translation'}}]}]");
-    const tsr_scene *posed = fixture_pose(test,
-                                          "camera: {from_model: 0}\nobjects: [{mesh: model.gltf, rotate: "
-                                          "{keys: [[0, [0, 0, 0]], [1, [0, 90, 0]]]}}]",
-                                          1);
+    const world *posed = fixture_pose(test,
+                                      "camera: {from_model: 0}\nobjects: [{mesh: model.gltf, rotate: "
+                                      "{keys: [[0, [0, 0, 0]], [1, [0, 90, 0]]]}}]",
+                                      1);
     assert_vec3_near(posed->instances[0].world_from_object.origin, VEC3(2, 0, -1), 1e-6);
     assert_vec3_near(posed->lights[0].position, VEC3(2, 0, -1), 1e-6);
     assert_vec3_near(posed->camera.position, VEC3(2, 0, -1), 1e-6);
@@ -360,7 +364,7 @@ static void broken_rigs_are_refused(void **state) {
 
 static void the_summary_lists_clips_joints_and_morph_targets(void **state) {
     fixture *test = with_tube(state);
-    const tsr_scene *scene = posed_with(test, "", 0);
+    const tsr_scene *scene = loaded_with(test, "");
     const tsr_object_summary object = tsr_scene_object(scene, 0);
     assert_true(object.clips == 5 && object.nodes == 4 && object.morph_targets == 1);
     assert_string_equal(tsr_scene_clip(scene, 0, 3).name, "bend");

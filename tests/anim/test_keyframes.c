@@ -1,5 +1,6 @@
 #include "anim/pose.h"
 #include "support/posing.h"
+#include "world/fingerprint.h"
 
 static vec3 moved_point(fixture *test, const char *keys, double time, vec3 point) {
     const char *yaml = fixture_format(test, "objects: [{shape: box, %s}]", keys);
@@ -51,17 +52,17 @@ static void scale_shear_and_rotation_act_about_the_pivot_in_that_order(void **st
 }
 
 static void children_copies_and_lights_follow_keyed_parents(void **state) {
-    const tsr_scene *posed = fixture_pose(*state,
-                                          "lights: []\n"
-                                          "objects:\n"
-                                          "  - rotate: {keys: [[0, [0, 0, 0]], [4, [0, 360, 0]]]}\n"
-                                          "    instances: [{}, {translate: [0, 10, 0]}]\n"
-                                          "    children:\n"
-                                          "      - {shape: box, translate: {keys: [[0, [0, 0, 0]], [1, [2, "
-                                          "0, 0]]]}, repeat: {count: 2, step: [1, 0, 0]}}\n"
-                                          "      - {shape: box, translate: [5, 0, 0], lights: [{type: spot, "
-                                          "position: [0, 1, 0], direction: [1, 0, 0]}]}\n",
-                                          1);
+    const world *posed = fixture_pose(*state,
+                                      "lights: []\n"
+                                      "objects:\n"
+                                      "  - rotate: {keys: [[0, [0, 0, 0]], [4, [0, 360, 0]]]}\n"
+                                      "    instances: [{}, {translate: [0, 10, 0]}]\n"
+                                      "    children:\n"
+                                      "      - {shape: box, translate: {keys: [[0, [0, 0, 0]], [1, [2, "
+                                      "0, 0]]]}, repeat: {count: 2, step: [1, 0, 0]}}\n"
+                                      "      - {shape: box, translate: [5, 0, 0], lights: [{type: spot, "
+                                      "position: [0, 1, 0], direction: [1, 0, 0]}]}\n",
+                                      1);
     const vec3 places[] = {{0, 0, -2}, {0, 0, -3}, {0, 0, -5}, {0, 10, -2}, {0, 10, -3}, {0, 10, -5}};
     assert_int_equal(posed->instance_count, COUNT_OF(places));
     for (size_t i = 0; i < COUNT_OF(places); i++) {
@@ -73,7 +74,7 @@ static void children_copies_and_lights_follow_keyed_parents(void **state) {
 }
 
 static void the_camera_lights_and_materials_take_keys(void **state) {
-    const tsr_scene *posed =
+    const world *posed =
         fixture_pose(*state,
                      "camera: {position: {keys: [[0, [0, 0, 4]], [2, [6, 0, 4]]]}, target: [0, 0, 0], fov: "
                      "{keys: [[0, 20], [2, 40]]}}\n"
@@ -98,18 +99,19 @@ static void the_camera_lights_and_materials_take_keys(void **state) {
 }
 
 static void a_turntable_circles_the_target(void **state) {
-    const tsr_scene *posed = fixture_pose(
-        *state, "camera: {position: [1, 3, 4], target: [1, 0, 0], turntable: 8}\nobjects: [{shape: box}]", 2);
+    const char *yaml =
+        "camera: {position: [1, 3, 4], target: [1, 0, 0], turntable: 8}\nobjects: [{shape: box}]";
+    const world *posed = fixture_pose(*state, yaml, 2);
     assert_vec3_near(posed->camera.position, VEC3(5, 3, 0), 1e-5);
     assert_vec3_near(posed->camera.up, VEC3(-0.6F, 0.8F, 0), 1e-6);
-    assert_near(tsr_scene_turntable_seconds(posed), 8, 0);
+    assert_near(tsr_scene_turntable_seconds(fixture_keep_scene(*state, yaml)), 8, 0);
 }
 
 // How near the first instance comes to the edge of a square picture, where 1 is on it.
 static float furthest_corner(fixture *test, const char *yaml, double seconds) {
     float furthest = 0;
     for (int step = 0; step <= 16; step++) {
-        const tsr_scene *posed =
+        const world *posed =
             fixture_pose(test, fixture_format(test, "image: {width: 64, height: 64}\nlights: []\n%s", yaml),
                          seconds * step / 16);
         const camera *view = &posed->camera;
@@ -152,15 +154,16 @@ static uint64_t hash_at(fixture *test, const tsr_scene *scene, double time) {
 static void a_frame_is_the_same_alone_as_after_others(void **state) {
     fixture *test = *state;
     const char *yaml = "image: {width: 32, height: 24, samples: 1}\nao: {quality: draft}\n"
-                       "camera: {position: [0, 3, 4], target: [0, 0, 0]}\n"
+                       "camera: {position: {keys: [[0, [0, 30, 60]], [1, [0, 3, 4]]]}, target: [0, 0, 0]}\n"
                        "lights: [{type: spot, position: {keys: [[3, [1, 4, 0]], [4, [-1, 4, 0]]]}}]\n"
                        "objects:\n"
                        "  - {shape: plane, size: 6}\n"
                        "  - {shape: box, size: [0.1, 2, 0.1], instances: [{translate: [-2, 1, -2]}, "
                        "{translate: [2, 1, 2]}]}\n"
+                       "  - {shape: sphere, segments: 64, radius: 0.6, translate: [-1, 1, 1], lod: 1}\n"
                        "  - shape: box\n"
                        "    translate: [0, 1, 0]\n"
-                       "    rotate: {keys: [[0, [0, 0, 0]], [1, [0, 45, 0]]]}\n"
+                       "    rotate: {keys: [[1, [0, 0, 0]], [2, [0, 45, 0]]]}\n"
                        "    material: {alpha: mask, opacity: {keys: [[1, 1], [2, 0], [3, 1]]}}\n";
     uint64_t in_sequence[5];
     tsr_scene *scene = fixture_scene(test, yaml);
@@ -177,14 +180,23 @@ static void a_frame_is_the_same_alone_as_after_others(void **state) {
     }
 }
 
+static uint64_t casters_at(fixture *test, const char *yaml, double time) {
+    uint64_t hash;
+    assert_ok(world_fingerprint(test->context, fixture_pose(test, yaml, time), FINGERPRINT_CASTERS, &hash,
+                                &test->error),
+              test->error);
+    return hash;
+}
+
 static void shadow_maps_are_kept_while_no_caster_moves(void **state) {
     fixture *test = *state;
     const char *yaml = "camera: {turntable: 4}\nobjects: [{shape: box, translate: {keys: [[0, [0, 0, 0]], "
                        "[1, [1, 0, 0]]]}}]";
-    assert_int_equal(fixture_pose(test, yaml, 1)->pose_hash, fixture_pose(test, yaml, 2)->pose_hash);
-    assert_int_not_equal(fixture_pose(test, yaml, 1)->pose_hash, fixture_pose(test, yaml, 0.5)->pose_hash);
+    assert_int_equal(casters_at(test, yaml, 1), casters_at(test, yaml, 2));
+    assert_int_not_equal(casters_at(test, yaml, 1), casters_at(test, yaml, 0.5));
     tsr_scene *still = fixture_scene(test, "objects: [{shape: box}]");
-    assert_ptr_equal(scene_pose(test->context, &test->memory, still, 1, &test->error), still);
+    assert_ptr_equal(scene_pose(test->context, &test->memory, still, 1, &test->error)->instances,
+                     still->instances);
     tsr_scene_free(still);
 }
 

@@ -25,8 +25,9 @@ static inline stage *stage_create(fixture *test, ao_method method) {
     set->scene.path = "stage";
     set->scene.instances = set->instances;
     set->scene.bounds = box_empty();
-    set->scene.ao = (ao_settings){.method = method, .quality = method == AO_TRACED ? AO_ULTRA : AO_HIGH};
-    set->scene.ao.accuracy = (ao_accuracy){.disc_count = 12000, .passes = 1};
+    set->scene.settings.ao =
+        (ao_settings){.method = method, .quality = method == AO_TRACED ? AO_ULTRA : AO_HIGH};
+    set->scene.settings.ao.accuracy = (ao_accuracy){.disc_count = 12000, .passes = 1};
     set->footprint = 0.005F;
     return set;
 }
@@ -93,8 +94,7 @@ static inline void stage_try_triangle(const instance *placed, uint32_t triangle,
         query->back[lane] = (facing < 0) != (affine_determinant(placed->world_from_object) < 0);
         for (int axis = 0; axis < 3; axis++) {
             query->position[axis][lane] = vec3_component(vec3_add_scaled(point, side, -height), axis);
-            query->normal[axis][lane] = query->to_eye[axis][lane] = query->mirror[axis][lane] =
-                vec3_component(side, axis);
+            query->normal[axis][lane] = query->wo[axis][lane] = vec3_component(side, axis);
         }
     }
 }
@@ -113,28 +113,33 @@ static inline ao_query stage_query(const stage *set, uint32_t instance_index, co
         assert_true(nearest < FLT_MAX);
         query.footprint[lane] = set->footprint;
         query.seed[lane] = 1;
-        query.roughness[lane] = 0.5F;
     }
     return query;
 }
 
+// Of the scene as it now stands.
+static inline const world *stage_world(stage *set) {
+    set->scene.serial = ++set->test->context->scenes_loaded;
+    const world *still = world_at_rest(&set->test->memory, &set->scene, &set->test->error);
+    assert_ok(still, set->test->error);
+    return still;
+}
+
 // One frame of one query.
-static inline ao_answer stage_answer(stage *set, const ao_query *query, const ao_lighting *lighting,
-                                     ao_cost *cost) {
+static inline ao_answer stage_answer(stage *set, const ao_query *query) {
     fixture *test = set->test;
-    ao_solver *solver = ao_prepare(test->context, &set->scene, &test->error);
+    ao_solver *solver = ao_prepare(test->context, stage_world(set), set->scene.settings.ao, &test->error);
     assert_ok(solver, test->error);
-    assert_ok(!lighting || ao_set_lighting(test->context, solver, lighting, &test->error), test->error);
     ao_answer answer = {0};
     KERNEL_FOR(test->context->isa, ao_look_up)(solver, 0, query, &answer);
-    ao_cost unwanted;
-    assert_ok(ao_finish(test->context, solver, cost ? cost : &unwanted, &test->error), test->error);
+    ao_cost cost = {0};
+    assert_ok(ao_finish(test->context, solver, &cost, &test->error), test->error);
     return answer;
 }
 
 static inline float stage_open(stage *set, uint32_t instance_index, vec3 point, vec3 side) {
     const ao_query query = stage_query(set, instance_index, &point, 1, side);
-    return stage_answer(set, &query, NULL, NULL).open[0];
+    return stage_answer(set, &query).open[0];
 }
 
 #endif

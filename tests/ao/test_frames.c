@@ -81,10 +81,23 @@ static void a_white_metal_shows_what_it_faces(void **state) {
 
 static ao_solver *solver_for(fixture *test, const char *override) {
     tsr_scene *scene = fixture_scene_with(test, YARD, override);
-    ao_solver *solver = ao_prepare(test->context, scene, &test->error);
+    arena memory = {0};
+    const world *still = world_at_rest(&memory, scene, &test->error);
+    ao_solver *solver = still ? ao_prepare(test->context, still, scene->settings.ao, &test->error) : NULL;
     assert_ok(solver, test->error);
+    arena_free(&memory);
     tsr_scene_free(scene);
     return solver;
+}
+
+static const bvh_node *ring_tree_for(fixture *test, const char *override) {
+    tsr_scene *scene = fixture_scene_with(test, YARD, override);
+    const world *still = world_at_rest(&test->memory, scene, &test->error);
+    const world_bvh *tree =
+        still ? world_bvh_prepare(test->context, still, RAYS_SEE_ALL, &test->error) : NULL;
+    assert_ok(tree, test->error);
+    tsr_scene_free(scene);
+    return tree->instances[1].triangles->nodes;
 }
 
 static void count_entry(void *count, store_entry *entry) {
@@ -101,7 +114,7 @@ static size_t entries_kept_for(fixture *test, const char *override) {
 static void another_camera_keeps_the_receivers_and_changes_no_pixel(void **state) {
     const char *moved = "camera.position=[-2,1,2]";
     const uint64_t fresh = frame_hash(fixture_render(*state, YARD, moved));
-    ao_forget(((fixture *)*state)->context);
+    tsr_context_trim(((fixture *)*state)->context, 0);
     fixture_render(*state, YARD, "ao.direct=0");
     const size_t count = entries_kept_for(*state, NULL);
     assert_true(count > 0);
@@ -113,10 +126,9 @@ static void what_moves_is_followed_and_keeps_its_tree(void **state) {
     fixture *test = *state;
     const char *moved = "objects.ring.translate=[-0.4,0,0]";
     const tsr_frame *fresh = fixture_render(test, YARD, moved);
-    ao_forget(test->context);
+    tsr_context_trim(test->context, 0);
     fixture_render(test, YARD, "ao.direct=0");
-    const bvh_node *nodes = solver_for(test, NULL)->occluders->placements[1].tree->triangles.nodes;
-    assert_ptr_equal(solver_for(test, moved)->occluders->placements[1].tree->triangles.nodes, nodes);
+    assert_ptr_equal(ring_tree_for(test, moved), ring_tree_for(test, NULL));
     assert_int_equal(entries_kept_for(test, moved), 0);
     const tsr_frame *followed = fixture_render(test, YARD, moved);
     assert_int_equal(frame_hash(followed), frame_hash(fresh));

@@ -55,9 +55,9 @@ static void distance_limits_the_reach(void **state) {
         stage *set = stage_create(*state, METHODS[i].method);
         const uint32_t floor = stage_floor(set, 6);
         stage_plane(set, 6, ORIGIN, UP);
-        set->scene.ao.distance = 2;
+        set->scene.settings.ao.distance = 2;
         assert_near(stage_open(set, floor, ORIGIN, UP), 0.25, METHODS[i].tolerance);
-        set->scene.ao.distance = 0.9F;
+        set->scene.settings.ao.distance = 0.9F;
         assert_near(stage_open(set, floor, ORIGIN, UP), 1, 0);
     }
 }
@@ -139,9 +139,9 @@ static void a_second_pass_corrects_double_shadowing(void **state) {
         stage *set = stage_create(*state, AO_BUNNELL);
         const uint32_t floor = stage_floor(set, 0.2F);
         stage_sphere(set, 1, (vec3){0, 3, 0});
-        set->scene.ao.discs = discs;
+        set->scene.settings.ao.discs = discs;
         assert_near(stage_open(set, floor, ORIGIN, UP), 1 - 2 * hidden, 0.01);
-        set->scene.ao.accuracy.passes = 2;
+        set->scene.settings.ao.accuracy.passes = 2;
         assert_near(stage_open(set, floor, ORIGIN, UP), 1 - hidden, 0.015);
     }
 }
@@ -185,11 +185,11 @@ static void a_smooth_convex_surface_is_wholly_open(void **state) {
 static void the_bent_normal_leans_away_from_a_wall(void **state) {
     for (size_t i = 0; i < EXACT_METHODS; i++) {
         stage *set = stage_create(*state, METHODS[i].method);
-        set->scene.ao.bent_normals = true;
+        set->scene.settings.ao.bent_normals = true;
         const uint32_t floor = stage_floor(set, 4);
         stage_plane(set, 200, (vec3){0, 0, 90}, ORIGIN);
         const ao_query query = stage_query(set, floor, &(vec3){0.3F, 0, 0}, 1, UP);
-        const ao_answer answer = stage_answer(set, &query, NULL, NULL);
+        const ao_answer answer = stage_answer(set, &query);
         const vec3 bent = {answer.bent_normal[0][0], answer.bent_normal[1][0], answer.bent_normal[2][0]};
         assert_vec3_near(bent, vec3_normalize((vec3){4 / (3 * PI_F), 2.0F / 3, 0}), 0.025);
     }

@@ -158,8 +158,9 @@ static void rays_are_blocked_as_by_brute_force(void **state) {
     float total = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         uint64_t random = seed << 32;
-        const stage *set = draw_stage(test, &random, AO_TRACED);
-        const instance_tree *tree = occluder_tree_prepare(test->context, &set->scene, false, &test->error);
+        stage *set = draw_stage(test, &random, AO_TRACED);
+        const occluder_tree *tree =
+            occluder_tree_prepare(test->context, stage_world(set), false, &test->error);
         assert_ok(tree, test->error);
         for (uint32_t spin = 0; spin < 8; spin++) {
             const surface_point point = draw_point(&random);
@@ -178,14 +179,14 @@ static void rays_are_blocked_as_by_brute_force(void **state) {
 // With no cluster taken as a disc, only the table's rounding of edges is left to differ.
 static void a_gather_misses_no_triangle(void **state) {
     fixture *test = *state;
-    const half_spaces *table = half_spaces_prepare(test->context, 256, &test->error);
+    const half_spaces *table = half_spaces_prepare(test->context, &test->memory, 256, &test->error);
     assert_ok(table, test->error);
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         uint64_t random = seed << 32;
-        const stage *set = draw_stage(test, &random, AO_DISC);
+        stage *set = draw_stage(test, &random, AO_DISC);
         const surface_point point = draw_point(&random);
         const gather_request request = {
-            .occluders = occluder_tree_prepare(test->context, &set->scene, true, &test->error),
+            .occluders = occluder_tree_prepare(test->context, stage_world(set), true, &test->error),
             .table = table,
             .reach = seed % 2 ? FLT_MAX : 0.7F,
             .frame = frame_around(&point, seed),

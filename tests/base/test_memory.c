@@ -1,4 +1,4 @@
-// Arenas, growing arrays and the shelf.
+// Arenas and growing arrays.
 #include "support/testing.h"
 
 #include <string.h>
@@ -62,20 +62,17 @@ static void die(void *value) {
     self->died_as = ++*self->deaths;
 }
 
-static void a_shelf_destroys_what_is_replaced_and_then_the_newest_first(void **state) {
+static void an_arena_releases_what_it_was_given_newest_first(void **state) {
     fixture *test = *state;
     int deaths = 0;
-    mortal values[] = {{&deaths, 0}, {&deaths, 0}, {&deaths, 0}};
-    shelf store = {0};
-    assert_true(shelf_put(&store, "a", &values[0], die, &test->error));
-    assert_true(shelf_put(&store, "b", &values[1], die, &test->error));
-    assert_true(shelf_put(&store, "a", &values[2], die, &test->error));
-    assert_ptr_equal(shelf_find(&store, "a"), &values[2]);
-    assert_null(shelf_find(&store, "c"));
-    shelf_free(&store);
-    assert_int_equal(values[0].died_as, 1);
-    assert_int_equal(values[2].died_as, 2);
-    assert_int_equal(values[1].died_as, 3);
+    mortal values[] = {{&deaths, 0}, {&deaths, 0}};
+    arena memory = {0};
+    assert_true(arena_defer(&memory, die, &values[0], &test->error));
+    assert_true(arena_defer(&memory, die, &values[1], &test->error));
+    assert_int_equal(deaths, 0);
+    arena_free(&memory);
+    assert_int_equal(values[1].died_as, 1);
+    assert_int_equal(values[0].died_as, 2);
 }
 
 int main(void) {
@@ -84,7 +81,7 @@ int main(void) {
         FIXTURE_TEST(a_size_that_overflows_is_an_error),
         FIXTURE_TEST(releasing_one_allocation_keeps_the_others),
         FIXTURE_TEST(an_array_keeps_its_items_as_it_grows),
-        FIXTURE_TEST(a_shelf_destroys_what_is_replaced_and_then_the_newest_first),
+        FIXTURE_TEST(an_arena_releases_what_it_was_given_newest_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,7 +28,8 @@ int main(int count, char **arguments) {
                                    .crease_angle = DEFAULT_CREASE_ANGLE,
                                    .skip_materials = true,
                                    .scene = -1};
-    const model *loaded = context ? model_load(context, arguments[1], options, &error) : NULL;
+    const model *loaded =
+        context ? model_load(context, &context->memory, arguments[1], options, &error) : NULL;
     for (size_t part = 0; loaded && part < loaded->part_count; part++) {
         const mesh *shape = loaded->parts[part].mesh;
         for (size_t triangle = 0; triangle < mesh_triangle_count(shape); triangle++) {

@@ -213,10 +213,11 @@ static void transforms_apply_from_the_leaf_up_and_only_in_the_chosen_scene(void 
     assert_int_equal(usual->part_count, 1);
     assert_vec3_near(affine_point(usual->parts[0].model_from_mesh, VEC3(1, 0, 0)), VEC3(10, 22, 29), 1e-5);
 
-    const model *first = model_load(test->context, path, (model_options){.scene = 0}, &test->error);
+    const model *first =
+        model_load(test->context, &test->memory, path, (model_options){.scene = 0}, &test->error);
     assert_ok(first, test->error);
     assert_true(first->part_count == 2 && first->parts[0].mesh == first->parts[1].mesh);
-    assert_null(model_load(test->context, path, (model_options){.scene = 2}, &test->error));
+    assert_null(model_load(test->context, &test->memory, path, (model_options){.scene = 2}, &test->error));
     assert_contains(test->error.message, "has no scene 2");
 }
 

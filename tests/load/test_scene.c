@@ -7,13 +7,13 @@
 
 static void defaults_are_the_documented_ones(void **state) {
     tsr_scene *scene = fixture_scene(*state, ONE_BOX);
-    assert_int_equal(scene->image.width, 1280);
-    assert_int_equal(scene->image.height, 720);
-    assert_int_equal(scene->image.samples, 4);
-    assert_false(scene->image.size_given);
-    assert_near(scene->image.background.x, 0.029557, 1e-6); // 0x30 in sRGB
+    assert_int_equal(scene->settings.image.width, 1280);
+    assert_int_equal(scene->settings.image.height, 720);
+    assert_int_equal(scene->settings.image.samples, 4);
+    assert_false(scene->settings.image.size_given);
+    assert_near(scene->settings.image.background.x, 0.029557, 1e-6); // 0x30 in sRGB
     assert_near(scene->ambient.intensity, 0.4, 1e-7);
-    assert_int_equal(scene->ao.quality, AO_MEDIUM);
+    assert_int_equal(scene->settings.ao.quality, AO_MEDIUM);
     assert_near(tsr_scene_fps(scene), 24, 0);
 
     // A shape and a model without a material look alike.
@@ -92,8 +92,8 @@ static void includes_resolve_paths_and_materials_from_their_own_file(void **stat
                                              "image: {height: 30}\n"
                                              "materials: {paint: {roughness: 1}}\n"
                                              "objects: [{include: parts/part.yaml, translate: [0, 0, 4]}]\n");
-    assert_int_equal(scene->image.width, 10);
-    assert_int_equal(scene->image.height, 30);
+    assert_int_equal(scene->settings.image.width, 10);
+    assert_int_equal(scene->settings.image.height, 30);
     assert_int_equal(scene->instance_count, 2);
     assert_near(scene->instances[1].material->roughness, 0.125, 0);
     assert_near(scene->bounds.high.z, 4, 0);

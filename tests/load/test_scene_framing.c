@@ -7,7 +7,7 @@ static box projected_bounds(const tsr_scene *scene) {
     const camera *view = &scene->camera;
     const instance *placed = &scene->instances[0];
     const vec3 right = vec3_cross(view->forward, view->up);
-    const float aspect = (float)scene->image.width / (float)scene->image.height;
+    const float aspect = (float)scene->settings.image.width / (float)scene->settings.image.height;
     box seen = box_empty();
     for (uint32_t i = 0; i < placed->mesh->vertex_count; i++) {
         const vec3 offset = vec3_subtract(affine_point(placed->world_from_object, placed->mesh->positions[i]),

@@ -7,7 +7,7 @@ static bool print_pose(tsr_context *context, char **arguments, size_t setting_co
     arena memory = {0};
     tsr_scene *scene =
         tsr_scene_load(context, arguments[1], (const char *const *)arguments + 3, setting_count, error);
-    const tsr_scene *posed =
+    const world *posed =
         scene ? scene_pose(context, &memory, scene, strtod(arguments[2], NULL), error) : NULL;
     for (size_t i = 0; posed && i < posed->instance_count; i++) {
         const instance *placed = &posed->instances[i];

@@ -1,6 +1,6 @@
 #include "support/scenes.h"
 
-#include "base/cache.h"
+#include "base/cache_folder.h"
 #include "image/image.h"
 #include "review/sweep/sweep.h"
 
@@ -111,13 +111,13 @@ static void a_cached_reference_is_used_unless_it_is_unsound(void **state) {
 
     const cache_key key = {"reference", key_with(test, NULL)};
     file_contents entry;
-    assert_true(cache_read(test->context, &test->memory, key, &entry));
+    assert_true(cache_folder_read(test->context, &test->memory, key, &entry));
     char *black = arena_copy(&test->memory, entry.bytes, entry.size, 1, &test->error);
     memset(black, 0, sizeof(float) * 24 * 16);
-    assert_ok(cache_write(test->context, key, black, entry.size, &test->error), test->error);
+    assert_ok(cache_folder_write(test->context, key, black, entry.size, &test->error), test->error);
     assert_near(error_without_ao(test), 1, 0);
 
-    assert_ok(cache_write(test->context, key, black, entry.size - 1, &test->error), test->error);
+    assert_ok(cache_folder_write(test->context, key, black, entry.size - 1, &test->error), test->error);
     assert_near(error_without_ao(test), traced, 0);
 }
 
@@ -131,8 +131,8 @@ static void a_bad_last_row_fails_before_anything_is_traced(void **state) {
         tsr_sweep_run(test->context, fixture_write(test, "test.scene.yaml", SCENE), &options, &test->error));
     assert_contains(test->error.message, "hihg");
     file_contents entry;
-    assert_false(
-        cache_read(test->context, &test->memory, (cache_key){"reference", key_with(test, NULL)}, &entry));
+    assert_false(cache_folder_read(test->context, &test->memory,
+                                   (cache_key){"reference", key_with(test, NULL)}, &entry));
 }
 
 int main(void) {

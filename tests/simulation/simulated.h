@@ -12,7 +12,7 @@
 // The last emitter's.
 static inline billboard_cloud cloud_at(fixture *test, const char *yaml, double time) {
     tsr_scene *scene = fixture_scene(test, yaml);
-    const tsr_scene *posed = scene_pose(test->context, &test->memory, scene, time, &test->error);
+    const world *posed = scene_pose(test->context, &test->memory, scene, time, &test->error);
     assert_ok(posed, test->error);
     const billboard_cloud cloud = posed->clouds[posed->cloud_count - 1];
     tsr_scene_free(scene);
@@ -22,7 +22,7 @@ static inline billboard_cloud cloud_at(fixture *test, const char *yaml, double t
 // The last simulated mesh, with its positions in the world.
 static inline const mesh *mesh_at(fixture *test, const char *yaml, double time) {
     tsr_scene *scene = fixture_scene(test, yaml);
-    const tsr_scene *posed = scene_pose(test->context, &test->memory, scene, time, &test->error);
+    const world *posed = scene_pose(test->context, &test->memory, scene, time, &test->error);
     assert_ok(posed, test->error);
     const instance placed = posed->instances[posed->instance_count - 1];
     tsr_scene_free(scene);

@@ -6,8 +6,8 @@
 #include <string.h>
 
 static const model *load(fixture *test, const char *path) {
-    return model_load(test->context, path, (model_options){.crease_angle = DEFAULT_CREASE_ANGLE, .scene = -1},
-                      &test->error);
+    return model_load(test->context, &test->memory, path,
+                      (model_options){.crease_angle = DEFAULT_CREASE_ANGLE, .scene = -1}, &test->error);
 }
 
 const model *fixture_model(fixture *test, const char *path) {

@@ -8,17 +8,20 @@ static void free_scene(void *scene) {
     tsr_scene_free(scene);
 }
 
-const tsr_scene *fixture_pose(fixture *test, const char *yaml, double time) {
+const tsr_scene *fixture_keep_scene(fixture *test, const char *yaml) {
     tsr_scene *scene = fixture_scene(test, yaml);
-    assert_ok(shelf_put(&test->context->kept, fixture_format(test, "scene %p", (void *)scene), scene,
-                        free_scene, &test->error),
-              test->error);
-    const tsr_scene *posed = scene_pose(test->context, &test->memory, scene, time, &test->error);
+    assert_ok(arena_defer(&test->memory, free_scene, scene, &test->error), test->error);
+    return scene;
+}
+
+const world *fixture_pose(fixture *test, const char *yaml, double time) {
+    const world *posed =
+        scene_pose(test->context, &test->memory, fixture_keep_scene(test, yaml), time, &test->error);
     assert_ok(posed, test->error);
     return posed;
 }
 
-vec3 posed_vertex(const tsr_scene *posed, uint32_t source) {
+vec3 posed_vertex(const world *posed, uint32_t source) {
     const mesh *shape = posed->instances[0].mesh;
     for (uint32_t i = 0; shape->sources && i < shape->vertex_count; i++) {
         if (shape->sources[i] == source) {

@@ -5,12 +5,14 @@
 #include "support/models.h"
 #include "support/rendering.h"
 #include "support/scenes.h"
+#include "world/world.h"
 
-// Loads `yaml` and poses it. The fixture owns the result.
-const tsr_scene *fixture_pose(fixture *test, const char *yaml, double time);
+// These load `yaml`, and the second poses it. The fixture owns the results.
+const tsr_scene *fixture_keep_scene(fixture *test, const char *yaml);
+const world *fixture_pose(fixture *test, const char *yaml, double time);
 
 // Where the first instance's vertex with this number in its glTF file is, in world space.
-vec3 posed_vertex(const tsr_scene *posed, uint32_t source);
+vec3 posed_vertex(const world *posed, uint32_t source);
 
 // Starts as {.test = test}.
 typedef struct gltf_writer {

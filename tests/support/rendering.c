@@ -31,9 +31,7 @@ static const tsr_frame *render(fixture *test, const char *yaml, const char *over
     tsr_frame *frame = tsr_render(test->context, scene, &options, &test->error);
     tsr_scene_free(scene);
     assert_ok(frame, test->error);
-    assert_ok(shelf_put(&test->context->kept, fixture_format(test, "frame %p", (void *)frame), frame,
-                        free_frame, &test->error),
-              test->error);
+    assert_ok(arena_defer(&test->memory, free_frame, frame, &test->error), test->error);
     return frame;
 }
 

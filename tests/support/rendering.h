@@ -13,7 +13,7 @@
     "-1]}\n"                                                                                                 \
     "ao: {method: none}\n"
 
-// Every layer as floats. Overrides are "KEY=VALUE", separated by semicolons. The fixture's context owns the
+// Every layer as floats. Overrides are "KEY=VALUE", separated by semicolons. The fixture owns the
 // frame.
 const tsr_frame *fixture_render(fixture *test, const char *yaml, const char *overrides);
 

@@ -1,5 +1,5 @@
 // A grid of points, row by row from the top left. Its threads do not stretch, but it shears and bends.
-#include "anim/simulation/web.h"
+#include "anim/simulation/constraints.h"
 
 enum { ROWS_A_TASK = 64 };
 
@@ -12,7 +12,7 @@ typedef struct weave {
 
 typedef struct facing_job {
     weave grid;
-    const web *net;
+    const constraint_set *net;
 } facing_job;
 
 static weave weave_of(const cloth_settings *cloth) {
@@ -22,7 +22,7 @@ static weave weave_of(const cloth_settings *cloth) {
 }
 
 // Of one thread's link along a row, and along a column, in the world.
-static vec2 link_lengths(const moment *first, weave grid) {
+static vec2 link_lengths(const simulation_step *first, weave grid) {
     const vec3 scale = affine_axis_lengths(first->space_from_object);
     const vec2 size = first->settings->cloth.size;
     return (vec2){size.x * scale.x / (float)(grid.columns - 1), size.y * scale.y / (float)(grid.rows - 1)};
@@ -34,13 +34,14 @@ static box cloth_outline(const simulation *settings, const physics_settings *phy
     return (box){vec3_scale(corner, -1), corner};
 }
 
-static simulation_needs cloth_needs(const moment *first) {
+static simulation_needs cloth_needs(const simulation_step *first) {
     const cloth_settings *cloth = &first->settings->cloth;
     const weave grid = weave_of(cloth);
     const vec2 lengths = link_lengths(first, grid);
     return (simulation_needs){
         (double)grid.columns * grid.rows,
-        web_steps_per_second(first, cloth->drag, cloth->segments, min_float(lengths.x, lengths.y)), 0};
+        constraints_steps_per_second(first, cloth->drag, cloth->segments, min_float(lengths.x, lengths.y)),
+        0};
 }
 
 static bool is_pinned(unsigned pins, weave grid, uint32_t column, uint32_t row) {
@@ -54,7 +55,7 @@ static bool is_pinned(unsigned pins, weave grid, uint32_t column, uint32_t row) 
 }
 
 // A perfectly flat sheet could never buckle, so it starts with the faintest crumple.
-static void lay_out(const moment *first, weave grid, web *net) {
+static void lay_out(const simulation_step *first, weave grid, constraint_set *net) {
     const cloth_settings *cloth = &first->settings->cloth;
     const float crumple = 0.002F * max_float(cloth->size.x, cloth->size.y) / (float)cloth->segments;
     for (uint32_t i = 0; i < net->count; i++) {
@@ -64,63 +65,63 @@ static void lay_out(const moment *first, weave grid, web *net) {
         const vec3 rest = {((float)column / (float)(grid.columns - 1) - 0.5F) * cloth->size.x,
                            (0.5F - (float)row / (float)(grid.rows - 1)) * cloth->size.y,
                            pinned ? 0 : crumple * (random_share(first, i, 0) - 0.5F)};
-        web_set_point(net, first, i, rest, pinned);
+        constraints_set_point(net, first, i, rest, pinned);
     }
 }
 
 // A point's nearest pin is at a corner, or at an end of its own row or column.
-static void tether(weave grid, web *net, uint32_t point) {
+static void tether(weave grid, constraint_set *net, uint32_t point) {
     const uint32_t columns[3] = {0, point % grid.columns, grid.columns - 1};
     const uint32_t rows[3] = {0, point / grid.columns, grid.rows - 1};
     for (int i = 0; i < 9; i++) {
         const uint32_t other = rows[i / 3] * grid.columns + columns[i % 3];
         if (net->freedom[other] == 0) {
-            web_tether(net, point, other);
+            constraints_tether(net, point, other);
         }
     }
 }
 
-static void add_threads(weave grid, web *net) {
+static void add_threads(weave grid, constraint_set *net) {
     for (uint32_t i = 0; i < net->count; i++) {
         if ((i + 1) % grid.columns != 0) {
-            web_join(net, i, i + 1, 0);
+            constraints_join(net, i, i + 1, 0);
         }
         if (i + grid.columns < net->count) {
-            web_join(net, i, i + grid.columns, 0);
+            constraints_join(net, i, i + grid.columns, 0);
         }
         tether(grid, net, i);
     }
 }
 
-static void add_stiffness(const moment *first, weave grid, web *net) {
+static void add_stiffness(const simulation_step *first, weave grid, constraint_set *net) {
     const vec2 lengths = link_lengths(first, grid);
     const double overhang =
         (double)(first->settings->cloth.stiffness *
                  max_float(lengths.x * (float)(grid.columns - 1), lengths.y * (float)(grid.rows - 1)));
-    const float along_rows = web_bending_softness(first, overhang, lengths.x);
-    const float along_columns = web_bending_softness(first, overhang, lengths.y);
+    const float along_rows = constraints_bending_softness(first, overhang, lengths.x);
+    const float along_columns = constraints_bending_softness(first, overhang, lengths.y);
     const double haste = cloth_needs(first).steps_per_second * (double)first->step;
     const float shear = (float)(SHEAR_SOFTNESS / (haste * haste));
     for (uint32_t i = 0; i < net->count; i++) {
         const uint32_t column = i % grid.columns;
         if (column + 1 < grid.columns && i + grid.columns < net->count) {
-            web_join(net, i, i + grid.columns + 1, shear);
-            web_join(net, i + 1, i + grid.columns, shear);
+            constraints_join(net, i, i + grid.columns + 1, shear);
+            constraints_join(net, i + 1, i + grid.columns, shear);
         }
         if (column + 2 < grid.columns) {
-            web_stiffen(net, i, i + 1, i + 2, along_rows);
+            constraints_stiffen(net, i, i + 1, i + 2, along_rows);
         }
         if (i + 2 * grid.columns < net->count) {
-            web_stiffen(net, i, i + grid.columns, i + 2 * grid.columns, along_columns);
+            constraints_stiffen(net, i, i + grid.columns, i + 2 * grid.columns, along_columns);
         }
     }
 }
 
-static void *start_cloth(const moment *first, arena *memory, tsr_error *error) {
+static void *start_cloth(const simulation_step *first, arena *memory, tsr_error *error) {
     const cloth_settings *cloth = &first->settings->cloth;
     const weave grid = weave_of(cloth);
     const size_t count = (size_t)grid.columns * grid.rows;
-    web *net = web_create(memory, count, 6 * count, error);
+    constraint_set *net = constraints_create(memory, count, 6 * count, error);
     if (!net) {
         return NULL;
     }
@@ -129,7 +130,7 @@ static void *start_cloth(const moment *first, arena *memory, tsr_error *error) {
     lay_out(first, grid, net);
     add_threads(grid, net);
     add_stiffness(first, grid, net);
-    return web_finish(net, error) ? net : NULL;
+    return constraints_finish(net, error) ? net : NULL;
 }
 
 // The unit normal at a point, and the direction of its row.
@@ -152,19 +153,19 @@ static void face_rows(void *job, size_t first, size_t end) {
     }
 }
 
-static bool step_cloth(const moment *now, void *state, tsr_error *error) {
+static bool step_cloth(const simulation_step *now, void *state, tsr_error *error) {
     (void)error;
-    if (web_feels_air(now)) {
+    if (constraints_feels_air(now)) {
         facing_job work = {weave_of(&now->settings->cloth), state};
         pool_run_ranges(now->context->workers, work.grid.rows, ROWS_A_TASK, face_rows, &work);
     }
-    web_step(now, state);
+    constraints_step(now, state);
     return true;
 }
 
-static bool draw_cloth(const moment *now, const void *state, float share, arena *memory, mesh *shape,
+static bool draw_cloth(const simulation_step *now, const void *state, float share, arena *memory, mesh *shape,
                        tsr_error *error) {
-    const web *net = state;
+    const constraint_set *net = state;
     const weave grid = weave_of(&now->settings->cloth);
     if (!allocate_triangles(memory, net->count, 2 * (size_t)(grid.columns - 1) * (grid.rows - 1), shape,
                             error)) {
@@ -176,7 +177,7 @@ static bool draw_cloth(const moment *now, const void *state, float share, arena 
         return false;
     }
     for (size_t i = 0; i < net->count; i++) {
-        shape->positions[i] = web_place(net, i, share);
+        shape->positions[i] = constraints_place(net, i, share);
     }
     uint32_t *indices = shape->indices;
     for (uint32_t i = 0; i < net->count; i++) {

@@ -8,7 +8,7 @@
 #define VISCOSITY 4.0F
 
 typedef struct pushing {
-    const moment *now;
+    const simulation_step *now;
     const neighbourhood *near;
     particle *particles;
     vec3 *mixed;
@@ -52,7 +52,8 @@ static void accelerate(void *job, size_t index, const neighbour_sum *sum) {
     one->velocity = vec3_add_scaled(work->mixed[index], sum->vector, strength * work->now->step);
 }
 
-bool gas_push_apart(const moment *now, gas_forces *gas, particle *particles, size_t count, tsr_error *error) {
+bool gas_push_apart(const simulation_step *now, gas_forces *gas, particle *particles, size_t count,
+                    tsr_error *error) {
     for (size_t i = 0; i < count; i++) {
         gas->places[i] = vec3_scale(particles[i].place, 1 / now->settings->particles.reach);
     }

@@ -24,6 +24,7 @@ bool gas_allocate(arena *memory, size_t capacity, gas_forces *gas, tsr_error *er
 double gas_steps_per_second(const particle_settings *emitter);
 
 // Changes the particles' velocities by one step's worth.
-bool gas_push_apart(const moment *now, gas_forces *gas, particle *particles, size_t count, tsr_error *error);
+bool gas_push_apart(const simulation_step *now, gas_forces *gas, particle *particles, size_t count,
+                    tsr_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 // Strands, each a chain of points. The first lies under the skin and the second on it; both are pinned, which
 // holds the strand upright where it leaves. They are drawn as three-sided tubes that taper.
-#include "anim/simulation/web.h"
+#include "anim/simulation/constraints.h"
 
 enum { HIDDEN_POINTS = 1, PINNED_POINTS = 2, SIDES = 3, STRANDS_A_TASK = 256 };
 
@@ -16,8 +16,8 @@ enum { RANDOM_LENGTH, RANDOM_LEAN, RANDOM_SHADE = RANDOM_LEAN + 2, RANDOM_ROOT }
 #define TIP_THICKNESS 0.25F
 
 typedef struct drawing {
-    const moment *now;
-    const web *net;
+    const simulation_step *now;
+    const constraint_set *net;
     float share;
     const mesh *shape;
 } drawing;
@@ -37,16 +37,16 @@ static box hair_outline(const simulation *settings, const physics_settings *phys
     return (box){vec3_scale(corner, -1), corner};
 }
 
-static simulation_needs hair_needs(const moment *first) {
+static simulation_needs hair_needs(const simulation_step *first) {
     const hair_settings *hair = &first->settings->hair;
     const float length = hair->length * vec3_largest(affine_axis_lengths(first->space_from_object));
     return (simulation_needs){
         (double)hair->count * points_per_strand(hair),
-        web_steps_per_second(first, hair->drag, hair->segments, (double)length / hair->segments), 0};
+        constraints_steps_per_second(first, hair->drag, hair->segments, (double)length / hair->segments), 0};
 }
 
 // Roots follow a spiral, or its like on a rectangle. Returns the skin's normal.
-static vec3 find_root(const moment *first, uint32_t strand, vec3 *root) {
+static vec3 find_root(const simulation_step *first, uint32_t strand, vec3 *root) {
     const hair_settings *hair = &first->settings->hair;
     const float along = ((float)strand + random_share(first, strand, RANDOM_ROOT)) / (float)hair->count;
     const double turns = strand * GOLDEN_TURN;
@@ -60,7 +60,7 @@ static vec3 find_root(const moment *first, uint32_t strand, vec3 *root) {
     return normal;
 }
 
-static void grow_strand(const moment *first, web *net, uint32_t strand) {
+static void grow_strand(const simulation_step *first, constraint_set *net, uint32_t strand) {
     const hair_settings *hair = &first->settings->hair;
     vec3 root;
     const vec3 normal = find_root(first, strand, &root);
@@ -70,27 +70,27 @@ static void grow_strand(const moment *first, web *net, uint32_t strand) {
     const vec3 link = vec3_scale(vec3_normalize(vec3_add_scaled(normal, lean, MAX_LEAN * hair->variation)),
                                  length / (float)hair->segments);
     const double link_length = vec3_length(affine_direction(first->space_from_object, link));
-    const float softness =
-        web_bending_softness(first, (double)hair->stiffness * link_length * hair->segments, link_length);
+    const float softness = constraints_bending_softness(
+        first, (double)hair->stiffness * link_length * hair->segments, link_length);
     const uint32_t start = strand * points_per_strand(hair);
     for (uint32_t i = 0; i < points_per_strand(hair); i++) {
-        web_set_point(net, first, start + i, vec3_add_scaled(root, link, (float)i - HIDDEN_POINTS),
-                      i < PINNED_POINTS);
+        constraints_set_point(net, first, start + i, vec3_add_scaled(root, link, (float)i - HIDDEN_POINTS),
+                              i < PINNED_POINTS);
     }
     const uint32_t end = start + points_per_strand(hair);
     for (uint32_t point = start + PINNED_POINTS; point < end; point++) {
-        web_join(net, point - 1, point, 0);
-        web_tether(net, point, start + HIDDEN_POINTS);
+        constraints_join(net, point - 1, point, 0);
+        constraints_tether(net, point, start + HIDDEN_POINTS);
     }
     for (uint32_t point = start + PINNED_POINTS; point < end; point++) {
-        web_stiffen(net, point - 2, point - 1, point, softness);
+        constraints_stiffen(net, point - 2, point - 1, point, softness);
     }
 }
 
-static void *start_hair(const moment *first, arena *memory, tsr_error *error) {
+static void *start_hair(const simulation_step *first, arena *memory, tsr_error *error) {
     const hair_settings *hair = &first->settings->hair;
     const size_t count = (size_t)hair_needs(first).points;
-    web *net = web_create(memory, count, 2 * count, error);
+    constraint_set *net = constraints_create(memory, count, 2 * count, error);
     if (!net) {
         return NULL;
     }
@@ -99,12 +99,12 @@ static void *start_hair(const moment *first, arena *memory, tsr_error *error) {
     for (uint32_t strand = 0; strand < (uint32_t)hair->count; strand++) {
         grow_strand(first, net, strand);
     }
-    return web_finish(net, error) ? net : NULL;
+    return constraints_finish(net, error) ? net : NULL;
 }
 
-static bool step_hair(const moment *now, void *state, tsr_error *error) {
+static bool step_hair(const simulation_step *now, void *state, tsr_error *error) {
     (void)error;
-    web_step(now, state);
+    constraints_step(now, state);
     return true;
 }
 
@@ -119,10 +119,10 @@ static void draw_strand(const drawing *work, uint32_t strand) {
     vec3 across = affine_direction(work->now->space_from_object, (vec3){0.6F, 0.48F, 0.64F});
     for (uint32_t ring = 0; ring <= segments; ring++) {
         const size_t point = (size_t)strand * points_per_strand(hair) + HIDDEN_POINTS + ring;
-        const vec3 along =
-            vec3_normalize_or(vec3_subtract(web_place(work->net, point + (ring < segments), work->share),
-                                            web_place(work->net, point - 1, work->share)),
-                              (vec3){0, 1, 0});
+        const vec3 along = vec3_normalize_or(
+            vec3_subtract(constraints_place(work->net, point + (ring < segments), work->share),
+                          constraints_place(work->net, point - 1, work->share)),
+            (vec3){0, 1, 0});
         const vec3 side = vec3_normalize_or(vec3_cross(along, across), vec3_perpendicular(along));
         across = vec3_cross(side, along);
         const float grown = (float)ring / (float)segments;
@@ -135,7 +135,7 @@ static void draw_strand(const drawing *work, uint32_t strand) {
             const uint32_t next = first + (corner + 1) % SIDES;
             shape->normals[vertex] = normal;
             shape->positions[vertex] =
-                vec3_add_scaled(web_place(work->net, point, work->share), normal, radius);
+                vec3_add_scaled(constraints_place(work->net, point, work->share), normal, radius);
             shape->uvs[0][vertex] = (vec2){((float)strand + 0.5F) / (float)hair->count, grown};
             shape->colors[vertex] = (vec4){shade, shade, shade, 1};
             if (ring < segments) {
@@ -151,7 +151,7 @@ static void draw_strands(void *job, size_t first, size_t end) {
     }
 }
 
-static bool draw_hair(const moment *now, const void *state, float share, arena *memory, mesh *shape,
+static bool draw_hair(const simulation_step *now, const void *state, float share, arena *memory, mesh *shape,
                       tsr_error *error) {
     const size_t strands = (size_t)now->settings->hair.count;
     const size_t segments = (size_t)now->settings->hair.segments;

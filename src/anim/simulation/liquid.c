@@ -37,19 +37,19 @@ typedef struct liquid_state {
     neighbourhood near;
     collider solids[TANK_SIDES + SIMULATION_MAX_COLLIDERS];
     size_t solid_count;
-    const moment *now; // during a step
+    const simulation_step *now; // during a step
 } liquid_state;
 
 // The particles along each side of the block, and the spacing at which they have exactly its volume.
-typedef struct lattice {
+typedef struct grid_fill {
     double counts[3];
     float spacing;
-} lattice;
+} grid_fill;
 
-static lattice lattice_of(const moment *first) {
+static grid_fill grid_fill_of(const simulation_step *first) {
     const liquid_settings *liquid = &first->settings->liquid;
     const vec3 size = vec3_multiply(liquid->size, affine_axis_lengths(first->space_from_object));
-    lattice block;
+    grid_fill block;
     double cell = 1;
     for (int axis = 0; axis < 3; axis++) {
         const double side = vec3_component(size, axis);
@@ -74,8 +74,8 @@ static box liquid_outline(const simulation *settings, const physics_settings *ph
 
 // In a column at rest, each iteration makes up for a step's fall with a slope of density, which sets how
 // squeezed the bottom is. And no particle may cross more than a reach in a step.
-static simulation_needs liquid_needs(const moment *first) {
-    const lattice block = lattice_of(first);
+static simulation_needs liquid_needs(const simulation_step *first) {
+    const grid_fill block = grid_fill_of(first);
     const liquid_settings *liquid = &first->settings->liquid;
     const double reach = (double)(LIQUID_REACH * block.spacing);
     const double gravity = vec3_length(first->physics->gravity);
@@ -97,7 +97,7 @@ static bool is_in_solid(const liquid_state *liquid, vec3 place) {
 
 // The block leaves out what lies in colliders. A little disorder keeps columns of particles from balancing on
 // each other.
-static void fill_block(const moment *first, const lattice *block, liquid_state *liquid) {
+static void fill_block(const simulation_step *first, const grid_fill *block, liquid_state *liquid) {
     const liquid_settings *settings = &first->settings->liquid;
     const vec3 velocity = vec3_scale(affine_direction(first->space_from_object, settings->velocity),
                                      first->step / liquid->reach);
@@ -126,7 +126,7 @@ static collider tank_side(vec2 tank, affine space_from_object, int side) {
                           side == 0 ? space_from_object.x : space_from_object.y);
 }
 
-static void gather_solids(const moment *now, liquid_state *liquid) {
+static void gather_solids(const simulation_step *now, liquid_state *liquid) {
     const vec2 tank = now->settings->liquid.tank;
     liquid->solid_count = 0;
     for (int side = 0; tank.x > 0 && side < TANK_SIDES; side++) {
@@ -146,14 +146,14 @@ static void gather_solids(const moment *now, liquid_state *liquid) {
     }
 }
 
-static void *start_liquid(const moment *first, arena *memory, tsr_error *error) {
+static void *start_liquid(const simulation_step *first, arena *memory, tsr_error *error) {
     liquid_state *liquid = ARENA_NEW(memory, liquid_state, 1, error);
     const size_t count = (size_t)liquid_needs(first).points;
     vec3 *vectors = ARENA_NEW(memory, vec3, 5 * count, error);
     if (!liquid || !vectors || !neighbours_allocate(memory, count, &liquid->near, error)) {
         return NULL;
     }
-    const lattice block = lattice_of(first);
+    const grid_fill block = grid_fill_of(first);
     liquid->reach = LIQUID_REACH * block.spacing;
     liquid->places = vectors;
     liquid->previous = vectors + count;
@@ -171,7 +171,7 @@ static void *start_liquid(const moment *first, arena *memory, tsr_error *error) 
 
 static void fall(void *job, size_t first, size_t end) {
     const liquid_state *liquid = job;
-    const moment *now = liquid->now;
+    const simulation_step *now = liquid->now;
     const vec3 pull = vec3_scale(now->physics->gravity, now->step * now->step / liquid->reach);
     for (size_t i = first; i < end; i++) {
         liquid->velocities[i] = vec3_add(liquid->velocities[i], pull);
@@ -228,7 +228,7 @@ static void mix_velocity(void *job, size_t index, const neighbour_sum *sum) {
     liquid->velocities[index] = vec3_lerp(liquid->near.velocities[index], sum->vector, share);
 }
 
-static bool step_liquid(const moment *now, void *state, tsr_error *error) {
+static bool step_liquid(const simulation_step *now, void *state, tsr_error *error) {
     liquid_state *liquid = state;
     const tsr_context *context = now->context;
     liquid->now = now;
@@ -247,8 +247,8 @@ static bool step_liquid(const moment *now, void *state, tsr_error *error) {
     return true;
 }
 
-static bool draw_liquid(const moment *now, const void *state, float share, arena *memory, mesh *shape,
-                        tsr_error *error) {
+static bool draw_liquid(const simulation_step *now, const void *state, float share, arena *memory,
+                        mesh *shape, tsr_error *error) {
     const liquid_state *liquid = state;
     vec3 *places = ARENA_NEW(memory, vec3, liquid->count, error);
     if (!places) {

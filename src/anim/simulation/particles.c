@@ -20,7 +20,7 @@ typedef struct flight {
 } flight;
 
 typedef struct flying {
-    const moment *now;
+    const simulation_step *now;
     emitter_state *state;
     size_t first_newborn;
     flight whole_step;
@@ -48,11 +48,11 @@ static uint64_t born_by(const particle_settings *emitter, double time) {
 }
 
 // From 1 - variation to 1.
-static float varied(const moment *now, uint64_t number, int which) {
+static float varied(const simulation_step *now, uint64_t number, int which) {
     return 1 - now->settings->particles.variation * random_share(now, number, which);
 }
 
-static vec3 birthplace(const moment *now, uint64_t number) {
+static vec3 birthplace(const simulation_step *now, uint64_t number) {
     const particle_settings *emitter = &now->settings->particles;
     const vec3 in_box = {random_share(now, number, RANDOM_BOX) - 0.5F,
                          random_share(now, number, RANDOM_BOX + 1) - 0.5F,
@@ -68,7 +68,7 @@ static affine aim_of(const particle_settings *emitter) {
     return (affine){.x = across, .y = emitter->direction, .z = vec3_cross(across, emitter->direction)};
 }
 
-static particle newborn(const moment *now, uint64_t number) {
+static particle newborn(const simulation_step *now, uint64_t number) {
     const particle_settings *emitter = &now->settings->particles;
     const uint64_t burst = (uint64_t)emitter->count;
     const double birth =
@@ -88,7 +88,7 @@ static particle newborn(const moment *now, uint64_t number) {
                       .number = number};
 }
 
-static void rebound(const moment *now, particle *one) {
+static void rebound(const simulation_step *now, particle *one) {
     const particle_settings *emitter = &now->settings->particles;
     const float radius = emitter->size.values[0].x / 2;
     for (const collider *solid = now->colliders; solid != END_OF(now->colliders, now->collider_count);
@@ -105,7 +105,7 @@ static void rebound(const moment *now, particle *one) {
     }
 }
 
-static void fly(const moment *now, particle *one, flight path) {
+static void fly(const simulation_step *now, particle *one, flight path) {
     const particle_settings *emitter = &now->settings->particles;
     const float heat = 1 / (1 + emitter->cooling * (float)(now->time - one->birth));
     vec3 acceleration = vec3_scale(now->physics->gravity, emitter->weight - emitter->buoyancy * heat);
@@ -122,7 +122,7 @@ static void fly(const moment *now, particle *one, flight path) {
 
 static void fly_range(void *job, size_t first, size_t end) {
     const flying *work = job;
-    const moment *now = work->now;
+    const simulation_step *now = work->now;
     for (size_t i = first; i < end; i++) {
         particle *one = &work->state->particles[i];
         if (i < work->first_newborn) {
@@ -135,7 +135,7 @@ static void fly_range(void *job, size_t first, size_t end) {
 }
 
 // Those that die during a step stay until the next, for the frames that fall within it.
-static bool step_particles(const moment *now, void *state, tsr_error *error) {
+static bool step_particles(const simulation_step *now, void *state, tsr_error *error) {
     (void)error;
     emitter_state *swarm = state;
     const particle_settings *emitter = &now->settings->particles;
@@ -152,7 +152,7 @@ static bool step_particles(const moment *now, void *state, tsr_error *error) {
     return true;
 }
 
-static simulation_needs particle_needs(const moment *first) {
+static simulation_needs particle_needs(const simulation_step *first) {
     const particle_settings *emitter = &first->settings->particles;
     // A particle outstays its life by at most a step, and rounding by less than another.
     const double stay = (double)emitter->life * (1 + 1e-6) + 2.0 / STEPS_PER_SECOND;
@@ -161,7 +161,7 @@ static simulation_needs particle_needs(const moment *first) {
                               STEPS_PER_SECOND, stay};
 }
 
-static void *start_particles(const moment *first, arena *memory, tsr_error *error) {
+static void *start_particles(const simulation_step *first, arena *memory, tsr_error *error) {
     const size_t capacity = (size_t)particle_needs(first).points;
     emitter_state *swarm = ARENA_NEW(memory, emitter_state, 1, error);
     if (!swarm) {
@@ -176,7 +176,7 @@ static void *start_particles(const moment *first, arena *memory, tsr_error *erro
     return done ? swarm : NULL;
 }
 
-static billboard billboard_of(const moment *now, const particle *one, float age, float before_end) {
+static billboard billboard_of(const simulation_step *now, const particle *one, float age, float before_end) {
     const particle_settings *emitter = &now->settings->particles;
     const float last_flight = min_float(now->step, (float)(now->time - one->birth));
     const float lived = age / one->life;
@@ -190,7 +190,8 @@ static billboard billboard_of(const moment *now, const particle *one, float age,
                        .opacity = curve_at(&emitter->opacity, lived).x};
 }
 
-static void scatter_particles(const moment *now, const void *state, float share, billboard_cloud *cloud) {
+static void scatter_particles(const simulation_step *now, const void *state, float share,
+                              billboard_cloud *cloud) {
     const emitter_state *swarm = state;
     const float before_end = (1 - share) * now->step;
     for (const particle *one = swarm->particles; one != END_OF(swarm->particles, swarm->count); one++) {
@@ -237,13 +238,13 @@ const solver particle_solver = {.noun = "emitter",
                                 .step = step_particles,
                                 .scatter = scatter_particles};
 
-static simulation_needs gas_needs(const moment *first) {
+static simulation_needs gas_needs(const simulation_step *first) {
     const double needed = gas_steps_per_second(&first->settings->particles);
     return (simulation_needs){particle_needs(first).points,
                               needed > STEPS_PER_SECOND ? needed : STEPS_PER_SECOND, 0};
 }
 
-static bool step_gas(const moment *now, void *state, tsr_error *error) {
+static bool step_gas(const simulation_step *now, void *state, tsr_error *error) {
     emitter_state *swarm = state;
     return gas_push_apart(now, &swarm->gas, swarm->particles, swarm->count, error) &&
            step_particles(now, swarm, error);

@@ -1,6 +1,6 @@
-// A doll that follows its clips until it is let go, and then falls: ball joints with limits hold its limbs
+// A ragdoll that follows its clips until it is let go, and then falls: ball joints with limits hold its limbs
 // together, and the limbs collide with the scene's colliders and with each other.
-#include "anim/simulation/doll.h"
+#include "anim/simulation/ragdoll_limbs.h"
 
 // In the time that it takes to fall half of its own size.
 enum { STEPS_A_FALL = 400, MIN_STEPS_PER_SECOND = 240 };
@@ -16,28 +16,28 @@ enum { POINTS_A_JOINT = 40 };
 // As a share of its size: a limb that stays this near to one place is lying still.
 #define STILL_DISTANCE 0.003F
 
-static float doll_size(const moment *first) {
+static float ragdoll_size(const simulation_step *first) {
     return first->settings->ragdoll.size * vec3_largest(affine_axis_lengths(first->space_from_object));
 }
 
-static simulation_needs ragdoll_needs(const moment *first) {
+static simulation_needs ragdoll_needs(const simulation_step *first) {
     const ragdoll_settings *settings = &first->settings->ragdoll;
-    const float size = doll_size(first);
+    const float size = ragdoll_size(first);
     const float falling = STEPS_A_FALL * sqrtf(vec3_length(first->physics->gravity) / size);
     const float flying = 100 * vec3_length(settings->velocity) / size;
     return (simulation_needs){settings->joint_count * (POINTS_A_JOINT + settings->joint_count / 8.0),
                               max_float(max_float(falling, flying), MIN_STEPS_PER_SECOND), 0};
 }
 
-static bool let_go_when_due(const moment *now, doll *figure, tsr_error *error) {
+static bool let_go_when_due(const simulation_step *now, ragdoll *figure, tsr_error *error) {
     return now->time + (double)now->step <= (double)now->settings->ragdoll.start ||
-           doll_let_go(now, figure, error);
+           ragdoll_let_go(now, figure, error);
 }
 
-static void *start_ragdoll(const moment *first, arena *memory, tsr_error *error) {
-    doll *figure = doll_create(memory, first->player, error);
+static void *start_ragdoll(const simulation_step *first, arena *memory, tsr_error *error) {
+    ragdoll *figure = ragdoll_create(memory, first->player, error);
     if (figure) {
-        figure->size = doll_size(first);
+        figure->size = ragdoll_size(first);
     }
     return figure && let_go_when_due(first, figure, error) ? figure : NULL;
 }
@@ -56,7 +56,7 @@ static void hold_joint(limb *part, limb *parent) {
     bodies_push(&part->solid, &parent->solid, vec3_lerp(own, parents, 0.5F), vec3_subtract(parents, own));
 }
 
-static void collide(const moment *now, const doll *figure, uint32_t index) {
+static void collide(const simulation_step *now, const ragdoll *figure, uint32_t index) {
     body *own = &figure->limbs[index].solid;
     const float escape = ESCAPE_SPEED * figure->size * now->step;
     for (uint32_t before = 0; before < index; before++) {
@@ -83,7 +83,7 @@ static void damp_joint(body *own, body *parent, float share) {
     }
 }
 
-static bool is_disturbed(const moment *now, const doll *figure) {
+static bool is_disturbed(const simulation_step *now, const ragdoll *figure) {
     bool disturbed = now->settings->ragdoll.pin_count > 0;
     for (size_t i = 0; i < now->collider_count; i++) {
         disturbed |= collider_moves(&now->colliders[i]);
@@ -95,9 +95,9 @@ static bool is_disturbed(const moment *now, const doll *figure) {
     return disturbed;
 }
 
-// What the solver leaves over would make a doll creep along the floor for ever. So it sleeps once it has lain
-// still for as long as it would take to fall half of its size.
-static bool sleeps(const moment *now, doll *figure) {
+// What the solver leaves over would make a ragdoll creep along the floor for ever. So it sleeps once it has
+// lain still for as long as it would take to fall half of its size.
+static bool sleeps(const simulation_step *now, ragdoll *figure) {
     const bool disturbed = is_disturbed(now, figure);
     figure->still_time = disturbed ? 0 : figure->still_time + now->step;
     for (uint32_t i = 0; disturbed && i < figure->limb_count; i++) {
@@ -106,13 +106,13 @@ static bool sleeps(const moment *now, doll *figure) {
     return figure->still_time * figure->still_time * vec3_length(now->physics->gravity) > figure->size;
 }
 
-static bool step_ragdoll(const moment *now, void *state, tsr_error *error) {
-    doll *figure = state;
+static bool step_ragdoll(const simulation_step *now, void *state, tsr_error *error) {
+    ragdoll *figure = state;
     const ragdoll_settings *settings = &now->settings->ragdoll;
     if (figure->limb_count == 0) {
         return let_go_when_due(now, figure, error);
     }
-    if (settings->pin_count > 0 && !doll_animate(now, now->time, figure->poses, error)) {
+    if (settings->pin_count > 0 && !ragdoll_animate(now, now->time, figure->poses, error)) {
         return false;
     }
     limb *limbs = figure->limbs;
@@ -147,8 +147,8 @@ static bool step_ragdoll(const moment *now, void *state, tsr_error *error) {
 }
 
 // Each limb is hung exactly from its parent, so that bones keep their length whatever the solver left over.
-static void pose_ragdoll(const moment *now, void *state, float share, affine *world_from_node) {
-    const doll *figure = state;
+static void pose_ragdoll(const simulation_step *now, void *state, float share, affine *world_from_node) {
+    const ragdoll *figure = state;
     affine *world_from_limb = figure->poses;
     for (uint32_t i = 0; i < figure->limb_count; i++) {
         const limb *part = &figure->limbs[i];

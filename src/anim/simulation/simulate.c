@@ -19,8 +19,6 @@ enum { POINTS_OF_OVERHEAD = 500 };
 // Squares of coordinates must stay finite.
 #define FARTHEST 1e15F
 
-static const char *const shelf_key = "simulations";
-
 static const solver *const solvers[] = {
     [SIMULATION_PARTICLES] = &particle_solver, [SIMULATION_GAS] = &gas_solver,
     [SIMULATION_LIQUID] = &liquid_solver,      [SIMULATION_CLOTH] = &cloth_solver,
@@ -32,34 +30,27 @@ typedef struct run {
     const solver *method;
     simulation_needs needs;
     double steps_per_second;
-    moment now;
+    simulation_step now;
     collider colliders[SIMULATION_MAX_COLLIDERS];
 } run;
 
-typedef struct kept_state {
-    arena memory;
-    void *state; // NULL: not started
+// How far a simulation has been run.
+typedef struct checkpoint {
+    void *state;
     uint64_t step;
-} kept_state;
-
-// Those of the scene that was last rendered.
-typedef struct kept_states {
-    uint64_t scene_serial;
-    size_t count;
-    kept_state items[];
-} kept_states;
+} checkpoint;
 
 box simulation_outline(const simulation *settings, const physics_settings *shared) {
     return solvers[settings->kind]->outline(settings, shared);
 }
 
-static affine in_space(const moment *now, affine transform) {
+static affine in_space(const simulation_step *now, affine transform) {
     transform.origin = vec3_subtract(transform.origin, now->origin);
     return transform;
 }
 
 static affine world_from_object(const run *current) {
-    const moment *now = &current->now;
+    const simulation_step *now = &current->now;
     return now->player
                ? motion_transform(now->scene, now->player->motion, now->time)
                : instance_transform_at(now->scene, &now->scene->instances[current->instance], now->time);
@@ -68,7 +59,7 @@ static affine world_from_object(const run *current) {
 // Steps follow each other, but for the first.
 static void move_to_step(run *current, uint64_t number, bool is_first) {
     const tsr_scene *scene = current->now.scene;
-    moment *now = &current->now;
+    simulation_step *now = &current->now;
     now->number = number;
     now->time = (double)number / current->steps_per_second;
     const affine placed = in_space(now, world_from_object(current));
@@ -113,14 +104,14 @@ static bool plan_run(const tsr_context *context, const tsr_scene *scene, size_t 
     const uint32_t carrier = scene->instances[copy->instance].motion.actor;
     current->instance = copy->instance;
     current->method = solvers[copy->settings->kind];
-    current->now = (moment){.context = context,
-                            .scene = scene,
-                            .player = carrier ? &scene->animation->actors[carrier - 1] : NULL,
-                            .settings = copy->settings,
-                            .physics = &scene->physics->settings,
-                            .seed = hash_pair((uint64_t)copy->settings->seed, copy->number),
-                            .colliders = current->colliders,
-                            .collider_count = scene->physics->collider_count};
+    current->now = (simulation_step){.context = context,
+                                     .scene = scene,
+                                     .player = carrier ? &scene->animation->actors[carrier - 1] : NULL,
+                                     .settings = copy->settings,
+                                     .physics = &scene->physics->settings,
+                                     .seed = hash_pair((uint64_t)copy->settings->seed, copy->number),
+                                     .colliders = current->colliders,
+                                     .collider_count = scene->physics->collider_count};
     const affine placed = world_from_object(current);
     current->now.origin = placed.origin;
     current->now.space_from_object = in_space(&current->now, placed);
@@ -153,30 +144,6 @@ bool simulations_check(const tsr_scene *scene, tsr_error *error) {
     return true;
 }
 
-static void free_states(void *value) {
-    kept_states *kept = value;
-    for (size_t i = 0; i < kept->count; i++) {
-        arena_free(&kept->items[i].memory);
-    }
-    free(kept);
-}
-
-static kept_states *find_states(const posing *pose) {
-    kept_states *kept = shelf_find(&pose->context->kept, shelf_key);
-    if (kept && kept->scene_serial == pose->scene->serial) {
-        return kept;
-    }
-    const size_t count = pose->scene->physics->simulated_count;
-    kept = calloc(1, sizeof *kept + count * sizeof(kept_state));
-    if (!kept) {
-        error_set(pose->error, "out of memory");
-        return NULL;
-    }
-    kept->scene_serial = pose->scene->serial;
-    kept->count = count;
-    return shelf_put(&pose->context->kept, shelf_key, kept, free_states, pose->error) ? kept : NULL;
-}
-
 static uint64_t step_at(const run *current, double time) {
     return time > 0 ? (uint64_t)ceil(time * current->steps_per_second - TIME_ROUNDING) : 0;
 }
@@ -192,17 +159,17 @@ static double work_to_reach(const run *current, double time) {
            (current->needs.points + POINTS_OF_OVERHEAD) * (1 + (double)current->now.collider_count / 16);
 }
 
-static bool take_steps(run *current, kept_state *kept, uint64_t last, tsr_error *error) {
+static bool take_steps(run *current, checkpoint *reached, uint64_t last, tsr_error *error) {
     const tsr_context_options *options = &current->now.context->options;
-    const uint64_t first = kept->step;
+    const uint64_t first = reached->step;
     bool done = true;
-    while (done && kept->step < last) {
+    while (done && reached->step < last) {
         if (options->on_progress) {
-            options->on_progress(options->user, "simulating", kept->step - first, last - first);
+            options->on_progress(options->user, "simulating", reached->step - first, last - first);
         }
-        move_to_step(current, ++kept->step, false);
+        move_to_step(current, ++reached->step, false);
         done = context_may_continue(current->now.context, error) &&
-               current->method->step(&current->now, kept->state, error);
+               current->method->step(&current->now, reached->state, error);
     }
     if (options->on_progress && last > first) {
         options->on_progress(options->user, "simulating", last - first, last - first);
@@ -210,22 +177,38 @@ static bool take_steps(run *current, kept_state *kept, uint64_t last, tsr_error 
     return done;
 }
 
-static bool reach_time(run *current, kept_state *kept, double time, tsr_error *error) {
-    const uint64_t first = first_step(current, time);
-    const uint64_t last = step_at(current, time);
-    if (kept->state && kept->step >= first && kept->step <= last) {
-        move_to_step(current, kept->step, true);
+static checkpoint *start_at(run *current, arena *memory, uint64_t step, tsr_error *error) {
+    move_to_step(current, step, true);
+    const checkpoint first = {current->method->start(&current->now, memory, error), step};
+    return first.state ? arena_copy(memory, &first, 1, sizeof first, error) : NULL;
+}
+
+// Goes on from the cache's checkpoint if it is not past the frame. Returns the state.
+static void *run_to_frame(const posing *pose, size_t which, run *current) {
+    if (!plan_run(pose->context, pose->scene, which, current, pose->error)) {
+        return NULL;
+    }
+    cache *store = &pose->context->cache;
+    const cache_key key = {"simulation", hash_pair(pose->scene->serial, which)};
+    const uint64_t first = first_step(current, pose->time);
+    const uint64_t last = step_at(current, pose->time);
+    const checkpoint *earlier = cache_peek(store, key);
+    if (earlier && earlier->step >= first && earlier->step <= last) {
+        move_to_step(current, earlier->step, true);
     } else {
-        arena_free(&kept->memory);
-        move_to_step(current, first, true);
-        kept->step = first;
-        kept->state = current->method->start(&current->now, &kept->memory, error);
+        cache_remove(store, key);
     }
-    if (!kept->state || !take_steps(current, kept, last, error)) {
-        kept->state = NULL;
-        return false;
+    cache_entry *entry = cache_open(store, pose->memory, key, pose->error);
+    if (entry && !entry->value) {
+        entry->value = start_at(current, &entry->memory, first, pose->error);
+        entry->transient = true;
     }
-    return true;
+    checkpoint *reached = entry ? entry->value : NULL;
+    if (!reached || !take_steps(current, reached, last, pose->error)) {
+        cache_remove(store, key);
+        return NULL;
+    }
+    return reached->state;
 }
 
 static bool check_place(const posing *pose, const run *current, vec3 place) {
@@ -296,26 +279,23 @@ static bool check_time(const posing *pose) {
                                                scene->path, pose->time, work, SIMULATION_MAX_WORK);
 }
 
-static bool run_to_frame(const posing *pose, kept_states *kept, size_t which, run *current) {
-    return plan_run(pose->context, pose->scene, which, current, pose->error) &&
-           reach_time(current, &kept->items[which], pose->time, pose->error);
-}
-
 bool simulations_add(posing *pose) {
     if (!pose->scene->physics) {
         return true;
     }
-    kept_states *kept = check_time(pose) ? find_states(pose) : NULL;
+    const size_t count = pose->scene->physics->simulated_count;
     billboard_cloud *clouds =
-        kept ? ARENA_NEW(pose->memory, billboard_cloud, kept->count, pose->error) : NULL;
+        check_time(pose) ? ARENA_NEW(pose->memory, billboard_cloud, count, pose->error) : NULL;
     pose->posed->clouds = clouds;
-    for (size_t which = 0; clouds && which < kept->count; which++) {
+    for (size_t which = 0; clouds && which < count; which++) {
         const simulation *settings = pose->scene->physics->simulated[which].settings;
+        if (settings->kind == SIMULATION_RAGDOLL) {
+            continue;
+        }
         run current;
-        if (settings->kind != SIMULATION_RAGDOLL &&
-            !(run_to_frame(pose, kept, which, &current) &&
-              (current.method->draw ? add_mesh(pose, &current, kept->items[which].state)
-                                    : add_cloud(pose, &current, kept->items[which].state, clouds)))) {
+        const void *state = run_to_frame(pose, which, &current);
+        if (!state || !(current.method->draw ? add_mesh(pose, &current, state)
+                                             : add_cloud(pose, &current, state, clouds))) {
             return FAIL_WITHIN(pose->error, "%s", settings->place);
         }
     }
@@ -329,8 +309,7 @@ bool ragdoll_simulate(const posing *pose, const actor *player, affine *world_fro
     if (*weight == 0) {
         return true;
     }
-    kept_states *kept = check_time(pose) ? find_states(pose) : NULL;
-    if (!kept) {
+    if (!check_time(pose)) {
         return false;
     }
     size_t which = 0;
@@ -338,10 +317,10 @@ bool ragdoll_simulate(const posing *pose, const actor *player, affine *world_fro
         which++;
     }
     run current;
-    bool done = run_to_frame(pose, kept, which, &current);
+    void *state = run_to_frame(pose, which, &current);
+    bool done = state != NULL;
     if (done) {
-        ragdoll_solver.pose(&current.now, kept->items[which].state, share_of_step(&current, pose->time),
-                            world_from_node);
+        ragdoll_solver.pose(&current.now, state, share_of_step(&current, pose->time), world_from_node);
     }
     for (uint32_t i = 0; done && i < player->bones->node_count; i++) {
         done = check_place(pose, &current, world_from_node[i].origin);

@@ -10,7 +10,7 @@ static inline float wave(float phase) {
 
 // Each wave moves the air across its own direction of travel, so the air is neither squeezed nor thinned.
 // Their lengths have no common measure.
-vec3 air_velocity(const moment *now, vec3 place) {
+vec3 air_velocity(const simulation_step *now, vec3 place) {
     static const struct {
         vec3 travel, sway;
         float pace;
@@ -37,7 +37,7 @@ vec3 air_velocity(const moment *now, vec3 place) {
     return velocity;
 }
 
-float random_share(const moment *now, uint64_t item, int which) {
+float random_share(const simulation_step *now, uint64_t item, int which) {
     return hash_to_unit(hash_pair(now->seed + (uint64_t)which, item));
 }
 

@@ -12,7 +12,7 @@
 #include "tessera/scene.h"
 
 // The world around a simulation at the end of one step. Step 0 ends at time 0.
-typedef struct moment {
+typedef struct simulation_step {
     const tsr_context *context;
     const tsr_scene *scene;
     const struct actor *player; // a ragdoll's
@@ -26,7 +26,7 @@ typedef struct moment {
     affine space_from_object, earlier_from_object;
     const collider *colliders;
     size_t collider_count;
-} moment;
+} simulation_step;
 
 typedef struct simulation_needs {
     double points;           // the most that it has at once
@@ -39,25 +39,25 @@ typedef struct solver {
     const char *cure; // what makes it need fewer steps
     // Roughly where it will be, in the object's space, for framing the camera.
     box (*outline)(const simulation *settings, const physics_settings *physics);
-    simulation_needs (*needs)(const moment *first);
+    simulation_needs (*needs)(const simulation_step *first);
     // A state in `memory`. It starts at step 0, unless the simulation has a limited memory.
-    void *(*start)(const moment *first, arena *memory, tsr_error *error);
-    bool (*step)(const moment *now, void *state, tsr_error *error);
+    void *(*start)(const simulation_step *first, arena *memory, tsr_error *error);
+    bool (*step)(const simulation_step *now, void *state, tsr_error *error);
     // It has one of these, which show the time at `share` of the last step. A mesh needs no clusters or
     // bounds.
-    bool (*draw)(const moment *now, const void *state, float share, arena *memory, mesh *shape,
+    bool (*draw)(const simulation_step *now, const void *state, float share, arena *memory, mesh *shape,
                  tsr_error *error);
-    void (*scatter)(const moment *now, const void *state, float share, billboard_cloud *cloud);
-    void (*pose)(const moment *now, void *state, float share, affine *world_from_node);
+    void (*scatter)(const simulation_step *now, const void *state, float share, billboard_cloud *cloud);
+    void (*pose)(const simulation_step *now, void *state, float share, affine *world_from_node);
 } solver;
 
 extern const solver particle_solver, gas_solver, liquid_solver, cloth_solver, hair_solver, ragdoll_solver;
 
 // The wind with its eddies, at a place in the simulation's space.
-vec3 air_velocity(const moment *now, vec3 place);
+vec3 air_velocity(const simulation_step *now, vec3 place);
 
 // Random number `which` of one particle or strand, in [0, 1).
-float random_share(const moment *now, uint64_t item, int which);
+float random_share(const simulation_step *now, uint64_t item, int which);
 
 // A unit vector within `degrees` of +Y; even shares give evenly spread directions.
 vec3 direction_in_cone(float degrees, float outward_share, float around_share);

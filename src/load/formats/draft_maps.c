@@ -1,14 +1,12 @@
 // The images of a model's materials, loaded in one parallel batch.
 #include "load/formats/draft.h"
+#include "scene/material_maps.h"
 
 // As a share of the model's diagonal.
 #define BUMP_DEPTH 0.004F
 
 bool draft_want_map(model_draft *draft, wanted_map wanted) {
-    const bool is_color = wanted.slot == MAP_COLOR || wanted.slot == MAP_EMISSIVE;
-    wanted.request.options.format = is_color                    ? TEXTURE_COLOR
-                                    : wanted.slot == MAP_NORMAL ? TEXTURE_VECTOR
-                                                                : TEXTURE_SCALAR;
+    wanted.request.options.format = map_kind_of(wanted.slot)->format;
     return (wanted.request.bytes || draft_add_source(draft, wanted.request.source)) &&
            ARRAY_PUSH(draft->wanted_maps, wanted, draft->error);
 }
@@ -47,7 +45,7 @@ static bool load_batch(model_draft *draft, size_t first, size_t count) {
     for (size_t i = 0; i < count; i++) {
         requests[i] = draft->wanted_maps.items[first + i].request;
     }
-    bool done = textures_load(draft->context, requests, count, draft->error);
+    bool done = textures_load(draft->context, draft->memory, requests, count, draft->error);
     for (size_t i = 0; done && i < count; i++) {
         done = deliver(draft, draft->wanted_maps.items[first + i], &requests[i]);
     }

@@ -110,7 +110,7 @@ static void place(const tsr_scene *scene, const node *section, const subject *se
     if ((!positioned && !at_distance) || (orthographic && view->height == 0)) {
         const bool on_line = positioned || at_distance || node_find(section, "target");
         camera fitted = *view;
-        framing_fit(seen, (float)scene->image.width / (float)scene->image.height,
+        framing_fit(seen, (float)scene->settings.image.width / (float)scene->settings.image.height,
                     on_line ? &given->target : NULL, &fitted);
         if (orthographic) {
             back_out_of(scene->bounds, &fitted);
@@ -137,7 +137,8 @@ static void fit_orbit(const loader *load, const subject *seen, camera_rig *rig) 
         camera view;
         camera_at(rig, (double)duration * moment / MOMENTS, &view);
         view.fov = rig->view.fov;
-        framing_fit(seen, (float)scene->image.width / (float)scene->image.height, &rig->target, &view);
+        framing_fit(seen, (float)scene->settings.image.width / (float)scene->settings.image.height,
+                    &rig->target, &view);
         if (view.projection == PROJECTION_ORTHOGRAPHIC) {
             back_out_of(box_union(scene->bounds, load->moves.travel), &view);
         }

@@ -19,7 +19,7 @@ static const key_form background_form = {
     "a colour, \"#rrggbb\" or [r, g, b], or transparent",
     "{\"anyOf\": [{\"$ref\": \"#/$defs/color\"}, {\"const\": \"transparent\"}]}", read_background};
 
-#define IMAGE_KEY(member, type) KEY(#member, type, tsr_scene, image.member)
+#define IMAGE_KEY(member, type) KEY(#member, type, tsr_scene, settings.image.member)
 
 static const key keys[] = {
     {IMAGE_KEY(width, KEY_INTEGER), RANGE(1, TSR_MAX_IMAGE_SIDE), .initial = "1280", .help = "In pixels."},
@@ -49,6 +49,6 @@ static const key keys[] = {
 const key_table image_keys = {.name = "image", .noun = "'image'", .help = "The picture to make.", KEYS(keys)};
 
 bool image_section_read(loader *load, const node *section) {
-    load->scene->image.size_given = node_find(section, "width") || node_find(section, "height");
+    load->scene->settings.image.size_given = node_find(section, "width") || node_find(section, "height");
     return keys_read(&image_keys, section, load->scene, load->error);
 }

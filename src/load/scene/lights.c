@@ -163,7 +163,7 @@ static bool check_exposure(const loader *load) {
         const double irradiance = (double)source->intensity * (double)vec3_largest(source->color) / falloff;
         brightest = irradiance > brightest && !light_has_range(source) ? irradiance : brightest;
     }
-    return brightest < BLINDING || scene->image.exposure != 0 ||
+    return brightest < BLINDING || scene->settings.image.exposure != 0 ||
            context_warn(load->context, load->error,
                         "%s: the model's own lights will turn the picture white; set image.exposure to about "
                         "%.0f, or give the scene 'lights'",
@@ -179,10 +179,11 @@ bool lights_add_default(loader *load, const scene_sections *sections, const subj
     if (load->lights.count > 0) {
         return load->model_lights.count == 0 || check_exposure(load);
     }
-    if (!sections->environment) {
-        load->scene->environment =
-            (environment_light){.map = environment_load(load->context, "studio", load->error),
-                                .intensity = RIG_ENVIRONMENT_INTENSITY};
+    if (sections->environment) {
+        return add_rig(load, seen);
     }
-    return (sections->environment || load->scene->environment.map) && add_rig(load, seen);
+    tsr_scene *scene = load->scene;
+    scene->environment = (environment_light){.intensity = RIG_ENVIRONMENT_INTENSITY};
+    return environment_load(load->context, &scene->memory, "studio", &scene->environment, load->error) &&
+           add_rig(load, seen);
 }

@@ -43,7 +43,7 @@ static bool read_settings(loader *load, const scene_sections *sections) {
     return image_section_read(load, sections->image) &&
            keys_read(&ambient_keys, sections->ambient, &load->scene->ambient, load->error) &&
            keyframes_read(load, &ambient_keys, sections->ambient, 0, &load->moves.ambient) &&
-           keys_read(&ao_keys, sections->ao, &load->scene->ao, load->error) &&
+           keys_read(&ao_keys, sections->ao, &load->scene->settings.ao, load->error) &&
            physics_section_read(load, sections->physics) && test_section_read(load, sections->test) &&
            environment_section_read(load, sections->environment);
 }
@@ -137,9 +137,9 @@ tsr_scene *tsr_scene_load_with(tsr_context *context, const char *path, const tsr
     loader_free(&load);
     if (!done) {
         tsr_scene_free(load.scene);
-        return NULL;
     }
-    return load.scene;
+    cache_end_call(&context->cache, CACHE_LOAD);
+    return done ? load.scene : NULL;
 }
 
 void tsr_scene_free(tsr_scene *scene) {

@@ -3,8 +3,8 @@
 #define LOAD_SCENE_LOADER_H
 
 #include "base/context.h"
+#include "base/lookup.h"
 #include "load/scene/keys.h"
-#include "load/scene/lookup.h"
 #include "scene/animation.h"
 
 // A file's top-level keys; each is NULL when absent.

@@ -5,6 +5,7 @@
 #include "load/scene/material_keys.h"
 #include "load/scene/suggest.h"
 #include "load/textures.h"
+#include "scene/material_maps.h"
 
 #include <string.h>
 
@@ -70,17 +71,13 @@ static bool add_pattern_maps(loader *load, const node *flat, material_descriptio
 // A map left without a factor shows as it is.
 static void settle_factors(const node *flat, const map_description *maps, material_description *described) {
     material *surface = &described->values.surface;
-    if (maps[MAP_COLOR].file && !node_find(flat, "color")) {
-        surface->color = vec3_splat(1);
-    }
-    if (maps[MAP_EMISSIVE].file && !node_find(flat, "emissive")) {
-        surface->emissive = vec3_splat(1);
-    }
-    if (maps[MAP_METALLIC].file && !node_find(flat, "metallic")) {
-        surface->metallic = 1;
-    }
-    if (maps[MAP_ROUGHNESS].file && !node_find(flat, "roughness")) {
-        surface->roughness = 1;
+    for (map_slot slot = 0; slot < MAP_COUNT; slot++) {
+        const map_kind *kind = map_kind_of(slot);
+        if (maps[slot].file && kind->factor_key && !node_find(flat, kind->factor_key)) {
+            const vec3 white = vec3_splat(1);
+            memcpy((char *)surface + kind->factor_offset, &white,
+                   kind->format == TEXTURE_COLOR ? sizeof(vec3) : sizeof(float));
+        }
     }
     if (node_find(flat, "relief_shadows")) {
         surface->relief_shadows = described->relief_shadows ? SELF_SHADOWS_ALWAYS : SELF_SHADOWS_NEVER;
@@ -157,9 +154,7 @@ static uv_transform transform_of(const material_description *described) {
 }
 
 static texture_options options_of(map_slot slot, const map_description *map) {
-    const texture_format format = slot == MAP_COLOR || slot == MAP_EMISSIVE    ? TEXTURE_COLOR
-                                  : slot == MAP_NORMAL || slot >= MAP_WRINKLES ? TEXTURE_VECTOR
-                                                                               : TEXTURE_SCALAR;
+    const texture_format format = map_kind_of(slot)->format;
     return (texture_options){.format = format,
                              .channel = format == TEXTURE_SCALAR ? map->channel : CHANNEL_RED,
                              .wrap_u = map->wrap,
@@ -272,7 +267,7 @@ static bool load_requests(loader *load, texture_request *requests) {
             return false;
         }
     }
-    if (!textures_load(load->context, requests, load->maps.count, load->error)) {
+    if (!textures_load(load->context, &load->scene->memory, requests, load->maps.count, load->error)) {
         return false;
     }
     for (size_t i = 0; i < load->maps.count; i++) {

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "load/scene/lookup.h"
+#include "base/lookup.h"
 
 #include <stdalign.h>
 #include <string.h>

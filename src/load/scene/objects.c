@@ -100,7 +100,7 @@ static bool read_model(loader *load, const node *name, model_options options, na
         given ? arena_format(memory, load->error, "%s", given->name) : node_path(memory, name, load->error);
     if (read->path) {
         read->contents = given ? caller_mesh_load(load->context, memory, given, options, load->error)
-                               : model_load(load->context, read->path, options, load->error);
+                               : model_load(load->context, memory, read->path, options, load->error);
     }
     return read->path && read->contents;
 }

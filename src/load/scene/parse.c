@@ -1,8 +1,8 @@
 #include "load/scene/parse.h"
 
 #include "base/array.h"
+#include "base/lookup.h"
 #include "load/scene/limits.h"
-#include "load/scene/lookup.h"
 #include "load/scene/syntax.h"
 
 #include <string.h>

@@ -167,7 +167,7 @@ static bool add_copy(const loader *load, simulated_copy copy, simulated_copy *li
 
 bool simulations_finish(loader *load) {
     tsr_scene *scene = load->scene;
-    struct physics *world = load->physics;
+    struct physics *shared = load->physics;
     simulated_copy *copies = ARENA_NEW(&scene->memory, simulated_copy, SIMULATION_MAX_COUNT, load->error);
     uint32_t *colliders = ARENA_NEW(&scene->memory, uint32_t, SIMULATION_MAX_COLLIDERS, load->error);
     bool done = copies && colliders;
@@ -175,19 +175,19 @@ bool simulations_finish(loader *load) {
         const simulation *settings = simulation_of(scene, &scene->instances[i]);
         done = !settings || add_copy(load, (simulated_copy){settings, i, 0}, copies);
     }
-    if (!done || world->simulated_count == 0) {
+    if (!done || shared->simulated_count == 0) {
         return done;
     }
     for (uint32_t i = 0; i < scene->instance_count; i++) {
         if (scene->instances[i].collider != COLLIDER_NONE) {
-            if (!check_room(load, world->collider_count, SIMULATION_MAX_COLLIDERS, "colliders")) {
+            if (!check_room(load, shared->collider_count, SIMULATION_MAX_COLLIDERS, "colliders")) {
                 return false;
             }
-            colliders[world->collider_count++] = i;
+            colliders[shared->collider_count++] = i;
         }
     }
-    world->simulated = copies;
-    world->colliders = colliders;
-    scene->physics = world;
+    shared->simulated = copies;
+    shared->colliders = colliders;
+    scene->physics = shared;
     return simulations_check(scene, load->error);
 }

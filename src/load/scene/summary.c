@@ -1,6 +1,6 @@
 // What a loaded scene holds, for `tessera info`.
 #include "base/hash.h"
-#include "load/scene/lookup.h"
+#include "base/lookup.h"
 #include "scene/animation.h"
 
 static void store_vector(double *components, vec3 vector) {
@@ -43,9 +43,9 @@ double tsr_scene_turntable_seconds(const tsr_scene *scene) {
 bool tsr_scene_summarize(const tsr_scene *scene, tsr_scene_summary *summary, tsr_error *error) {
     const bool perspective = scene->camera.projection == PROJECTION_PERSPECTIVE;
     *summary = (tsr_scene_summary){
-        .width = scene->image.width,
-        .height = scene->image.height,
-        .samples = scene->image.samples,
+        .width = scene->settings.image.width,
+        .height = scene->settings.image.height,
+        .samples = scene->settings.image.samples,
         .fps = (double)scene->fps,
         .seconds = scene->animation ? (double)scene->animation->duration : 0,
         .objects = scene->object_count,

@@ -79,8 +79,8 @@ bool environment_section_read(loader *load, const node *section) {
         if (strcmp(source, "studio") != 0) {
             source = node_path(&load->store.memory, given.map, load->error);
         }
-        given.light.map = source ? environment_load(load->context, source, load->error) : NULL;
-        if (!given.light.map) {
+        if (!source ||
+            !environment_load(load->context, &load->scene->memory, source, &given.light, load->error)) {
             return FAIL_FROM(given.map ? given.map : section, load->error);
         }
     }

@@ -13,7 +13,7 @@ typedef struct hinge {
     uint32_t from[2], to[2];
 } hinge;
 
-float collapse_cost(const surface *shape, uint32_t from, uint32_t to) {
+float collapse_cost(const collapsible_mesh *shape, uint32_t from, uint32_t to) {
     const quadric *planes = &shape->quadrics[from];
     const vec3 offset = surface_offset(shape, from, to);
     const float mean = max_float(quadric_at(planes, offset) / planes->weight, 0);
@@ -66,12 +66,12 @@ static hinge find_hinge(const ring *leaving, uint32_t to) {
     return found;
 }
 
-static uint32_t chart_at(const surface *shape, uint32_t corner) {
+static uint32_t chart_at(const collapsible_mesh *shape, uint32_t corner) {
     return shape->charts[shape->corners[corner].vertex];
 }
 
 // Each chart at the leaving point must go on as just one at the other: a seam may only shorten along itself.
-static bool keeps_seams(const surface *shape, const ring *leaving, const hinge *edge) {
+static bool keeps_seams(const collapsible_mesh *shape, const ring *leaving, const hinge *edge) {
     const uint32_t first = chart_at(shape, edge->from[0]);
     const uint32_t last = chart_at(shape, edge->from[edge->count - 1]);
     for (int i = 0; i < leaving->count; i++) {
@@ -83,7 +83,7 @@ static bool keeps_seams(const surface *shape, const ring *leaving, const hinge *
     return first != last || chart_at(shape, edge->to[0]) == chart_at(shape, edge->to[edge->count - 1]);
 }
 
-static bool keeps_faces(const surface *shape, const collapse *plan) {
+static bool keeps_faces(const collapsible_mesh *shape, const collapse *plan) {
     const ring *leaving = &plan->leaving;
     const vec3 step = surface_offset(shape, plan->from, plan->to);
     for (int i = 0; i < leaving->count; i++) {
@@ -113,7 +113,7 @@ static bool ring_has(const ring *around, uint32_t point) {
 
 // The link condition: the ends may have no neighbours in common but those on the edge's own triangles. A lone
 // triangle or tetrahedron stays.
-static bool keeps_topology(const surface *shape, const collapse *plan, const hinge *edge) {
+static bool keeps_topology(const collapsible_mesh *shape, const collapse *plan, const hinge *edge) {
     const ring *leaving = &plan->leaving;
     int shared = 0;
     for (int i = 0; i < leaving->count; i++) {
@@ -136,7 +136,7 @@ static bool keeps_topology(const surface *shape, const collapse *plan, const hin
     return shared == edge->count && !alone && !(tetrahedron && edge->count == 2) && left <= MAX_RING;
 }
 
-bool collapse_plan(const surface *shape, uint32_t point, collapse *plan) {
+bool collapse_plan(const collapsible_mesh *shape, uint32_t point, collapse *plan) {
     uint32_t targets[MAX_RING];
     float costs[MAX_RING];
     plan->from = point;
@@ -172,7 +172,8 @@ bool collapse_plan(const surface *shape, uint32_t point, collapse *plan) {
 
 // The vertex at the other end that continues this corner's: across the hinge if it touches that, else the one
 // in the same chart whose normal is nearest.
-static uint32_t successor(const surface *shape, const collapse *plan, const hinge *edge, uint32_t corner) {
+static uint32_t successor(const collapsible_mesh *shape, const collapse *plan, const hinge *edge,
+                          uint32_t corner) {
     const uint32_t vertex = shape->corners[corner].vertex;
     for (int side = 0; side < edge->count; side++) {
         if (shape->corners[edge->from[side]].vertex == vertex) {
@@ -194,7 +195,7 @@ static uint32_t successor(const surface *shape, const collapse *plan, const hing
 
 // Even if this edge is too dear, another that was not allowed may be now, so the point gets a second look at
 // the end.
-static void offer(const surface *shape, uint32_t from, uint32_t to) {
+static void offer(const collapsible_mesh *shape, uint32_t from, uint32_t to) {
     if (from != to) {
         const float cost = collapse_cost(shape, from, to);
         shape->points[from].cost =
@@ -202,7 +203,7 @@ static void offer(const surface *shape, uint32_t from, uint32_t to) {
     }
 }
 
-static void rescore(const surface *shape, const collapse *plan, bool on_border) {
+static void rescore(const collapsible_mesh *shape, const collapse *plan, bool on_border) {
     shape->points[plan->to].cost = NO_COLLAPSE;
     for (int i = 0; i < plan->leaving.count; i++) {
         offer(shape, plan->leaving.next[i], plan->to);
@@ -222,7 +223,7 @@ static void rescore(const surface *shape, const collapse *plan, bool on_border) 
     }
 }
 
-uint32_t collapse_apply(const surface *shape, const collapse *plan) {
+uint32_t collapse_apply(const collapsible_mesh *shape, const collapse *plan) {
     const hinge edge = find_hinge(&plan->leaving, plan->to);
     surface_point *to = &shape->points[plan->to];
     for (int i = 0; i < plan->leaving.count; i++) {

@@ -7,7 +7,7 @@
 enum { CHUNKS = 256 };
 
 typedef struct measurement {
-    const surface *shape;
+    const collapsible_mesh *shape;
     size_t grain;
     float worst[CHUNKS]; // squared, in mesh sizes
 } measurement;
@@ -17,7 +17,8 @@ typedef struct nearest {
     uint32_t corner;
 } nearest;
 
-static void search_ring(const surface *shape, uint32_t point, uint32_t center, float enough, nearest *best) {
+static void search_ring(const collapsible_mesh *shape, uint32_t point, uint32_t center, float enough,
+                        nearest *best) {
     const surface_corner *corners = shape->corners;
     for (uint32_t corner = shape->points[center].first_corner; corner != NOWHERE && best->square > enough;
          corner = corners[corner].sibling) {
@@ -32,7 +33,7 @@ static void search_ring(const surface *shape, uint32_t point, uint32_t center, f
 }
 
 // Stops once it is within `enough`.
-static float point_distance(const surface *shape, uint32_t point, float enough) {
+static float point_distance(const collapsible_mesh *shape, uint32_t point, float enough) {
     uint32_t heir = point;
     while (shape->points[heir].moved_to != NOWHERE) {
         heir = shape->points[heir].moved_to;
@@ -58,7 +59,7 @@ static void measure_chunk(void *job, size_t first, size_t end) {
     work->worst[first / work->grain] = worst;
 }
 
-float surface_deviation(const tsr_context *context, const surface *shape) {
+float surface_deviation(const tsr_context *context, const collapsible_mesh *shape) {
     measurement work = {.shape = shape, .grain = shape->original->vertex_count / CHUNKS + 1024};
     pool_run_ranges(context->workers, shape->original->vertex_count, work.grain, measure_chunk, &work);
     float worst = 0;

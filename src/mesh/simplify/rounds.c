@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct round_job {
-    surface *shape;
+    collapsible_mesh *shape;
     int divisions; // 0: one region
     vec3 shift;
     uint32_t region_count;
@@ -37,7 +37,7 @@ static uint32_t cost_bits(float cost) {
     return bits;
 }
 
-static uint64_t entry_for(const surface *shape, uint32_t point) {
+static uint64_t entry_for(const collapsible_mesh *shape, uint32_t point) {
     return (uint64_t)cost_bits(shape->points[point].cost) << 32 | point;
 }
 
@@ -79,7 +79,7 @@ static bool enqueue(const round_job *work, heap *queue, uint32_t point, tsr_erro
 
 static void assign_regions(void *job, size_t first, size_t end) {
     const round_job *work = job;
-    const surface *shape = work->shape;
+    const collapsible_mesh *shape = work->shape;
     for (size_t point = first; point < end; point++) {
         if (shape->points[point].first_corner == NOWHERE) {
             work->regions[point] = work->region_count;
@@ -144,7 +144,7 @@ static void choose_cost(round_job *work) {
 
 // Collapses the cheapest point, or queues it again if it proves dearer than it seemed.
 static bool collapse_next(const round_job *work, heap *queue, uint32_t *removed, tsr_error *error) {
-    const surface *shape = work->shape;
+    const collapsible_mesh *shape = work->shape;
     const uint64_t entry = heap_pop(queue);
     const uint32_t point = (uint32_t)entry;
     if (entry != entry_for(shape, point)) {
@@ -212,7 +212,7 @@ static bool run_round(const tsr_context *context, round_job *work, tsr_error *er
     return ok;
 }
 
-bool surface_reduce(const tsr_context *context, surface *shape, uint32_t target, tsr_error *error) {
+bool surface_reduce(const tsr_context *context, collapsible_mesh *shape, uint32_t target, tsr_error *error) {
     arena scratch = {0};
     uint32_t *regions = ARENA_NEW(&scratch, uint32_t, shape->original->vertex_count, error);
     bool ok = regions;

@@ -10,13 +10,13 @@ enum { GRAIN = 4096 };
 #define OUTLINE_WEIGHT 4.0F
 
 typedef struct setup {
-    surface *shape;
+    collapsible_mesh *shape;
     junctions joined;
     _Atomic uint32_t triangle_count;
 } setup;
 
 typedef struct extraction {
-    const surface *shape;
+    const collapsible_mesh *shape;
     uint32_t *chunk_starts, *indices;
 } extraction;
 
@@ -48,7 +48,7 @@ static bool same_chart(const mesh *original, uint32_t a, uint32_t b) {
 }
 
 static void link_corners(const setup *work, uint32_t point) {
-    const surface *shape = work->shape;
+    const collapsible_mesh *shape = work->shape;
     const mesh *original = shape->original;
     const uint32_t *members = work->joined.corners.members + work->joined.corners.starts[point];
     const uint32_t count = work->joined.corners.starts[point + 1] - work->joined.corners.starts[point];
@@ -82,7 +82,7 @@ static void link_points(void *job, size_t first, size_t end) {
     }
 }
 
-bool surface_ring(const surface *shape, uint32_t point, ring *around) {
+bool surface_ring(const collapsible_mesh *shape, uint32_t point, ring *around) {
     int count = 0;
     for (uint32_t *link = &shape->points[point].first_corner; *link != NOWHERE;) {
         surface_corner *corner = &shape->corners[*link];
@@ -103,14 +103,14 @@ bool surface_ring(const surface *shape, uint32_t point, ring *around) {
     return true;
 }
 
-static uint32_t chart_at(const surface *shape, uint32_t corner) {
+static uint32_t chart_at(const collapsible_mesh *shape, uint32_t corner) {
     return shape->charts[shape->corners[corner].vertex];
 }
 
 // Borders and seams add planes that stand upright on them. `ends` and `returns` are the ring's next and
 // previous points, either way round.
-static void hold_outlines(const surface *shape, uint32_t point, const ring *around, const uint32_t *ends,
-                          const uint32_t *returns) {
+static void hold_outlines(const collapsible_mesh *shape, uint32_t point, const ring *around,
+                          const uint32_t *ends, const uint32_t *returns) {
     for (int i = 0; i < around->count; i++) {
         int twin = 0;
         while (twin < around->count && returns[twin] != ends[i]) {
@@ -127,7 +127,7 @@ static void hold_outlines(const surface *shape, uint32_t point, const ring *arou
     }
 }
 
-static void weigh_point(const surface *shape, uint32_t point) {
+static void weigh_point(const collapsible_mesh *shape, uint32_t point) {
     surface_point *at = &shape->points[point];
     ring around;
     at->locked |= !surface_ring(shape, point, &around);
@@ -154,9 +154,9 @@ static void weigh_points(void *job, size_t first, size_t end) {
 }
 
 bool surface_create(const tsr_context *context, arena *memory, const mesh *original, simplify_options options,
-                    float mean_error, surface *shape, tsr_error *error) {
+                    float mean_error, collapsible_mesh *shape, tsr_error *error) {
     const uint32_t count = original->vertex_count;
-    *shape = (surface){
+    *shape = (collapsible_mesh){
         .original = original,
         .options = options,
         .turn_cosine = (float)cos_degrees((double)options.max_turn),
@@ -203,7 +203,7 @@ static void copy_corners(void *job, size_t first, size_t end) {
     }
 }
 
-const mesh *surface_to_mesh(const tsr_context *context, arena *memory, const surface *shape,
+const mesh *surface_to_mesh(const tsr_context *context, arena *memory, const collapsible_mesh *shape,
                             tsr_error *error) {
     const size_t corner_count = 3 * (size_t)shape->original->primitive_count;
     const size_t chunk_count = corner_count / GRAIN + 1;

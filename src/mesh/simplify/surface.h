@@ -28,7 +28,7 @@ typedef struct surface_corner {
     uint32_t sibling; // the next corner at the point, or NOWHERE
 } surface_corner;
 
-typedef struct surface {
+typedef struct collapsible_mesh {
     const mesh *original;
     simplify_options options;
     float turn_cosine;
@@ -39,7 +39,7 @@ typedef struct surface {
     quadric *quadrics;     // likewise
     uint32_t *charts;      // by vertex: one of the vertices at its point with its UVs and colour
     surface_corner *corners;
-} surface;
+} collapsible_mesh;
 
 // The triangles at a point.
 typedef struct ring {
@@ -55,34 +55,34 @@ typedef struct collapse {
 
 // No point will be allowed farther than `mean_error`, as a root mean square, from the planes it stands for.
 bool surface_create(const tsr_context *context, arena *memory, const mesh *original, simplify_options options,
-                    float mean_error, surface *shape, tsr_error *error);
+                    float mean_error, collapsible_mesh *shape, tsr_error *error);
 
 // The triangles that are left, packed.
-const mesh *surface_to_mesh(const tsr_context *context, arena *memory, const surface *shape,
+const mesh *surface_to_mesh(const tsr_context *context, arena *memory, const collapsible_mesh *shape,
                             tsr_error *error);
 
 // Collapses the cheapest edges until `target` triangles are left, or no collapse is allowed.
-bool surface_reduce(const tsr_context *context, surface *shape, uint32_t target, tsr_error *error);
+bool surface_reduce(const tsr_context *context, collapsible_mesh *shape, uint32_t target, tsr_error *error);
 
 // No original point is farther than this from the triangles that are left.
-float surface_deviation(const tsr_context *context, const surface *shape);
+float surface_deviation(const tsr_context *context, const collapsible_mesh *shape);
 
 // False if there are too many. Unlinks the point's corners that have gone.
-bool surface_ring(const surface *shape, uint32_t point, ring *around);
+bool surface_ring(const collapsible_mesh *shape, uint32_t point, ring *around);
 
-static inline vec3 surface_offset(const surface *shape, uint32_t from, uint32_t to) {
+static inline vec3 surface_offset(const collapsible_mesh *shape, uint32_t from, uint32_t to) {
     return vec3_scale(vec3_subtract(shape->points[to].position, shape->points[from].position),
                       shape->per_size);
 }
 
-float collapse_cost(const surface *shape, uint32_t from, uint32_t to);
+float collapse_cost(const collapsible_mesh *shape, uint32_t from, uint32_t to);
 
 // Finds the cheapest collapse that is allowed from an inland point. False if it leads to one that is not
 // inland, and so cannot be checked yet.
-bool collapse_plan(const surface *shape, uint32_t point, collapse *plan);
+bool collapse_plan(const collapsible_mesh *shape, uint32_t point, collapse *plan);
 
 // Returns the number of triangles removed. Lowers the costs of the leaving ring's points where they gain an
 // edge.
-uint32_t collapse_apply(const surface *shape, const collapse *plan);
+uint32_t collapse_apply(const collapsible_mesh *shape, const collapse *plan);
 
 #endif

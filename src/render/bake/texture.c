@@ -9,7 +9,7 @@
 enum { BAND_COUNT = 64 };
 
 typedef struct texture_job {
-    const baker *oven;
+    const baker *bake;
     const tsr_bake_options *options;
     float *texels;
     atomic_uint_least64_t covered, overlaps;
@@ -31,8 +31,8 @@ typedef struct uv_triangle {
 } uv_triangle;
 
 static uv_triangle unwrap(const texture_job *job, size_t place, uint32_t triangle) {
-    const mesh *shape = baker_instance(job->oven, place)->mesh;
-    uv_triangle flat = {job->oven->chosen[place], triangle, .low = {FLT_MAX, FLT_MAX},
+    const mesh *shape = baker_instance(job->bake, place)->mesh;
+    uv_triangle flat = {job->bake->chosen[place], triangle, .low = {FLT_MAX, FLT_MAX},
                         .high = {-FLT_MAX, -FLT_MAX}};
     for (size_t i = 0; i < 3; i++) {
         const vec2 uv = shape->uvs[job->options->uv_set][shape->indices[3 * (size_t)triangle + i]];
@@ -49,8 +49,8 @@ static double twice_area(vec2 a, vec2 b, vec2 c) {
 }
 
 // In world units.
-static float texel_width(const tsr_scene *scene, const uv_triangle *flat) {
-    const instance *placed = &scene->instances[flat->instance];
+static float texel_width(const world *posed, const uv_triangle *flat) {
+    const instance *placed = &posed->instances[flat->instance];
     const double texels = fabs(twice_area(flat->corners[0], flat->corners[1], flat->corners[2]));
     const float area =
         vec3_length(triangle_area_vector(placed->mesh, &placed->world_from_object, flat->triangle));
@@ -66,10 +66,10 @@ static float *row_at(const band *rows, int y) {
 }
 
 static float open_at(const band *rows, const uv_triangle *flat, double second, double third) {
-    const baker *oven = rows->job->oven;
-    const surface_site site = {flat->instance, flat->triangle, {(float)second, (float)third}, false};
-    return baker_open(oven, rows->worker, site,
-                      texel_width(&oven->scene, flat) / 2); // a texture is often magnified
+    const baker *bake = rows->job->bake;
+    const surface_hit site = {flat->instance, flat->triangle, {(float)second, (float)third}, false};
+    return baker_open(bake, rows->worker, site,
+                      texel_width(bake->world, flat) / 2); // a texture is often magnified
 }
 
 static void fill_centers(band *rows, const uv_triangle *flat) {
@@ -105,9 +105,9 @@ static void fill_middle(band *rows, const uv_triangle *flat) {
 }
 
 static void for_each_triangle(band *rows, void (*fill)(band *rows, const uv_triangle *flat)) {
-    const baker *oven = rows->job->oven;
-    for (size_t place = 0; place < oven->chosen_count; place++) {
-        for (uint32_t triangle = 0; triangle < baker_instance(oven, place)->mesh->primitive_count;
+    const baker *bake = rows->job->bake;
+    for (size_t place = 0; place < bake->chosen_count; place++) {
+        for (uint32_t triangle = 0; triangle < baker_instance(bake, place)->mesh->primitive_count;
              triangle++) {
             const uv_triangle flat = unwrap(rows->job, place, triangle);
             fill(rows, &flat);
@@ -135,13 +135,13 @@ static bool bake_band(void *argument, size_t task, int worker, tsr_error *error)
 // The boxes around the triangles bound the work, and UVs that hardly overlap leave them small.
 static bool check_uvs(const texture_job *job, tsr_error *error) {
     enum { MAX_LAYERS = 1024 };
-    const tsr_scene *scene = &job->oven->scene;
+    const world *posed = job->bake->world;
     const vec2 size = {(float)job->options->width, (float)job->options->height};
     double layers = 0;
-    for (size_t place = 0; place < job->oven->chosen_count; place++) {
-        const instance *placed = baker_instance(job->oven, place);
+    for (size_t place = 0; place < job->bake->chosen_count; place++) {
+        const instance *placed = baker_instance(job->bake, place);
         if (!placed->mesh->uvs[job->options->uv_set]) {
-            return FAIL(error, "%s: object %u has no UV set %d; bake another object, or a .ply", scene->path,
+            return FAIL(error, "%s: object %u has no UV set %d; bake another object, or a .ply", posed->path,
                         placed->object_id, job->options->uv_set);
         }
         for (uint32_t triangle = 0; triangle < placed->mesh->primitive_count; triangle++) {
@@ -153,7 +153,7 @@ static bool check_uvs(const texture_job *job, tsr_error *error) {
                 return FAIL(
                     error,
                     "%s: the UVs of object %u repeat, so no texture can hold its occlusion; bake a .ply",
-                    scene->path, placed->object_id);
+                    posed->path, placed->object_id);
             }
         }
     }
@@ -163,10 +163,10 @@ static bool check_uvs(const texture_job *job, tsr_error *error) {
 static bool warn_of_overlaps(const texture_job *job, tsr_error *error) {
     return job->overlaps <= job->covered / 100 ||
            context_warn(
-               job->oven->context, error,
+               job->bake->context, error,
                "%s: UVs overlap, and %.0f%% of the surface shows the occlusion of another part; bake one "
                "object or material at a time, or unwrap the model",
-               job->oven->scene.path, 100 * (double)job->overlaps / (double)(job->covered + job->overlaps));
+               job->bake->world->path, 100 * (double)job->overlaps / (double)(job->covered + job->overlaps));
 }
 
 static tsr_image *image_of(const float *texels, const tsr_bake_options *options, tsr_error *error) {
@@ -182,16 +182,16 @@ static tsr_image *image_of(const float *texels, const tsr_bake_options *options,
     return image;
 }
 
-static tsr_image *bake_texture(baker *oven, const tsr_bake_options *options, tsr_error *error) {
-    texture_job job = {.oven = oven, .options = options};
+static tsr_image *bake_texture(baker *bake, const tsr_bake_options *options, tsr_error *error) {
+    texture_job job = {.bake = bake, .options = options};
     job.texels = check_uvs(&job, error)
-                     ? ARENA_NEW(&oven->memory, float, (size_t)options->width *(size_t)options->height, error)
+                     ? ARENA_NEW(&bake->memory, float, (size_t)options->width *(size_t)options->height, error)
                      : NULL;
-    if (!job.texels || !baker_run(oven, BAND_COUNT, bake_band, &job, error) ||
+    if (!job.texels || !baker_run(bake, BAND_COUNT, bake_band, &job, error) ||
         !warn_of_overlaps(&job, error)) {
         return NULL;
     }
-    const float *padded = pad_islands(oven->context->workers, &oven->memory, job.texels, options->width,
+    const float *padded = pad_islands(bake->context->workers, &bake->memory, job.texels, options->width,
                                       options->height, options->padding, error);
     return padded ? image_of(padded, options, error) : NULL;
 }
@@ -213,11 +213,11 @@ static bool check_options(const tsr_bake_options *options, tsr_error *error) {
 
 tsr_image *tsr_bake_texture(tsr_context *context, const tsr_scene *scene, const tsr_bake_options *options,
                             tsr_error *error) {
-    baker oven = {0};
-    tsr_image *image = check_options(options, error) && baker_choose(&oven, context, scene, options, error)
-                           ? bake_texture(&oven, options, error)
+    baker bake = {0};
+    tsr_image *image = check_options(options, error) && baker_choose(&bake, context, scene, options, error)
+                           ? bake_texture(&bake, options, error)
                            : NULL;
-    arena_free(&oven.memory);
+    baker_free(&bake);
     if (image) {
         image->pixel_revision = TSR_PIXEL_REVISION;
     }

@@ -28,7 +28,7 @@ typedef struct vertex_source {
 } vertex_source;
 
 typedef struct vertex_job {
-    const baker *oven;
+    const baker *bake;
     size_t vertex_count, face_count;
     vertex_source *sources;
     char *vertices, *faces; // within the file
@@ -40,11 +40,11 @@ static size_t vertices_of(const mesh *shape) {
 }
 
 static void add_faces(const vertex_job *job, size_t place, size_t first_vertex, char *faces) {
-    const instance *placed = baker_instance(job->oven, place);
+    const instance *placed = baker_instance(job->bake, place);
     const mesh *shape = placed->mesh;
     const bool mirrored = affine_determinant(placed->world_from_object) < 0;
     for (size_t vertex = 0; vertex < vertices_of(shape); vertex++) {
-        job->sources[first_vertex + vertex].instance = job->oven->chosen[place];
+        job->sources[first_vertex + vertex].instance = job->bake->chosen[place];
     }
     for (uint32_t triangle = 0; triangle < shape->primitive_count; triangle++, faces += FACE_BYTES) {
         const uint32_t *indices = shape->indices + 3 * (size_t)triangle;
@@ -54,7 +54,7 @@ static void add_faces(const vertex_job *job, size_t place, size_t first_vertex, 
             const size_t number = first_vertex + (shape->normals ? indices[i] : 3 * triangle + i);
             numbers[mirrored ? 2 - i : i] = (uint32_t)number;
             if (area >= job->sources[number].area) {
-                job->sources[number] = (vertex_source){job->oven->chosen[place], 3 * triangle + i, area};
+                job->sources[number] = (vertex_source){job->bake->chosen[place], 3 * triangle + i, area};
             }
         }
         faces[0] = 3;
@@ -62,21 +62,21 @@ static void add_faces(const vertex_job *job, size_t place, size_t first_vertex, 
     }
 }
 
-static ply_vertex bake_vertex(const baker *oven, int worker, vertex_source source) {
-    const instance *placed = &oven->scene.instances[source.instance];
+static ply_vertex bake_vertex(const baker *bake, int worker, vertex_source source) {
+    const instance *placed = &bake->world->instances[source.instance];
     const mesh *shape = placed->mesh;
     const uint32_t index = shape->indices[source.corner];
-    surface_site site = {source.instance, source.corner / 3, {CORNER_INSET, CORNER_INSET}, false};
+    surface_hit site = {source.instance, source.corner / 3, {CORNER_INSET, CORNER_INSET}, false};
     if (source.corner % 3 != 0) {
         site.weight[source.corner % 3 - 1] = 1 - 2 * CORNER_INSET;
     }
-    const float open = baker_open(oven, worker, site, 0);
+    const float open = baker_open(bake, worker, site, 0);
     const uint8_t grey = (uint8_t)(srgb_from_linear(open) * 255 + 0.5F);
     return (ply_vertex){
         .position = affine_point(placed->world_from_object, shape->positions[index]),
         .normal = shape->normals ? vec3_normalize(affine_direction(
                                        affine_for_normals(placed->world_from_object), shape->normals[index]))
-                                 : surface_at(&oven->scene, site).face_normal,
+                                 : hit_point(bake->world, site).face_normal,
         .uv = shape->uvs[0] ? (vec2){shape->uvs[0][index].x, 1 - shape->uvs[0][index].y} : (vec2){0, 0},
         .open = open,
         .grey = {grey, grey, grey},
@@ -88,24 +88,24 @@ static bool bake_vertices(void *argument, size_t task, int worker, tsr_error *er
     const vertex_job *job = argument;
     for (size_t i = task * VERTICES_PER_TASK; i < (task + 1) * VERTICES_PER_TASK && i < job->vertex_count;
          i++) {
-        const ply_vertex vertex = bake_vertex(job->oven, worker, job->sources[i]);
+        const ply_vertex vertex = bake_vertex(job->bake, worker, job->sources[i]);
         memcpy(job->vertices + i * VERTEX_BYTES, &vertex, VERTEX_BYTES);
     }
     return true;
 }
 
-static bool write_ply(baker *oven, const char *path, tsr_error *error) {
-    vertex_job job = {.oven = oven};
-    for (size_t place = 0; place < oven->chosen_count; place++) {
-        job.vertex_count += vertices_of(baker_instance(oven, place)->mesh);
-        job.face_count += baker_instance(oven, place)->mesh->primitive_count;
+static bool write_ply(baker *bake, const char *path, tsr_error *error) {
+    vertex_job job = {.bake = bake};
+    for (size_t place = 0; place < bake->chosen_count; place++) {
+        job.vertex_count += vertices_of(baker_instance(bake, place)->mesh);
+        job.face_count += baker_instance(bake, place)->mesh->primitive_count;
     }
     if (job.vertex_count > TSR_MAX_BAKE_VERTICES) {
-        return FAIL(error, "%s: there are %zu vertices to bake, and the limit is %d", oven->scene.path,
+        return FAIL(error, "%s: there are %zu vertices to bake, and the limit is %d", bake->world->path,
                     job.vertex_count, TSR_MAX_BAKE_VERTICES);
     }
     const char *header =
-        arena_format(&oven->memory, error,
+        arena_format(&bake->memory, error,
                      "ply\nformat binary_little_endian 1.0\nelement vertex %zu\n"
                      "property float x\nproperty float y\nproperty float z\n"
                      "property float nx\nproperty float ny\nproperty float nz\n"
@@ -115,27 +115,27 @@ static bool write_ply(baker *oven, const char *path, tsr_error *error) {
                      job.vertex_count, job.face_count);
     const size_t header_size = header ? strlen(header) : 0;
     const size_t size = header_size + job.vertex_count * VERTEX_BYTES + job.face_count * FACE_BYTES;
-    char *file = header ? ARENA_NEW(&oven->memory, char, size, error) : NULL;
-    job.sources = file ? ARENA_NEW(&oven->memory, vertex_source, job.vertex_count, error) : NULL;
+    char *file = header ? ARENA_NEW(&bake->memory, char, size, error) : NULL;
+    job.sources = file ? ARENA_NEW(&bake->memory, vertex_source, job.vertex_count, error) : NULL;
     if (!job.sources) {
         return false;
     }
     memcpy(file, header, header_size + 1);
     job.vertices = file + header_size;
     job.faces = job.vertices + job.vertex_count * VERTEX_BYTES;
-    for (size_t place = 0, vertices = 0, faces = 0; place < oven->chosen_count; place++) {
+    for (size_t place = 0, vertices = 0, faces = 0; place < bake->chosen_count; place++) {
         add_faces(&job, place, vertices, job.faces + faces * FACE_BYTES);
-        vertices += vertices_of(baker_instance(oven, place)->mesh);
-        faces += baker_instance(oven, place)->mesh->primitive_count;
+        vertices += vertices_of(baker_instance(bake, place)->mesh);
+        faces += baker_instance(bake, place)->mesh->primitive_count;
     }
-    return baker_run(oven, job.vertex_count / VERTICES_PER_TASK + 1, bake_vertices, &job, error) &&
+    return baker_run(bake, job.vertex_count / VERTICES_PER_TASK + 1, bake_vertices, &job, error) &&
            tsr_write_file(path, file, size, error);
 }
 
 bool tsr_bake_vertices(tsr_context *context, const tsr_scene *scene, const tsr_bake_options *options,
                        const char *path, tsr_error *error) {
-    baker oven;
-    const bool done = baker_choose(&oven, context, scene, options, error) && write_ply(&oven, path, error);
-    arena_free(&oven.memory);
+    baker bake;
+    const bool done = baker_choose(&bake, context, scene, options, error) && write_ply(&bake, path, error);
+    baker_free(&bake);
     return done;
 }

@@ -24,6 +24,7 @@ bool reference_get(tsr_context *context, arena *memory, const tsr_scene *scene, 
 
 // Renders an 8-bit picture and float `layers` with none of the AO that the context or its cache folder holds,
 // so that the frame's times are those of a first run.
-tsr_frame *render_cold(tsr_context *context, const tsr_scene *scene, unsigned layers, tsr_error *error);
+tsr_frame *render_cold(tsr_context *context, const tsr_scene *scene, const render_settings *settings,
+                       unsigned layers, tsr_error *error);
 
 #endif

@@ -39,7 +39,7 @@ static tsr_scene *load_row(const sweep_run *run, const tsr_sweep_row *row, tsr_e
     memcpy(overrides + count, default_size, sizeof default_size);
 
     tsr_scene *scene = tsr_scene_load(run->context, run->sweep->path, overrides, count, error);
-    if (scene && !scene->image.size_given) {
+    if (scene && !scene->settings.image.size_given) {
         tsr_scene_free(scene);
         scene =
             tsr_scene_load(run->context, run->sweep->path, overrides, count + COUNT_OF(default_size), error);
@@ -75,7 +75,7 @@ static bool measure_row(sweep_run *run, const tsr_scene *scene, size_t index, ts
     }
     const traced_reference *reference = &sweep->references[detail->reference].traced;
     snprintf(run->step, sizeof run->step, "row %zu of %zu", index + 1, sweep->table.row_count);
-    tsr_frame *frame = render_cold(run->context, scene, 1U << TSR_LAYER_AO, error);
+    tsr_frame *frame = render_cold(run->context, scene, &scene->settings, 1U << TSR_LAYER_AO, error);
     const bool done =
         frame &&
         (sweep_score(run->context, reference, frame, row, error) ||

@@ -3,46 +3,24 @@
 #include "base/hash.h"
 #include "shade/shadow/cast.h"
 #include "shade/shadow/fit.h"
+#include "world/fingerprint.h"
 
 #include <string.h>
 
-static const char SHELF_KEY[] = "shadow atlas";
-
-typedef struct kept_atlas {
-    arena memory;
+typedef struct cached_atlas {
     shadow_atlas atlas;
     size_t texel_capacity;
-    uint64_t scene_serial;
     uint64_t (*drawn)[MAX_SECTIONS]; // for each light, a hash of each section that the texels now hold
-} kept_atlas;
+} cached_atlas;
 
-static void free_kept(void *value) {
-    arena_free(&((kept_atlas *)value)->memory);
-    free(value);
-}
-
-// The atlas that this scene's last frame left, or else an empty one.
-static kept_atlas *kept_for(tsr_context *context, const tsr_scene *scene, tsr_error *error) {
-    kept_atlas *kept = shelf_find(&context->kept, SHELF_KEY);
-    if (kept && kept->scene_serial == scene->serial) {
-        return kept;
-    }
-    kept = calloc(1, sizeof *kept);
-    if (!(kept ? shelf_put(&context->kept, SHELF_KEY, kept, free_kept, error)
-               : FAIL(error, "out of memory"))) {
-        return NULL;
-    }
-    kept->atlas.lights = ARENA_NEW(&kept->memory, shadow_sections, scene->light_count, error);
-    kept->drawn = arena_allocate(&kept->memory, scene->light_count, sizeof *kept->drawn, error);
-    if (!kept->atlas.lights || !kept->drawn) {
-        return NULL;
-    }
-    kept->scene_serial = scene->serial;
-    return kept;
+static cached_atlas *create_empty(arena *memory, size_t light_count, tsr_error *error) {
+    const cached_atlas empty = {.atlas.lights = ARENA_NEW(memory, shadow_sections, light_count, error),
+                                .drawn = arena_allocate(memory, light_count, sizeof *empty.drawn, error)};
+    return empty.atlas.lights && empty.drawn ? arena_copy(memory, &empty, 1, sizeof empty, error) : NULL;
 }
 
 typedef struct fit_job {
-    const tsr_scene *scene;
+    const world *posed;
     shadow_fitter fitter;
     float fineness;
     shadow_sections *lights;
@@ -51,17 +29,17 @@ typedef struct fit_job {
 static void fit_light(void *job, size_t index, int worker) {
     (void)worker;
     const fit_job *fit = job;
-    fit->lights[index] = shadow_fit(&fit->fitter, &fit->scene->lights[index], fit->fineness);
+    fit->lights[index] = shadow_fit(&fit->fitter, &fit->posed->lights[index], fit->fineness);
 }
 
 // Returns the texels used. Cascades change with every move of the camera, so they come last, where they do
 // not shift the others.
-static size_t lay_out(const tsr_scene *scene, shadow_sections *lights) {
+static size_t lay_out(const world *posed, shadow_sections *lights) {
     size_t used = 0;
     for (int directional = 0; directional < 2; directional++) {
-        for (size_t i = 0; i < scene->light_count; i++) {
+        for (size_t i = 0; i < posed->light_count; i++) {
             for (int k = 0;
-                 k < lights[i].count && (scene->lights[i].type == LIGHT_DIRECTIONAL) == directional; k++) {
+                 k < lights[i].count && (posed->lights[i].type == LIGHT_DIRECTIONAL) == directional; k++) {
                 shadow_section *section = &lights[i].sections[k];
                 section->offset = used;
                 used += (size_t)section->view.width * (size_t)section->view.height;
@@ -72,12 +50,11 @@ static size_t lay_out(const tsr_scene *scene, shadow_sections *lights) {
 }
 
 // Fits every light, lowering their resolution together until the atlas holds them.
-static bool fit_all(const tsr_context *context, fit_job *fit, size_t *used, tsr_error *error) {
-    const tsr_scene *scene = fit->scene;
-    const int side = scene->image.shadow_atlas;
+static bool fit_all(const tsr_context *context, fit_job *fit, int side, size_t *used, tsr_error *error) {
+    const world *posed = fit->posed;
     for (;;) {
-        pool_run(context->workers, scene->light_count, fit_light, fit);
-        *used = lay_out(scene, fit->lights);
+        pool_run(context->workers, posed->light_count, fit_light, fit);
+        *used = lay_out(posed, fit->lights);
         const float room = (float)side / sqrtf((float)*used);
         if (room >= 1) {
             break;
@@ -86,7 +63,7 @@ static bool fit_all(const tsr_context *context, fit_job *fit, size_t *used, tsr_
             return FAIL(
                 error,
                 "%s: image.shadow_atlas of %d cannot hold this many lights' shadow maps at any resolution",
-                scene->path, side);
+                posed->path, side);
         }
         fit->fineness *= 0.97F * room;
     }
@@ -95,20 +72,25 @@ static bool fit_all(const tsr_context *context, fit_job *fit, size_t *used, tsr_
                context, error,
                "%s: image.shadow_atlas of %d is too small for these lights, so their shadow maps have "
                "%.2g%% of the usual resolution; raise it, or set 'shadows: none' on some",
-               scene->path, side, 100 * (double)fit->fineness);
+               posed->path, side, 100 * (double)fit->fineness);
 }
 
-static bool make_room(kept_atlas *kept, size_t light_count, size_t texels, tsr_error *error) {
-    if (texels <= kept->texel_capacity) {
+static bool make_room(arena *memory, cached_atlas *cached, size_t light_count, size_t texels,
+                      tsr_error *error) {
+    if (texels <= cached->texel_capacity) {
         return true;
     }
-    memset(kept->drawn, 0, light_count * sizeof *kept->drawn);
-    arena_release(&kept->memory, kept->atlas.texels);
+    memset(cached->drawn, 0, light_count * sizeof *cached->drawn);
+    arena_release(memory, cached->atlas.texels);
 
     // Spare room costs nothing until it is touched, and lets cascades grow as the camera moves.
-    kept->atlas.texels = ARENA_NEW(&kept->memory, float, texels + texels / 2, error);
-    kept->texel_capacity = kept->atlas.texels ? texels + texels / 2 : 0;
-    return kept->atlas.texels != NULL;
+    cached->atlas.texels = ARENA_NEW(memory, float, texels + texels / 2, error);
+    cached->texel_capacity = cached->atlas.texels ? texels + texels / 2 : 0;
+    return cached->atlas.texels != NULL;
+}
+
+static bool casts_shadow(const drawable *object) {
+    return object->source->casts_shadows && !object->is_sprite && !object->material->shadow_only;
 }
 
 typedef struct caster_job {
@@ -121,7 +103,7 @@ static void place_casters(void *job, size_t first, size_t end) {
     const caster_job *casters = job;
     for (size_t i = first; i < end; i++) {
         const drawable *object = &casters->drawables[i];
-        if (object->source->casts_shadows && !object->is_sprite && !object->material->shadow_only) {
+        if (casts_shadow(object)) {
             casters->draws[i] = raster_draw_of(casters->eye, object->mesh, object->world_from_object,
                                                !object->material->double_sided);
         }
@@ -143,24 +125,45 @@ static bool draw_section(const tsr_context *context, cast_job *cast, size_t coun
     return done;
 }
 
-static bool draw_changed(const tsr_context *context, const tsr_scene *scene, kept_atlas *kept,
-                         const drawable *drawables, size_t count, tsr_error *error) {
+// Of the casters as this frame draws them: a level of detail or a displaced mesh depends on the view.
+static bool fingerprint_casters(tsr_context *context, const shadow_request *request, uint64_t *hash,
+                                tsr_error *error) {
+    const world *posed = request->world;
+    const mesh **stand_ins = ARENA_NEW(posed->memory, const mesh *, posed->instance_count, error);
+    for (size_t i = 0; stand_ins && i < posed->instance_count; i++) {
+        const drawable *object = &request->drawables[i];
+        stand_ins[i] = casts_shadow(object) && object->mesh != object->source->mesh ? object->mesh : NULL;
+    }
+    uint64_t own = 0;
+    const bool done =
+        stand_ins && world_fingerprint(context, posed, FINGERPRINT_CASTERS, &own, error) &&
+        world_stand_ins_fingerprint(context, posed, stand_ins, posed->instance_count, hash, error);
+    *hash = hash_pair(*hash, own);
+    return done;
+}
+
+static bool draw_changed(tsr_context *context, const shadow_request *request, cached_atlas *cached,
+                         tsr_error *error) {
+    const world *posed = request->world;
     arena memory = {0};
     const int threads = pool_threads(context->workers);
-    cast_job cast = {.drawables = drawables,
-                     .occlusion_culling = scene->image.culling,
+    cast_job cast = {.drawables = request->drawables,
+                     .occlusion_culling = request->settings->culling,
                      .scratch = ARENA_NEW(&memory, cast_scratch, (size_t)threads, error)};
-    bool done = cast.scratch != NULL;
-    for (size_t i = 0; done && i < scene->light_count; i++) {
+    uint64_t casters = 0;
+    bool done = cast.scratch && fingerprint_casters(context, request, &casters, error);
+    for (size_t i = 0; done && i < posed->light_count; i++) {
         for (int k = 0; done && k < MAX_SECTIONS; k++) {
-            const shadow_section *section = &kept->atlas.lights[i].sections[k];
-            const uint64_t hash = hash_bytes(hash_pair(scene->pose_hash, section->offset), &section->view,
-                                             sizeof section->view);
-            if (k < kept->atlas.lights[i].count && hash != kept->drawn[i][k]) {
-                cast.texels = kept->atlas.texels + section->offset;
-                done = draw_section(context, &cast, count, &section->view, error);
+            const shadow_section *section = &cached->atlas.lights[i].sections[k];
+            const uint64_t hash =
+                k < cached->atlas.lights[i].count
+                    ? hash_bytes(hash_pair(casters, section->offset), &section->view, sizeof section->view)
+                    : 0;
+            if (hash != 0 && hash != cached->drawn[i][k]) {
+                cast.texels = cached->atlas.texels + section->offset;
+                done = draw_section(context, &cast, posed->instance_count, &section->view, error);
             }
-            kept->drawn[i][k] = hash;
+            cached->drawn[i][k] = hash;
         }
     }
     for (int worker = 0; cast.scratch && worker < threads; worker++) {
@@ -170,22 +173,37 @@ static bool draw_changed(const tsr_context *context, const tsr_scene *scene, kep
     return done;
 }
 
-const shadow_atlas *shadow_atlas_prepare(tsr_context *context, const tsr_scene *scene,
-                                         const view *camera_view, const drawable *drawables, size_t count,
+static bool has_maps(const world *posed) {
+    bool found = false;
+    for (size_t i = 0; i < posed->light_count; i++) {
+        found |= posed->lights[i].shadows == SHADOWS_MAP;
+    }
+    return found;
+}
+
+const shadow_atlas *shadow_atlas_prepare(tsr_context *context, const shadow_request *request,
                                          tsr_error *error) {
-    kept_atlas *kept = kept_for(context, scene, error);
-    if (!kept) {
+    const world *posed = request->world;
+    const cache_key key = {"shadow atlas", posed->light_count};
+    cache_entry *entry = cache_open(&context->cache, posed->memory, key, error);
+    if (entry && !entry->value) {
+        entry->value = create_empty(&entry->memory, posed->light_count, error);
+        entry->transient = true;
+    }
+    cached_atlas *cached = entry ? entry->value : NULL;
+    if (!cached) {
         return NULL;
     }
-    fit_job fit = {scene,
-                   shadow_fitter_of(camera_view, scene->moving_bounds, drawables,
-                                    scene_has_shadows(scene, SHADOWS_MAP) ? count : 0),
-                   1, kept->atlas.lights};
+    fit_job fit = {posed,
+                   shadow_fitter_of(request->camera_view, posed->moving_bounds, request->drawables,
+                                    has_maps(posed) ? posed->instance_count : 0),
+                   1, cached->atlas.lights};
     size_t texels = 0;
-    if (!fit_all(context, &fit, &texels, error) || !make_room(kept, scene->light_count, texels, error) ||
-        !draw_changed(context, scene, kept, drawables, count, error)) {
-        shelf_remove(&context->kept, SHELF_KEY);
+    if (!fit_all(context, &fit, request->settings->shadow_atlas, &texels, error) ||
+        !make_room(&entry->memory, cached, posed->light_count, texels, error) ||
+        (texels > 0 && !draw_changed(context, request, cached, error))) {
+        cache_remove(&context->cache, key);
         return NULL;
     }
-    return &kept->atlas;
+    return &cached->atlas;
 }

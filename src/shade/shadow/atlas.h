@@ -33,23 +33,21 @@ typedef struct shadow_sections {
 } shadow_sections;
 
 typedef struct shadow_atlas {
-    shadow_sections *lights; // one for each of the scene's
+    shadow_sections *lights; // one for each of the world's
     float *texels;
 } shadow_atlas;
 
-static inline bool scene_has_shadows(const tsr_scene *scene, shadow_method method) {
-    for (size_t i = 0; i < scene->light_count; i++) {
-        if (scene->lights[i].shadows == method) {
-            return true;
-        }
-    }
-    return false;
-}
+// What a frame's maps are made from.
+typedef struct shadow_request {
+    const world *world;
+    const image_settings *settings;
+    const view *camera_view;
+    const drawable *drawables; // one for each instance
+} shadow_request;
 
-// Fits sections to the camera's view and draws them. The context owns the atlas, and does not draw again a
-// section that the last frame of the same scene had too.
-const shadow_atlas *shadow_atlas_prepare(tsr_context *context, const tsr_scene *scene,
-                                         const view *camera_view, const drawable *drawables, size_t count,
+// Fits sections to the camera's view, and draws those that the cache's atlas does not hold already. It lasts
+// until the next is prepared.
+const shadow_atlas *shadow_atlas_prepare(tsr_context *context, const shadow_request *request,
                                          tsr_error *error);
 
 #endif

@@ -31,7 +31,7 @@ bool KERNEL(cast_tile)(void *job, size_t index, int worker, tsr_error *error) {
             continue;
         }
         const uint32_t draw = list->entries.items[place].draw;
-        const material *recipe = section->drawables[draw].material;
+        const material *parameters = section->drawables[draw].material;
 
         // A blended surface casts a shadow where it is more opaque than not.
         cutout mask = {tile,
@@ -39,10 +39,10 @@ bool KERNEL(cast_tile)(void *job, size_t index, int worker, tsr_error *error) {
                        &section->drawables[draw],
                        &section->bins.draws[draw],
                        1,
-                       recipe->alpha == ALPHA_MASK ? recipe->alpha_cutoff : 0.5F};
+                       parameters->alpha == ALPHA_MASK ? parameters->alpha_cutoff : 0.5F};
         const raster_pass pass = {.nearness_only = true,
                                   .occlusion_culling = section->occlusion_culling,
-                                  .filter = recipe->alpha == ALPHA_OPAQUE ? NULL : KERNEL(cutout_filter),
+                                  .filter = parameters->alpha == ALPHA_OPAQUE ? NULL : KERNEL(cutout_filter),
                                   .user = &mask};
         KERNEL(draw_patch)(tile, &pass, &section->bins, list, place);
     }

@@ -16,7 +16,8 @@ typedef struct map_point {
     wide_float nearness, slope_x, slope_y;
 } map_point;
 
-WIDE_INLINE map_point project(const shader *frame, const shadow_section *section, const receiver *plane) {
+WIDE_INLINE map_point project(const frame_lighting *lighting, const shadow_section *section,
+                              const shadow_receiver *plane) {
     const view *eye = &section->view;
     const bool perspective = view_is_perspective(eye);
     const wide_vec3 offset = wide3_subtract(plane->position, wide3_splat(eye->eye));
@@ -30,12 +31,13 @@ WIDE_INLINE map_point project(const shader *frame, const shadow_section *section
                     : wide_at_least(-wide3_dot(plane->normal, wide3_splat(eye->forward)), FLATTEST_COSINE);
     const wide_float per_texel = 1.0F / (facing * eye->scale);
     return (map_point){
-        .texels = frame->atlas->texels + section->offset,
+        .texels = lighting->atlas->texels + section->offset,
         .view = eye,
         .x = wide3_dot(offset, wide3_splat(eye->right)) * texels_a_unit + eye->center.x,
         .y = wide3_dot(offset, wide3_splat(eye->down)) * texels_a_unit + eye->center.y,
         .z = z,
-        .nearness = (perspective ? per_z : -z) + per_texel * (BIAS_TEXELS + frame->rounding * texels_a_unit),
+        .nearness =
+            (perspective ? per_z : -z) + per_texel * (BIAS_TEXELS + lighting->rounding * texels_a_unit),
         .slope_x = -wide3_dot(plane->normal, wide3_splat(eye->right)) * per_texel,
         .slope_y = -wide3_dot(plane->normal, wide3_splat(eye->down)) * per_texel,
     };
@@ -105,7 +107,7 @@ WIDE_INLINE wide_mask tap(const map_point *at, wide_vec2 direction, wide_float r
 }
 
 // The radius, in texels, over which a caster of this nearness is spread by the light's size.
-WIDE_INLINE wide_float penumbra_radius(const map_point *at, const shader_light *lamp, wide_float caster) {
+WIDE_INLINE wide_float penumbra_radius(const map_point *at, const prepared_light *lamp, wide_float caster) {
     const float widest = view_is_perspective(at->view) ? SOFT_OVERLAP * at->view->scale : FLT_MAX;
     return wide_clamp((caster - at->nearness) * (lamp->source_radius * at->view->scale), 0, widest);
 }
@@ -119,7 +121,7 @@ WIDE_INLINE wide_mask reaches_section(const map_point *at, wide_float radius) {
 
 // Fernando's percentage-closer soft shadows (2005): find how far away the casters are, and filter that
 // widely.
-static wide_float soft_shadow(const map_point *at, const shadow_section *section, const shader_light *lamp,
+static wide_float soft_shadow(const map_point *at, const shadow_section *section, const prepared_light *lamp,
                               wide_int seed) {
     const wide_float nearest_caster = view_is_perspective(at->view)
                                           ? 1.0F / wide_max(wide_splat(section->caster_z), at->z * 0.25F)
@@ -173,7 +175,7 @@ WIDE_INLINE wide_int cube_face(wide_vec3 offset) {
 }
 
 // How much of each point's shadow this section decides.
-WIDE_INLINE wide_float section_share(const shadow_section *section, const receiver *plane) {
+WIDE_INLINE wide_float section_share(const shadow_section *section, const shadow_receiver *plane) {
     if (section->face < 0) {
         return fade(section->fade_in, plane->depth) - fade(section->fade_out, plane->depth);
     }
@@ -181,15 +183,15 @@ WIDE_INLINE wide_float section_share(const shadow_section *section, const receiv
     return wide_keep(wide_int_equal(face, wide_int_splat(section->face)), wide_splat(1));
 }
 
-wide_float KERNEL(shadow_from_maps)(const shader *frame, const shader_light *lamp, const receiver *plane,
-                                    wide_mask lanes) {
+wide_float KERNEL(shadow_from_maps)(const frame_lighting *lighting, const prepared_light *lamp,
+                                    const shadow_receiver *plane, wide_mask lanes) {
     wide_float shadow = wide_splat(0);
     for (int i = 0; i < lamp->sections->count; i++) {
         const shadow_section *section = &lamp->sections->sections[i];
         const wide_float share = section_share(section, plane);
         const wide_mask within = lanes & wide_is_positive(share);
         if (wide_any(within)) {
-            const map_point at = project(frame, section, plane);
+            const map_point at = project(lighting, section, plane);
             const wide_float here =
                 lamp->source_radius > 0 ? soft_shadow(&at, section, lamp, plane->seed) : hard_shadow(&at);
             shadow += wide_keep(within, share * here);

@@ -1,15 +1,15 @@
 // Traced shadows: the reference for the maps. A light with a size is a disc that faces the point.
-#include "ao/trace.simd.h"
 #include "shade/shadow/receive.simd.h"
+#include "trace/any_hit.simd.h"
 
 enum { SOFT_RAYS = 64 };
 
-wide_float KERNEL(shadow_from_rays)(const shader *frame, const shader_light *lamp, const receiver *plane,
-                                    wide_mask lanes) {
+wide_float KERNEL(shadow_from_rays)(const frame_lighting *lighting, const prepared_light *lamp,
+                                    const shadow_receiver *plane, wide_mask lanes) {
     const light *source = lamp->source;
     const bool endless = source->type == LIGHT_DIRECTIONAL;
     wide_ray ray = {.origin =
-                        wide3_add_scaled(plane->position, plane->normal, wide_splat(2 * frame->rounding)),
+                        wide3_add_scaled(plane->position, plane->normal, wide_splat(2 * lighting->rounding)),
                     .length = wide_splat(endless ? FLT_MAX : 1)};
     const wide_vec3 to_center = endless ? wide3_splat(vec3_scale(source->direction, -1))
                                         : wide3_subtract(wide3_splat(source->position), ray.origin);
@@ -28,7 +28,7 @@ wide_float KERNEL(shadow_from_rays)(const shader *frame, const shader_light *lam
         const wide_vec2 on_disc = spiral_next(&points);
         ray.direction = wide3_add_scaled(wide3_add_scaled(to_center, right, on_disc.x), up, on_disc.y);
         const wide_mask above = lanes & wide_is_positive(wide3_dot(ray.direction, plane->normal));
-        const uint32_t hits = KERNEL(trace_blocked)(frame->casters, &ray, wide_bits(above));
+        const uint32_t hits = KERNEL(trace_any_hit)(lighting->casters, &ray, wide_bits(above));
         blocked += wide_keep(wide_mask_from_bits(hits), wide_splat(1));
     }
     return 1.0F - blocked / (float)count;

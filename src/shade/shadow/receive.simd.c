@@ -2,9 +2,9 @@
 
 // Where light grazes a smooth mesh, its flat faces shadow each other in steps. There the receiver moves over
 // to the curved surface that the normals describe.
-static receiver receiver_of(const surface *point, wide_vec3 to_light, wide_mask lanes) {
+static shadow_receiver receiver_of(const surface *point, wide_vec3 to_light, wide_mask lanes) {
     const float grazing_cosine = 0.25F;
-    receiver plane = {point->position, point->face_normal, point->depth, point->seed};
+    shadow_receiver plane = {point->position, point->face_normal, point->depth, point->seed};
     const wide_float curved =
         1.0F - wide_saturate(wide3_dot(point->face_normal, to_light) * (1 / grazing_cosine));
     const wide_mask grazed = lanes & wide_is_positive(curved);
@@ -17,14 +17,14 @@ static receiver receiver_of(const surface *point, wide_vec3 to_light, wide_mask 
     return plane;
 }
 
-wide_float KERNEL(shadow_receive)(const shader *frame, const shader_light *lamp, const surface *point,
-                                  const wide_vec3 *to_light, wide_mask lanes) {
+wide_float KERNEL(shadow_receive)(const frame_lighting *lighting, const prepared_light *lamp,
+                                  const surface *point, const wide_vec3 *to_light, wide_mask lanes) {
     // A normal map can tilt towards a light that the surface itself has turned away from.
     const wide_mask facing = lanes & wide_is_positive(wide3_dot(point->normal, *to_light));
     if (!(lamp->sections || lamp->traced) || !wide_any(facing)) {
         return wide_keep(facing, wide_splat(1));
     }
-    const receiver plane = receiver_of(lamp->traced ? point->on_own_mesh : point, *to_light, facing);
-    return wide_keep(facing, lamp->traced ? KERNEL(shadow_from_rays)(frame, lamp, &plane, facing)
-                                          : KERNEL(shadow_from_maps)(frame, lamp, &plane, facing));
+    const shadow_receiver plane = receiver_of(lamp->traced ? point->on_own_mesh : point, *to_light, facing);
+    return wide_keep(facing, lamp->traced ? KERNEL(shadow_from_rays)(lighting, lamp, &plane, facing)
+                                          : KERNEL(shadow_from_maps)(lighting, lamp, &plane, facing));
 }

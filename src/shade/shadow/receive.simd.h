@@ -2,25 +2,25 @@
 #ifndef SHADE_SHADOW_RECEIVE_SIMD_H
 #define SHADE_SHADOW_RECEIVE_SIMD_H
 
-#include "shade/shader.h"
+#include "shade/lighting.h"
 #include "shade/surface.simd.h"
 
 // From 0 to 1, in the given lanes.
-wide_float KERNEL(shadow_receive)(const shader *frame, const shader_light *lamp, const surface *point,
-                                  const wide_vec3 *to_light, wide_mask lanes);
+wide_float KERNEL(shadow_receive)(const frame_lighting *lighting, const prepared_light *lamp,
+                                  const surface *point, const wide_vec3 *to_light, wide_mask lanes);
 
 // The plane that stands for a surface when it is tested for shadow.
-typedef struct receiver {
+typedef struct shadow_receiver {
     wide_vec3 position, normal;
     wide_float depth; // along the camera's axis
     wide_int seed;
-} receiver;
+} shadow_receiver;
 
-wide_float KERNEL(shadow_from_maps)(const shader *frame, const shader_light *lamp, const receiver *plane,
-                                    wide_mask lanes);
+wide_float KERNEL(shadow_from_maps)(const frame_lighting *lighting, const prepared_light *lamp,
+                                    const shadow_receiver *plane, wide_mask lanes);
 
-wide_float KERNEL(shadow_from_rays)(const shader *frame, const shader_light *lamp, const receiver *plane,
-                                    wide_mask lanes);
+wide_float KERNEL(shadow_from_rays)(const frame_lighting *lighting, const prepared_light *lamp,
+                                    const shadow_receiver *plane, wide_mask lanes);
 
 // Points that fill the unit disc evenly, turned differently in each pixel: Vogel's spiral.
 typedef struct spiral {

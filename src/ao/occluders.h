@@ -1,0 +1,34 @@
+// The world's bounding volume hierarchy, with what AO adds to it: a disc for each cluster.
+#ifndef AO_OCCLUDERS_H
+#define AO_OCCLUDERS_H
+
+#include "ao/clusters.h"
+#include "trace/world_bvh.h"
+
+typedef struct mesh_discs {
+    const node_discs *nodes;
+    moments whole;
+} mesh_discs;
+
+// For an instance that has area.
+typedef struct occluder {
+    const mesh_discs *discs; // NULL unless they were wanted
+    vec3 axis_lengths;       // of its transform
+    float most_stretch;      // bounds on the world length of a unit in object space
+    float least_stretch;
+    float opacity; // the mean
+} occluder;
+
+typedef struct occluder_tree {
+    const world *world;
+    const world_bvh *bvh;
+    const occluder *instances; // one for each of the world's
+    const node_discs *discs;   // of the top level; NULL unless they were wanted
+    uint64_t bytes;            // of all of this, with the hierarchy
+} occluder_tree;
+
+// It lasts as long as the world.
+const occluder_tree *occluder_tree_prepare(tsr_context *context, const world *posed, bool with_discs,
+                                           tsr_error *error);
+
+#endif

@@ -1,0 +1,157 @@
+#include "render/rasterize.h"
+
+#include "render/layers.h"
+#include "render/stage.h"
+
+#include <string.h>
+
+typedef struct raster_call {
+    tsr_context *context;
+    arena *memory;
+    frame_job job;
+    tsr_frame_stats *stats;
+} raster_call;
+
+static bool prepare_geometry(raster_call *call, tsr_error *error) {
+    frame_job *job = &call->job;
+    stage set;
+    if (!stage_set(call->context, call->memory, job->world, job->view, job->settings->image.point_size, &set,
+                   error)) {
+        return false;
+    }
+    job->drawables = set.drawables;
+    job->has_blending = set.has_blending;
+    call->stats->triangles = set.triangle_count;
+    return (job->world->cloud_count == 0 ||
+            splats_prepare(call->context, call->memory, job->world, job->view, &job->splats, error)) &&
+           bins_fill(call->context, call->memory, job->view, set.draws, job->world->instance_count,
+                     &job->bins, error);
+}
+
+static bool prepare_lighting(raster_call *call, tsr_error *error) {
+    const double start = clock_ms();
+    frame_job *job = &call->job;
+    const shadow_request shadows = {job->world, &job->settings->image, job->view, job->drawables};
+    job->lighting = (frame_lighting){.world = job->world,
+                                     .view = job->view,
+                                     .atlas = shadow_atlas_prepare(call->context, &shadows, error)};
+    const bool done = job->lighting.atlas && lighting_prepare(call->context, &job->lighting, error);
+    call->stats->shadow_ms = clock_ms() - start;
+    return done;
+}
+
+static bool prepare_ao(raster_call *call, tsr_error *error) {
+    frame_job *job = &call->job;
+    const ao_settings *settings = &job->settings->ao;
+    if (settings->method == AO_NONE) {
+        return true;
+    }
+    const double start = clock_ms();
+    job->ao = ao_prepare(call->context, job->world, *settings, error);
+    if (job->ao && bounce_is_wanted(settings)) {
+        job->bounce = bounce_prepare(call->context, job->world, *settings, error);
+    }
+    call->stats->ao_ms = clock_ms() - start;
+    return job->ao && (job->bounce || !bounce_is_wanted(settings));
+}
+
+static bool prepare_workers(raster_call *call, tsr_error *error) {
+    frame_job *job = &call->job;
+    const int threads = pool_threads(call->context->workers);
+    job->scratch = ARENA_NEW(call->memory, tile_scratch, (size_t)threads, error);
+    for (int worker = 0; job->scratch && worker < threads; worker++) {
+        tile_scratch *scratch = &job->scratch[worker];
+        const size_t planes = (size_t)job->samples->count * (size_t)job->channel_count;
+        scratch->color_buffer = ARENA_NEW(call->memory, float, planes *TILE_PLANE, error);
+        scratch->lights.lights =
+            ARENA_NEW(call->memory, const prepared_light *, job->lighting.all_lights.count, error);
+        if (!scratch->color_buffer || !scratch->lights.lights) {
+            return false;
+        }
+    }
+    return job->scratch != NULL;
+}
+
+static bool draw_tiles(raster_call *call, tsr_error *error) {
+    const pixel_rectangle window = call->job.window;
+    const int count =
+        tiles_across(window.right + 1 - window.left) * tiles_across(window.bottom + 1 - window.top);
+    return context_run(call->context, "rendering", (size_t)count, KERNEL_FOR(call->context->isa, render_tile),
+                       &call->job, error);
+}
+
+static bool warn_of_closed_room(const raster_call *call, tsr_error *error) {
+    const world *posed = call->job.world;
+    uint64_t shaded = 0;
+    uint64_t open = 0;
+    for (int worker = 0; worker < pool_threads(call->context->workers); worker++) {
+        shaded += call->job.scratch[worker].shaded;
+        open += call->job.scratch[worker].shaded_open;
+    }
+    const bool has_ambient_light = posed->ambient.intensity > 0 || posed->environment.map;
+    if (!has_ambient_light || call->job.settings->ao.distance > 0 || open >= shaded / 100) {
+        return true;
+    }
+    return context_warn(call->context, error,
+                        "%s: almost no ambient light reaches what the camera sees, as in a closed room; set "
+                        "'ao.distance' to limit how far occlusion reaches",
+                        posed->path);
+}
+
+static bool finish_ao(raster_call *call, tsr_error *error) {
+    if (!call->job.ao) {
+        return true;
+    }
+    const double start = clock_ms();
+    ao_cost cost = {0};
+    if (!ao_finish(call->context, call->job.ao, &cost, error) ||
+        (call->job.bounce && !bounce_finish(call->context, call->job.bounce, &cost, error))) {
+        return false;
+    }
+    call->stats->ao_ms += clock_ms() - start + cost.on_demand_ms / pool_threads(call->context->workers);
+    call->stats->ao_bytes = cost.bytes;
+    return warn_of_closed_room(call, error);
+}
+
+static void free_workers(const raster_call *call) {
+    for (int worker = 0; call->job.scratch && worker < pool_threads(call->context->workers); worker++) {
+        tile_scratch *scratch = &call->job.scratch[worker];
+        tile_list_free(&scratch->list);
+        ARRAY_FREE(scratch->blend_fragments);
+        ARRAY_FREE(scratch->blend_layers);
+    }
+}
+
+static pixel_rectangle whole_tiles_of(pixel_rectangle crop, const view *eye) {
+    return (pixel_rectangle){crop.left / TILE_SIDE * TILE_SIDE, crop.top / TILE_SIDE * TILE_SIDE,
+                             min_int(tiles_across(crop.right + 1) * TILE_SIDE, eye->width) - 1,
+                             min_int(tiles_across(crop.bottom + 1) * TILE_SIDE, eye->height) - 1};
+}
+
+bool rasterize(tsr_context *context, const render_request *request, tsr_image *images[TSR_LAYER_COUNT],
+               tsr_frame_stats *stats, tsr_error *error) {
+    const image_settings *image = &request->settings.image;
+    const view eye = view_of_camera(&request->camera, image->width, image->height, request->world->bounds);
+    raster_call call = {.context = context,
+                        .memory = request->world->memory,
+                        .job = {.world = request->world,
+                                .settings = &request->settings,
+                                .view = &eye,
+                                .samples = sample_pattern_for(image->samples),
+                                .exposure = (float)portable_exp2(image->exposure),
+                                .window = whole_tiles_of(request->crop, &eye)},
+                        .stats = stats};
+    srgb_table_fill(&call.job.srgb);
+
+    bool done = layers_create(&call.job, request->options, error) && prepare_geometry(&call, error) &&
+                prepare_lighting(&call, error) && prepare_ao(&call, error) && prepare_workers(&call, error) &&
+                draw_tiles(&call, error) && finish_ao(&call, error);
+    if (done) {
+        stats->triangles_drawn = bins_triangles_drawn(&call.job.bins);
+        layers_crop(&call.job, request->crop);
+        done = layers_finish(&call.job, request->options, error);
+    }
+    free_workers(&call);
+    memcpy(images, call.job.images, sizeof call.job.images);
+    return done;
+}

@@ -1,0 +1,61 @@
+#include "shade/lighting.h"
+
+static prepared_light prepare_light(const light *source) {
+    prepared_light prepared = {.source = source,
+                               .strength = vec3_scale(source->color, source->intensity / PI_F)};
+    prepared.source_radius =
+        source->type == LIGHT_DIRECTIONAL ? (float)tan_degrees((double)source->size / 2) : source->size / 2;
+    prepared.traced = source->shadows == SHADOWS_TRACED;
+    if (light_has_range(source)) {
+        prepared.per_range_squared = 1 / (source->range * source->range);
+    }
+    if (source->type == LIGHT_SPOT) {
+        const float outer = (float)cos_degrees(source->outer_angle);
+        prepared.cone_scale = 1 / max_float((float)cos_degrees(source->inner_angle) - outer, 1e-6F);
+        prepared.cone_offset = -outer * prepared.cone_scale;
+    }
+    return prepared;
+}
+
+bool lighting_prepare(tsr_context *context, frame_lighting *lighting, tsr_error *error) {
+    const world *posed = lighting->world;
+    prepared_light *lights = ARENA_NEW(posed->memory, prepared_light, posed->light_count, error);
+    light_list *all = &lighting->all_lights;
+    *all = (light_list){ARENA_NEW(posed->memory, const prepared_light *, posed->light_count, error), 0};
+    if (!lights || !all->lights) {
+        return false;
+    }
+    bool has_traced = false;
+    for (size_t i = 0; i < posed->light_count; i++) {
+        if (light_shines(&posed->lights[i])) {
+            prepared_light *prepared = &lights[all->count];
+            *prepared = prepare_light(&posed->lights[i]);
+            if (lighting->atlas) {
+                prepared->sections =
+                    lighting->atlas->lights[i].count > 0 ? &lighting->atlas->lights[i] : NULL;
+            } else {
+                prepared->traced = prepared->source->shadows != SHADOWS_NONE;
+                prepared->source_radius = 0;
+            }
+            has_traced |= prepared->traced;
+            lighting->has_shadows |= prepared->sections || prepared->traced;
+            all->lights[all->count++] = prepared;
+        }
+    }
+    lighting->rounding =
+        4 * FLT_EPSILON * vec3_largest(vec3_max(vec3_abs(posed->bounds.low), vec3_abs(posed->bounds.high)));
+    lighting->environment_from_world = affine_rotation((vec3){0, -posed->environment.rotation, 0});
+    lighting->casters = has_traced ? world_bvh_prepare(context, posed, RAYS_SEEK_LIGHTS, error) : NULL;
+    return lighting->casters || !has_traced;
+}
+
+void lighting_list(const frame_lighting *lighting, vec2 low, vec2 high, light_list *list) {
+    list->count = 0;
+    for (size_t i = 0; i < lighting->all_lights.count; i++) {
+        const prepared_light *lamp = lighting->all_lights.lights[i];
+        if (!light_has_range(lamp->source) ||
+            view_sees_sphere(lighting->view, low, high, lamp->source->position, lamp->source->range)) {
+            list->lights[list->count++] = lamp;
+        }
+    }
+}

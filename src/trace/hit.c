@@ -1,0 +1,126 @@
+#include "trace/hit.h"
+
+#include "base/hash.h"
+
+#define ROUNDING_MARGIN 0x1p-20F // 16 roundings of a float
+
+static vec3 blend(const vec3 corners[3], const float weight[2]) {
+    const vec3 along_first = vec3_add_scaled(corners[0], vec3_subtract(corners[1], corners[0]), weight[0]);
+    return vec3_add_scaled(along_first, vec3_subtract(corners[2], corners[0]), weight[1]);
+}
+
+// For each world axis, the size of the numbers that are added to make the triangle's coordinates.
+static vec3 magnitudes(const affine *transform, const vec3 corners[3]) {
+    const affine sizes = {vec3_abs(transform->x), vec3_abs(transform->y), vec3_abs(transform->z),
+                          vec3_abs(transform->origin)};
+    return affine_point(sizes,
+                        vec3_max(vec3_abs(corners[0]), vec3_max(vec3_abs(corners[1]), vec3_abs(corners[2]))));
+}
+
+static vec3 interpolated_normal(const instance *placed, surface_hit hit, vec3 face_normal) {
+    const mesh *shape = placed->mesh;
+    if (!shape->normals) {
+        return face_normal;
+    }
+    const uint32_t *indices = shape->indices + 3 * (size_t)hit.triangle;
+    const vec3 normals[3] = {shape->normals[indices[0]], shape->normals[indices[1]],
+                             shape->normals[indices[2]]};
+    const vec3 normal = vec3_normalize_or(
+        affine_direction(affine_for_normals(placed->world_from_object), blend(normals, hit.weight)),
+        face_normal);
+    return vec3_dot(normal, face_normal) < 0 ? vec3_scale(normal, -1) : normal;
+}
+
+surface_point hit_point(const world *posed, surface_hit hit) {
+    const instance *placed = &posed->instances[hit.instance];
+    const affine *transform = &placed->world_from_object;
+    const uint32_t *indices = placed->mesh->indices + 3 * (size_t)hit.triangle;
+    const vec3 *positions = placed->mesh->positions;
+    const vec3 corners[3] = {positions[indices[0]], positions[indices[1]], positions[indices[2]]};
+    const vec3 first_edge = affine_direction(*transform, vec3_subtract(corners[1], corners[0]));
+    const vec3 second_edge = affine_direction(*transform, vec3_subtract(corners[2], corners[0]));
+    const vec3 across = vec3_cross(first_edge, second_edge);
+    const bool reversed = hit.back != (affine_determinant(*transform) < 0);
+    const vec3 face_normal = vec3_scale(vec3_normalize_or(across, (vec3){0, 1, 0}), reversed ? -1.0F : 1.0F);
+
+    const vec3 sizes = magnitudes(transform, corners);
+    const float edge_length = max_float(vec3_length(first_edge), vec3_length(second_edge));
+    const float lift = ROUNDING_MARGIN * (vec3_dot(vec3_abs(face_normal), sizes) + edge_length / 4);
+    // On an edge, a point would be in the plane of the next face, and see past it.
+    const float inset =
+        min_float(4 * ROUNDING_MARGIN * vec3_largest(sizes) * edge_length / vec3_length(across), 0.1F);
+    const float weight[2] = {lerp_float(hit.weight[0], 1.0F / 3, inset),
+                             lerp_float(hit.weight[1], 1.0F / 3, inset)};
+    return (surface_point){
+        .position = vec3_add_scaled(affine_point(*transform, blend(corners, weight)), face_normal, lift),
+        .normal = interpolated_normal(placed, hit, face_normal),
+        .face_normal = face_normal,
+    };
+}
+
+vec3 triangle_area_vector(const mesh *shape, const affine *world_from_object, uint32_t triangle) {
+    const uint32_t *indices = shape->indices + 3 * (size_t)triangle;
+    const vec3 first = shape->positions[indices[0]];
+    return vec3_cross(
+        affine_direction(*world_from_object, vec3_subtract(shape->positions[indices[1]], first)),
+        affine_direction(*world_from_object, vec3_subtract(shape->positions[indices[2]], first)));
+}
+
+static float mapped_opacity(const mesh *shape, const material_map *map, const uint32_t *indices,
+                            const float weights[3]) {
+    const vec2 *uvs = shape->uvs[map->uv_set];
+    vec2 uv = {0, 0};
+    for (int corner = 0; uvs && corner < 3; corner++) {
+        uv.x += uvs[indices[corner]].x * weights[corner];
+        uv.y += uvs[indices[corner]].y * weights[corner];
+    }
+    const uv_transform *transform = &map->transform;
+    const vec2 place = {uv.x * transform->u_axis.x + uv.y * transform->v_axis.x + transform->offset.x,
+                        uv.x * transform->u_axis.y + uv.y * transform->v_axis.y + transform->offset.y};
+    return texture_lookup(map->texture, place, 0).x;
+}
+
+float hit_opacity(const instance *placed, uint32_t triangle, float second_weight, float third_weight) {
+    const material *surface = placed->material;
+    if (surface->alpha == ALPHA_OPAQUE) {
+        return 1;
+    }
+    const mesh *shape = placed->mesh;
+    const uint32_t *indices = shape->indices + 3 * (size_t)triangle;
+    const float weights[3] = {1 - second_weight - third_weight, second_weight, third_weight};
+    float alpha = surface->opacity;
+    if (shape->colors) {
+        alpha *= shape->colors[indices[0]].w * weights[0] + shape->colors[indices[1]].w * weights[1] +
+                 shape->colors[indices[2]].w * weights[2];
+    }
+    if (surface->maps[MAP_OPACITY].texture) {
+        alpha *= mapped_opacity(shape, &surface->maps[MAP_OPACITY], indices, weights);
+    }
+    return surface->alpha == ALPHA_MASK ? (float)(alpha >= surface->alpha_cutoff) : clamp_float(alpha, 0, 1);
+}
+
+float instance_mean_opacity(const instance *placed) {
+    enum { SAMPLE_COUNT = 128 };
+    const mesh *shape = placed->mesh;
+    const affine identity = affine_identity();
+    double opaque_area = 0;
+    double total_area = 0;
+    for (uint64_t i = 0; placed->material->alpha != ALPHA_OPAQUE && i < SAMPLE_COUNT; i++) {
+        const uint32_t triangle = (uint32_t)(i * mesh_triangle_count(shape) / SAMPLE_COUNT);
+        const double area = vec3_length(triangle_area_vector(shape, &identity, triangle));
+        const float out = sqrtf(hash_to_unit(hash_pair(i, 0)));
+        const float along = hash_to_unit(hash_pair(i, 1));
+        opaque_area += area * (double)hit_opacity(placed, triangle, out * along, out * (1 - along));
+        total_area += area;
+    }
+    return total_area > 0 ? (float)(opaque_area / total_area) : 1;
+}
+
+bool hit_stops_ray(const world *posed, surface_hit hit, uint32_t seed) {
+    const float opacity =
+        hit_opacity(&posed->instances[hit.instance], hit.triangle, hit.weight[0], hit.weight[1]);
+    if (seed == 0) {
+        return opacity >= 0.5F;
+    }
+    return hash_to_unit(hash_pair(seed, (uint64_t)hit.instance << 32 | hit.triangle)) < opacity;
+}
