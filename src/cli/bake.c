@@ -47,8 +47,8 @@ static exit_status run(const invocation *call, tsr_error *error) {
     }
     tsr_bake_options options = tsr_default_bake_options();
     tsr_scene *scene = read_options(call, path, &options, error) ? command_load_scene(call, error) : NULL;
-    const bool done =
-        scene && command_may_write(call, path, error) && bake(call, scene, &options, path, error);
+    const bool done = scene && command_may_write(call, path, error) && tsr_check_writable(path, error) &&
+                      bake(call, scene, &options, path, error);
     tsr_scene_free(scene);
     return done ? STATUS_SUCCESS : STATUS_ERROR;
 }

@@ -1,8 +1,10 @@
 // The `tessera` command: finds the subcommand, gives it a context, and reports how it ended.
 #include "cli/options.h"
+#include "cli/outputs.h"
 #include "cli/terminal.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,7 +66,7 @@ static exit_status run_parsed(invocation *call, tsr_error *error) {
         return STATUS_SUCCESS;
     }
     *call->terminal = terminal_open(call->quiet);
-    call->context = create_context(call, error);
+    call->context = outputs_check_options(call, error) ? create_context(call, error) : NULL;
     const exit_status status = call->context ? call->command->run(call, error) : STATUS_ERROR;
     tsr_context_free(call->context);
     return status;
@@ -99,12 +101,19 @@ static exit_status run(int count, char *const *words, terminal *screen, tsr_erro
     return status;
 }
 
+// As `head` does once it has its lines, which is no failure of ours.
+static bool reader_has_left(void) {
+    struct pollfd output = {.fd = fileno(stdout), .events = POLLOUT};
+    return poll(&output, 1, 0) == 1 && (output.revents & (POLLERR | POLLHUP));
+}
+
 int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); // so that a file past `ulimit -f` is an error like a full disk
+    signal(SIGPIPE, SIG_IGN); // so that files are still written when nobody reads what is printed
     terminal screen = terminal_open(false);
     tsr_error error = {""};
     exit_status status = run(argc - 1, argv + 1, &screen, &error);
-    if (status != STATUS_ERROR && (fflush(stdout) != 0 || ferror(stdout))) {
+    if (status != STATUS_ERROR && (fflush(stdout) != 0 || ferror(stdout)) && !reader_has_left()) {
         command_fail(&error, "cannot write to standard output: %s", strerror(errno));
         status = STATUS_ERROR;
     }

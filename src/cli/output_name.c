@@ -16,37 +16,40 @@ output_name output_name_default(const char *input, const char *ending) {
     if (length > suffix && strncasecmp(file + length - suffix, ".scene", suffix) == 0) {
         length -= suffix;
     }
-    output_name name;
+    output_name name = {.is_literal = true};
     snprintf(name.text, sizeof name.text, "%.*s%s", (int)length, file, ending);
     return name;
 }
 
-static const char *find_number_place(const char *pattern) {
+static const char *find_number_place(const output_name *pattern) {
     const char *last = NULL;
-    for (const char *run = strstr(pattern, "##"); run; run = strstr(run + strspn(run, "#"), "##")) {
+    const char *slash = strrchr(pattern->text, '/');
+    const char *file = slash ? slash + 1 : pattern->text;
+    for (const char *run = pattern->is_literal ? NULL : strstr(file, "##"); run;
+         run = strstr(run + strspn(run, "#"), "##")) {
         last = run;
     }
     return last;
 }
 
-bool output_name_is_numbered(const char *pattern) {
+bool output_name_is_numbered(const output_name *pattern) {
     return find_number_place(pattern) != NULL;
 }
 
-bool output_name_for(const char *pattern, int frame, tsr_layer layer, output_name *name, tsr_error *error) {
-    const char *extension = strrchr(pattern, '.');
+bool output_name_for(const output_name *pattern, int frame, tsr_layer layer, output_name *name,
+                     tsr_error *error) {
+    const char *text = pattern->text;
+    const char *extension = strrchr(text, '.');
     const char *place = find_number_place(pattern);
     const int digits = place ? (int)strspn(place, "#") : 0;
     const char *before_end = place ? place : extension;
     const char *after = before_end + digits;
     const bool is_color = layer == TSR_LAYER_COLOR;
     // With a precision of 0, the number 0 prints as nothing.
-    const int length =
-        snprintf(name->text, sizeof name->text, "%.*s%.*d%.*s%s%s%s", (int)(before_end - pattern), pattern,
-                 digits, place ? frame : 0, (int)(extension - after), after, is_color ? "" : ".",
-                 is_color ? "" : tsr_layer_name(layer), extension);
-    return (size_t)length < sizeof name->text ||
-           command_fail(error, "%.200s...: the name is too long", pattern);
+    const int length = snprintf(name->text, sizeof name->text, "%.*s%.*d%.*s%s%s%s", (int)(before_end - text),
+                                text, digits, place ? frame : 0, (int)(extension - after), after,
+                                is_color ? "" : ".", is_color ? "" : tsr_layer_name(layer), extension);
+    return (size_t)length < sizeof name->text || command_fail(error, "%.200s...: the name is too long", text);
 }
 
 bool output_name_within(const char *folder, const char *file, output_name *name, tsr_error *error) {

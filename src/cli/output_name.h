@@ -6,17 +6,19 @@
 
 typedef struct output_name {
     char text[4096];
+    bool is_literal; // it comes from an input's name, so no '#' in it is a place for a number
 } output_name;
 
 // "a/room.scene.yaml" and ".png" give "room.png".
 output_name output_name_default(const char *input, const char *ending);
 
-// Whether the pattern has a place for the frame number: the last run of two or more '#'.
-bool output_name_is_numbered(const char *pattern);
+// Whether the pattern has a place for the frame number: the last run of two or more '#' after its folders.
+bool output_name_is_numbered(const output_name *pattern);
 
 // "f####.png" gives "f0007.png" for frame 7, and "f0007.ao.png" for its ao layer. The pattern has an
 // extension.
-bool output_name_for(const char *pattern, int frame, tsr_layer layer, output_name *name, tsr_error *error);
+bool output_name_for(const output_name *pattern, int frame, tsr_layer layer, output_name *name,
+                     tsr_error *error);
 
 bool output_name_within(const char *folder, const char *file, output_name *name, tsr_error *error);
 

@@ -55,7 +55,7 @@ static bool write_layer(render_job *job, int number, tsr_layer layer, const tsr_
         job->last_file = job->plan.pattern;
         return tsr_stream_png(image, stdout, error);
     }
-    if (!output_name_for(job->plan.pattern.text, number, layer, &job->last_file, error) ||
+    if (!output_name_for(&job->plan.pattern, number, layer, &job->last_file, error) ||
         !command_may_write(job->call, job->last_file.text, error)) {
         return false;
     }
@@ -160,14 +160,14 @@ static void print_status(const render_job *job) {
 }
 
 static exit_status run(const invocation *call, tsr_error *error) {
-    signal(SIGPIPE, SIG_IGN); // so that an encoder that has given up is an error with a message
     render_job job = {.call = call};
     const char *statistics = option_value(call, "--stats");
     const double start = terminal_clock_ms();
     job.scene = plan_from_flags(call, &job.plan, error) ? plan_load_scene(call, &job.plan, error) : NULL;
-    const bool done = job.scene && (statistics ? render_with_statistics(&job, statistics,
-                                                                        terminal_clock_ms() - start, error)
-                                               : render_frames(&job, error));
+    const bool done =
+        job.scene && plan_check_outputs(call, &job.plan, error) &&
+        (statistics ? render_with_statistics(&job, statistics, terminal_clock_ms() - start, error)
+                    : render_frames(&job, error));
     if (done && call->terminal->shows_progress && job.plan.destination != TO_STANDARD_OUTPUT) {
         print_status(&job);
     }

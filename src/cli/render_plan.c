@@ -96,7 +96,7 @@ static bool check_destination(const invocation *call, const render_plan *plan, t
     const char *name = plan->pattern.text;
     if (plan->destination == TO_FILES) {
         return (plan->first_frame == plan->last_frame && !renders_whole_turn(call)) ||
-               output_name_is_numbered(name) ||
+               output_name_is_numbered(&plan->pattern) ||
                command_fail(error,
                             "%s: several frames need #### in the name, as in -o 'frames/####.png', or "
                             "an animated PNG (.apng)",
@@ -109,7 +109,7 @@ static bool check_destination(const invocation *call, const render_plan *plan, t
     if (plan->destination == TO_STANDARD_OUTPUT) {
         return check_standard_output(call, plan, error);
     }
-    return !output_name_is_numbered(name) ||
+    return !output_name_is_numbered(&plan->pattern) ||
            command_fail(error, "%s: an animated PNG holds every frame, so its name takes no ####", name);
 }
 
@@ -172,7 +172,7 @@ static bool frame_exists(const render_plan *plan, int frame) {
         output_name name;
         tsr_error too_long;
         if ((layer == TSR_LAYER_COLOR || plan->options.layers & 1U << layer) &&
-            !(output_name_for(plan->pattern.text, frame, layer, &name, &too_long) && output_exists(&name))) {
+            !(output_name_for(&plan->pattern, frame, layer, &name, &too_long) && output_exists(&name))) {
             return false;
         }
     }
@@ -190,6 +190,25 @@ int plan_frame_after(const render_plan *plan, int frame) {
         }
     }
     return next <= plan->last_frame ? next : NO_FRAME;
+}
+
+bool plan_check_outputs(const invocation *call, const render_plan *plan, tsr_error *error) {
+    enum { MOST_FRAMES = 1000 }; // the rest share their folder
+    int frame = plan->destination == TO_STANDARD_OUTPUT ? NO_FRAME : plan_frame_after(plan, NO_FRAME);
+    for (int count = 0; frame != NO_FRAME && count < (plan->destination == TO_FILES ? MOST_FRAMES : 1);
+         count++) {
+        for (tsr_layer layer = 0; layer < TSR_LAYER_COUNT; layer++) {
+            output_name name;
+            if ((layer == TSR_LAYER_COLOR || plan->options.layers & 1U << layer) &&
+                !(output_name_for(&plan->pattern, frame, layer, &name, error) &&
+                  command_may_write(call, name.text, error) &&
+                  ((count > 0 && access(name.text, F_OK) != 0) || tsr_check_writable(name.text, error)))) {
+                return false;
+            }
+        }
+        frame = plan_frame_after(plan, frame);
+    }
+    return true;
 }
 
 size_t plan_count_frames(const render_plan *plan) {

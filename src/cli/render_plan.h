@@ -27,6 +27,9 @@ tsr_scene *plan_load_scene(const invocation *call, render_plan *plan, tsr_error 
 enum { NO_FRAME = -1 };
 int plan_frame_after(const render_plan *plan, int frame);
 
+// Once the scene is loaded: whether the pictures can be written, and replace none of its files.
+bool plan_check_outputs(const invocation *call, const render_plan *plan, tsr_error *error);
+
 size_t plan_count_frames(const render_plan *plan);
 
 #endif

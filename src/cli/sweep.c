@@ -1,6 +1,7 @@
 // `tessera sweep`: scores settings against traced AO, and prints the table.
 #include "cli/options.h"
 #include "cli/output_name.h"
+#include "cli/outputs.h"
 #include "cli/ranking.h"
 
 #include <stdio.h>
@@ -23,6 +24,9 @@ static bool run_shard(const invocation *call, const tsr_sweep_options *options, 
     }
     if (option_value(call, "--skip-existing") && output_exists(&shard_file)) {
         return true;
+    }
+    if (!outputs_check_folder(folder, error)) {
+        return false;
     }
     if (sharded) {
         unlink(shard_file.text); // or an earlier run's would pass for this one's, should it die

@@ -62,7 +62,11 @@ TSR_API bool tsr_context_has_read(const tsr_context *context, const char *path);
 TSR_API void tsr_context_cancel(tsr_context *context);
 TSR_API void tsr_context_resume(tsr_context *context);
 
-// Replaces the file at `path` whole or not at all, and creates missing folders.
+// Replaces the file at `path` whole or not at all, and creates missing folders. It keeps its permissions.
+// A device, a pipe or a descriptor, such as /dev/fd/1, is written through.
 TSR_API bool tsr_write_file(const char *path, const void *bytes, size_t size, tsr_error *error);
+
+// Fails as tsr_write_file would, as far as that can be known beforehand, and changes nothing.
+TSR_API bool tsr_check_writable(const char *path, tsr_error *error);
 
 #endif
