@@ -48,17 +48,22 @@ static json_int_t add_uvs(glb *file, const struct aiVector3D *uvs, size_t count)
     return accessor;
 }
 
-// They are sRGB, and some of assimp's readers leave them running to 255.
+static float share_of(float value, float full) {
+    return (value < 0 && full > 1 ? value + 256 : value) / full;
+}
+
+// They are sRGB. Some of assimp's readers leave them as bytes, and that of .blend files as signed ones.
 static json_int_t add_colors(glb *file, const struct aiColor4D *colors, size_t count) {
     float full = 1;
     for (size_t i = 0; i < count; i++) {
-        full = colors[i].r > 2 || colors[i].g > 2 || colors[i].b > 2 ? 255 : full;
+        const bool has_bytes = colors[i].r > 2 || colors[i].g > 2 || colors[i].b > 2 || colors[i].a <= -1;
+        full = has_bytes ? 255 : full;
     }
     struct aiColor4D *values = importer_allocate(count, sizeof *values);
     for (size_t i = 0; i < count; i++) {
-        values[i] = (struct aiColor4D){glb_linear(colors[i].r / full), glb_linear(colors[i].g / full),
-                                       glb_linear(colors[i].b / full),
-                                       isfinite(colors[i].a) ? colors[i].a / full : 1};
+        values[i] = (struct aiColor4D){
+            glb_linear(share_of(colors[i].r, full)), glb_linear(share_of(colors[i].g, full)),
+            glb_linear(share_of(colors[i].b, full)), isfinite(colors[i].a) ? share_of(colors[i].a, full) : 1};
     }
     const json_int_t accessor = glb_add_floats(file, "VEC4", 4, &values->r, count);
     free(values);

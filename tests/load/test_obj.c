@@ -1,6 +1,7 @@
 #include "load/formats/scan.h"
 #include "support/models.h"
 #include "support/rendering.h"
+#include "support/scenes.h"
 
 #include <stdio.h>
 
@@ -211,6 +212,18 @@ static void a_texture_takes_the_place_of_vertex_colors(void **state) {
     assert_rgb(scan->parts[1].mesh->colors[0], 1, 0, 0);
 }
 
+static void a_scenes_material_tints_vertex_colors_only_if_it_has_a_color(void **state) {
+    write_obj(*state, "v 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0 1 0 0\nf 1 2 3\n");
+    tsr_scene *scene = fixture_scene(
+        *state, "materials: {dull: {roughness: 1}}\nobjects: [{mesh: model.obj, material: dull}, "
+                "{shape: box, material: dull}, {mesh: model.obj, material: {color: [0.5, 0.5, 0.5]}}]");
+    for (int i = 0; i < 3; i++) {
+        assert_near(scene->instances[i].material->color.x, i == 0 ? 1 : 0.5, 0);
+    }
+    assert_near(scene->instances[0].material->roughness, 1, 0);
+    tsr_scene_free(scene);
+}
+
 static void imfchan_l_is_luminance_and_illum_0_is_unlit(void **state) {
     fixture_write_png(*state, "a.png", TEXELS(0xff0000ff, 0xff, 0xff, 0xff));
     const material *surface = load_material(*state, "illum 0\nmap_d -imfchan l a.png");
@@ -283,6 +296,7 @@ int main(void) {
         FIXTURE_TEST(a_hash_is_part_of_a_name_until_its_extension),
         FIXTURE_TEST(a_lone_material_needs_no_usemtl),
         FIXTURE_TEST(a_texture_takes_the_place_of_vertex_colors),
+        FIXTURE_TEST(a_scenes_material_tints_vertex_colors_only_if_it_has_a_color),
         FIXTURE_TEST(imfchan_l_is_luminance_and_illum_0_is_unlit),
         FIXTURE_TEST(what_is_not_finite_is_left_out_or_rebuilt_and_counted),
         FIXTURE_TEST(what_is_missing_or_not_drawn_is_named_in_a_warning),

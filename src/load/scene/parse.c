@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/lookup.h"
 #include "load/scene/limits.h"
+#include "load/scene/surrogates.h"
 #include "load/scene/syntax.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@ typedef struct parser {
     node_store *store;
     const char *origin;
     bool is_file;
+    bool is_respelled, met_surrogate;
     file_contents text;
     yaml_parser_t yaml;
     ARRAY(node) pending; // the items so far of every list and map that is still open
@@ -40,15 +42,19 @@ static bool next_event(parser *reader, yaml_event_t *event) {
 }
 
 static bool parse_scalar(parser *reader, const yaml_event_t *event, node *scalar) {
-    const char *text = (const char *)event->data.scalar.value;
-    const size_t length = event->data.scalar.length;
+    static const char *const nulls[] = {"", "~", "null", "Null", "NULL"};
+    char *text = (char *)event->data.scalar.value;
+    size_t length = event->data.scalar.length;
+    if (reader->is_respelled) {
+        length = surrogates_finish(text, length, event->data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE);
+    }
     if (strlen(text) != length) {
         return FAIL_AT(scalar, reader->error, "text cannot hold a NUL character");
     }
-    const bool is_null = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-                         (length == 0 || strcmp(text, "~") == 0 || strcmp(text, "null") == 0);
-    if (is_null) {
-        return true;
+    for (size_t i = 0; event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE && i < COUNT_OF(nulls); i++) {
+        if (text[0] == nulls[i][0] && strcmp(text, nulls[i]) == 0) {
+            return true;
+        }
     }
     scalar->kind = NODE_SCALAR;
     scalar->text = node_store_text(reader->store, text, length, reader->error);
@@ -217,21 +223,35 @@ static bool parse_stream(parser *reader, node *root) {
     return !starts || FAIL_AT(&place, reader->error, "a second document starts here; a scene file holds one");
 }
 
+static bool parse_text(parser *reader, node *root) {
+    if (!yaml_parser_initialize(&reader->yaml)) {
+        return FAIL(reader->error, "out of memory");
+    }
+    yaml_parser_set_input_string(&reader->yaml, (const unsigned char *)reader->text.bytes, reader->text.size);
+    const bool done = parse_stream(reader, root);
+    reader->met_surrogate = syntax_met_surrogate(&reader->yaml);
+    yaml_parser_delete(&reader->yaml);
+    lookup_free(&reader->anchors);
+    ARRAY_FREE(reader->pending);
+    return done;
+}
+
+static bool parse_respelled(parser *reader, node *root) {
+    char *text = node_store_text(reader->store, reader->text.bytes, reader->text.size, reader->error);
+    reader->text.bytes = text;
+    reader->is_respelled = true;
+    return text && surrogates_respell(text) && parse_text(reader, root);
+}
+
 bool parse_yaml(node_store *store, const char *origin, bool is_file, file_contents text, node *root,
                 tsr_error *error) {
-    parser reader = {.store = store, .origin = origin, .is_file = is_file, .text = text, .error = error};
-    if (!yaml_parser_initialize(&reader.yaml)) {
-        return FAIL(error, "out of memory");
-    }
-    yaml_parser_set_input_string(&reader.yaml, (const unsigned char *)text.bytes, text.size);
-    bool done = parse_stream(&reader, root);
+    parser first = {.store = store, .origin = origin, .is_file = is_file, .text = text, .error = error};
+    parser second = first;
+    const bool done = parse_text(&first, root) || (first.met_surrogate && parse_respelled(&second, root));
     yaml_mark_t colour;
     if (syntax_find_bare_colour(text, &colour, error)) {
-        const node place = node_at_mark(&reader, colour, NODE_NULL);
-        done = FAIL_FROM(&place, error);
+        const node place = node_at_mark(&first, colour, NODE_NULL);
+        return FAIL_FROM(&place, error);
     }
-    yaml_parser_delete(&reader.yaml);
-    lookup_free(&reader.anchors);
-    ARRAY_FREE(reader.pending);
     return done;
 }

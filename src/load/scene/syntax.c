@@ -25,6 +25,10 @@ static const char *line_start(file_contents text, size_t line) {
     return start;
 }
 
+bool syntax_met_surrogate(const yaml_parser_t *parser) {
+    return parser->problem && strstr(parser->problem, "invalid Unicode character escape");
+}
+
 yaml_mark_t syntax_explain(const yaml_parser_t *parser, file_contents text, tsr_error *error) {
     if (parser->error == YAML_MEMORY_ERROR) {
         error_set(error, "out of memory");
@@ -59,8 +63,8 @@ yaml_mark_t syntax_explain(const yaml_parser_t *parser, file_contents text, tsr_
     }
     if (line[indent] == '`') {
         error_set(error, "this line is a Markdown fence; remove it");
-    } else if (strstr(parser->problem, "invalid Unicode character escape")) {
-        error_set(error, "surrogate pairs such as \\ud83d\\ude00 are not read; write the character itself");
+    } else if (syntax_met_surrogate(parser)) {
+        error_set(error, "this escape is no character; a surrogate needs its pair, as in \\ud83d\\ude00");
     } else if (strstr(parser->problem, "escape")) {
         error_set(error, "a backslash within double quotes starts an escape; write paths with '/'");
     } else if (parser->context) {
@@ -97,11 +101,32 @@ static bool is_colour_after_key(const char *line, const char *hash) {
            strchr(" \t\r\n,}]", hash[7]);
 }
 
+// Whether the key of this line has its value on the lines below.
+static bool has_block_below(const char *line, const char *hash) {
+    const size_t key_column = strspn(line, " -");
+    if (line + strcspn(line, "{[#") < hash) {
+        return false;
+    }
+    size_t indent = 0;
+    do {
+        line = line_start((file_contents){.bytes = line}, 1);
+        indent = strspn(line, " ");
+    } while (line[indent] && strchr("#\r\n", line[indent]));
+    return line[indent] && (indent > key_column || (indent == key_column && line[indent] == '-'));
+}
+
+// Such as "#facade of the house". Colours without a digit begin with a doubled letter, as white does.
+static bool begins_a_sentence(const char *hash) {
+    return strspn(hash + 1, "abcdefABCDEF") == 6 && hash[1] != hash[2] && hash[7] == ' ' &&
+           !strchr(" \r\n#,}]", hash[8]);
+}
+
 bool syntax_find_bare_colour(file_contents text, yaml_mark_t *place, tsr_error *error) {
     for (const char *line = strchr(text.bytes, '#') ? text.bytes : ""; *line;
          line = line_start((file_contents){.bytes = line}, 1)) {
         const char *hash = find_comment(line);
-        if (hash && is_colour_after_key(line, hash)) {
+        if (hash && is_colour_after_key(line, hash) && !begins_a_sentence(hash) &&
+            !has_block_below(line, hash)) {
             *place = mark_at_offset(text, (size_t)(hash - text.bytes));
             error_set(error, "'#' starts a comment in YAML; put the colour in quotes: \"%.7s\"", hash);
             return true;

@@ -16,4 +16,7 @@ bool syntax_find_bare_colour(file_contents text, yaml_mark_t *place, tsr_error *
 // space; otherwise "".
 const char *syntax_hint(const char *text);
 
+// Whether libyaml stopped at an escape that is no character by itself.
+bool syntax_met_surrogate(const yaml_parser_t *parser);
+
 #endif
