@@ -62,7 +62,7 @@ static const key keys[] = {
      .help =
          "A built-in pattern, for whichever of `color_map`, `normal_map` and `height_map` are not given."},
     {SURFACE_KEY(color, KEY_COLOR), .keyable = true, RANGE_FROM_ZERO, .initial = "[0.5, 0.5, 0.5]",
-     .help = "The base colour. With a `color_map` the default is white."},
+     .help = "The base colour. With a `color_map` or vertex colours the default is white."},
     {MAP_KEY("color_map", MAP_COLOR), .help = "Multiplies `color`."},
     {SURFACE_KEY(metallic, KEY_NUMBER), .keyable = true, RANGE(0, 1), .initial = "0",
      .help = "1 for bare metal. With a `metallic_map` the default is 1."},

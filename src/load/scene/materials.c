@@ -204,6 +204,23 @@ static bool check_relief(const loader *load, const material_description *describ
     return context_warn(load->context, load->error, "%s", warning.message);
 }
 
+static bool fill_surface(loader *load, const material_description *described, const map_description *maps,
+                         material *surface) {
+    *surface = described->values.surface;
+    surface->emissive = vec3_scale(surface->emissive, described->values.emissive_strength);
+    for (int slot = 0; slot < MAP_COUNT; slot++) {
+        if (maps[slot].file) {
+            material_map *destination = &surface->maps[slot];
+            *destination = (material_map){.uv_set = maps[slot].uv_set, .transform = transform_of(described)};
+            const pending_map pending = {destination, maps[slot].file, options_of(slot, &maps[slot])};
+            if (!ARRAY_PUSH(load->maps, pending, load->error)) {
+                return false;
+            }
+        }
+    }
+    return add_rig(load, described, surface);
+}
+
 static const scene_material *create(loader *load, const file_scope *scope, const node *given) {
     material_description described;
     map_description maps[MAP_COUNT];
@@ -212,21 +229,21 @@ static const scene_material *create(loader *load, const file_scope *scope, const
         !loader_keep_text(load, keys_shorthand(given), &described.values.surface.name)) {
         return NULL;
     }
-    made->surface = described.values.surface;
-    made->needs_tangents = maps[MAP_NORMAL].file || maps[MAP_HEIGHT].file || made->surface.wrinkle_count > 0;
-    made->surface.emissive = vec3_scale(made->surface.emissive, described.values.emissive_strength);
+    made->needs_tangents =
+        maps[MAP_NORMAL].file || maps[MAP_HEIGHT].file || described.values.surface.wrinkle_count > 0;
     for (int slot = 0; slot < MAP_COUNT; slot++) {
-        if (maps[slot].file) {
-            material_map *destination = &made->surface.maps[slot];
-            *destination = (material_map){.uv_set = maps[slot].uv_set, .transform = transform_of(&described)};
-            made->uv_sets |= 1U << maps[slot].uv_set;
-            const pending_map pending = {destination, maps[slot].file, options_of(slot, &maps[slot])};
-            if (!ARRAY_PUSH(load->maps, pending, load->error)) {
-                return NULL;
-            }
-        }
+        made->uv_sets |= maps[slot].file ? 1U << maps[slot].uv_set : 0;
     }
-    return add_rig(load, &described, &made->surface) ? made : NULL;
+    made->over_vertex_colors = &made->surface;
+    if (!maps[MAP_COLOR].file && !node_find(&described.flat, "color")) {
+        material *white = ARENA_NEW(&load->scene->memory, material, 1, load->error);
+        if (!white || !fill_surface(load, &described, maps, white)) {
+            return NULL;
+        }
+        white->color = vec3_splat(1);
+        made->over_vertex_colors = white;
+    }
+    return fill_surface(load, &described, maps, &made->surface) ? made : NULL;
 }
 
 const scene_material *materials_find(loader *load, const file_scope *scope, const node *given) {

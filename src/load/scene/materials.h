@@ -7,7 +7,8 @@
 // What an object must know of a material before its textures are loaded.
 typedef struct scene_material {
     material surface;
-    unsigned uv_sets; // bit n: a map reads UV set n
+    const material *over_vertex_colors; // the same, but white if it was given no colour
+    unsigned uv_sets;                   // bit n: a map reads UV set n
     bool needs_tangents;
 } scene_material;
 

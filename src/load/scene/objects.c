@@ -28,8 +28,11 @@ static bool read_list(loader *load, const node *list, heritage parent);
 
 static bool add_instance(loader *load, const heritage *owner, const mesh *shape, const material *surface,
                          affine transform) {
+    if (owner->material) {
+        surface = shape && shape->colors ? owner->material->over_vertex_colors : &owner->material->surface;
+    }
     const instance placed = {.mesh = shape,
-                             .material = owner->material ? &owner->material->surface : surface,
+                             .material = surface,
                              .world_from_object = transform,
                              .object_id = owner->id,
                              .casts_shadows = owner->casts_shadows,
