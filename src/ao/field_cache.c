@@ -141,7 +141,7 @@ static bool save(const tsr_context *context, field *receivers, uint64_t hash, ts
     tsr_error cause;
     const bool written = cache_folder_write(context, key_of(hash), bytes, size, &cause);
     arena_free(&scratch);
-    return written || context_warn(context, error, "%s", cause.message);
+    return written || context_warn(context, error, WARNING_CACHE_FOLDER, "%s", cause.message);
 }
 
 bool field_finish(const tsr_context *context, field *receivers, uint64_t hash, ao_cost *cost,

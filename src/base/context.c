@@ -26,11 +26,33 @@ static int usable_processors(void) {
     return online < 1 ? 1 : online > TSR_MAX_THREADS ? TSR_MAX_THREADS : (int)online;
 }
 
+const char *tsr_warning_code(size_t index) {
+    return index < WARNING_KINDS ? warning_code((warning_kind)index) : NULL;
+}
+
+static bool allow_warnings(tsr_context *context, const char *const *codes, tsr_error *error) {
+    for (; codes && *codes; codes++) {
+        const warning_kind kind = warning_kind_of(*codes, strlen(*codes));
+        if (kind == WARNING_KINDS) {
+            char known[sizeof error->message / 2] = "";
+            for (size_t index = 0; index < WARNING_KINDS; index++) {
+                const size_t used = strlen(known);
+                snprintf(known + used, sizeof known - used, "%s%s", index > 0 ? ", " : "",
+                         tsr_warning_code(index));
+            }
+            return FAIL(error, "no warning has the code '%.80s'; the codes are %s", *codes, known);
+        }
+        context->allowed[kind] = true;
+    }
+    return true;
+}
+
 static bool start(tsr_context *context, const tsr_context_options *options, tsr_error *error) {
     if (options->threads < 0 || options->threads > TSR_MAX_THREADS) {
         return FAIL(error, "%d threads is outside the limit of 1 to %d", options->threads, TSR_MAX_THREADS);
     }
-    if (!isa_choose(options->isa, &context->isa, error)) {
+    if (!isa_choose(options->isa, &context->isa, error) ||
+        !allow_warnings(context, options->allowed_warnings, error)) {
         return false;
     }
     context->sources = ARENA_NEW(&context->memory, source_list, 1, error);
@@ -38,6 +60,7 @@ static bool start(tsr_context *context, const tsr_context_options *options, tsr_
         return false;
     }
     context->options = *options;
+    context->options.allowed_warnings = NULL;
     context->cache.budget = options->cache_bytes > 0 ? options->cache_bytes : TSR_DEFAULT_CACHE_BYTES;
     context->options.isa = isa_name(context->isa);
     if (options->cache_folder) {
@@ -107,14 +130,17 @@ bool context_may_continue(const tsr_context *context, tsr_error *error) {
     return !context->cancelled || FAIL(error, "cancelled");
 }
 
-bool context_warn(const tsr_context *context, tsr_error *error, const char *format, ...) {
-    tsr_error warning;
+bool context_warn(const tsr_context *context, tsr_error *error, warning_kind kind, const char *format, ...) {
+    enum { CODE_ROOM = 32 };
+    char text[sizeof error->message - CODE_ROOM];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    tsr_error warning;
+    error_set(&warning, "%s [%s]", text, warning_code(kind));
 
-    if (context->options.strict) {
+    if (context->options.strict && !context->allowed[kind]) {
         *error = warning;
         return false;
     }

@@ -7,12 +7,14 @@
 #include "base/kernel.h"
 #include "base/pool.h"
 #include "base/sources.h"
+#include "base/warning.h"
 
 #include <stdint.h>
 
 struct tsr_context {
     arena memory;
     tsr_context_options options;
+    bool allowed[WARNING_KINDS]; // stands in for options.allowed_warnings
     pool *workers;
     isa isa;
     cache cache;
@@ -21,8 +23,10 @@ struct tsr_context {
     atomic_bool cancelled;
 };
 
-// Warns the user and returns true; in a strict context, fails with the same message. Not for pool tasks.
-bool context_warn(const tsr_context *context, tsr_error *error, const char *format, ...) PRINTF_LIKE(3);
+// Warns the user and returns true; a strict context that does not allow the kind fails with the same message.
+// Not for pool tasks.
+bool context_warn(const tsr_context *context, tsr_error *error, warning_kind kind, const char *format, ...)
+    PRINTF_LIKE(4);
 
 // Fails once the caller has cancelled.
 bool context_may_continue(const tsr_context *context, tsr_error *error);

@@ -57,7 +57,12 @@ static tsr_context *create_context(const invocation *call, tsr_error *error) {
         return NULL;
     }
     options.cache_bytes = cache_mib > 0 ? (uint64_t)cache_mib << 20 : 1;
-    return tsr_context_create(&options, error);
+    size_t allowed_count = 0;
+    const char **allowed = option_values(call, "--allow", &allowed_count, error);
+    options.allowed_warnings = allowed;
+    tsr_context *context = allowed ? tsr_context_create(&options, error) : NULL;
+    free(allowed);
+    return context;
 }
 
 static exit_status run_parsed(invocation *call, tsr_error *error) {

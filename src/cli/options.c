@@ -12,6 +12,7 @@ static const struct shared_option {
     {SIZE_OPTIONS, {"--samples", "N", "samples a pixel: 1, 4, 8 or 16", NULL}},
     {SCENE_OPTIONS, {"--set", "KEY=VALUE", "change a key of the scene; may be repeated", NULL}},
     {SCENE_OPTIONS, {"--strict", NULL, "treat warnings as errors", NULL}},
+    {SCENE_OPTIONS, {"--allow", "CODE", "but not those with this code; may be repeated", NULL}},
     {SCENE_OPTIONS, {"--cache", "DIR", "keep precomputed ambient occlusion here between runs", NULL}},
     {SCENE_OPTIONS,
      {"--cache-memory", "MIB", "keep at most this much in memory for later scenes (default: 256)", NULL}},
@@ -174,6 +175,19 @@ const char *option_next(const invocation *call, const char *name, size_t *cursor
         }
     }
     return NULL;
+}
+
+const char **option_values(const invocation *call, const char *name, size_t *count, tsr_error *error) {
+    const char **values = calloc(call->argument_count + 1, sizeof *values);
+    if (!values) {
+        command_fail(error, "out of memory");
+        return NULL;
+    }
+    *count = 0;
+    for (size_t cursor = 0; (values[*count] = option_next(call, name, &cursor));) {
+        ++*count;
+    }
+    return values;
 }
 
 const char *option_value(const invocation *call, const char *name) {

@@ -18,6 +18,9 @@ const char *option_value(const invocation *call, const char *name);
 // Each value of a repeatable option in turn, then NULL. `cursor` starts at 0.
 const char *option_next(const invocation *call, const char *name, size_t *cursor);
 
+// All of them, and then NULL. The caller frees the list.
+const char **option_values(const invocation *call, const char *name, size_t *count, tsr_error *error);
+
 // These leave the result as it is when the option was not given.
 bool option_integer(const invocation *call, const char *name, int low, int high, int *result,
                     tsr_error *error);

@@ -123,7 +123,7 @@ static void add_morphing(const clip *owner, const struct aiMeshMorphAnim *given)
     const json_t *holders =
         json_object_getn(file->mesh_holders, given->mName.data, strcspn(given->mName.data, "*"));
     if (!holders) {
-        importer_warn("drawn without the morph animation of '%s'", given->mName.data);
+        importer_warn(WARNING_UNSUPPORTED, "drawn without the morph animation of '%s'", given->mName.data);
     }
     for (size_t i = 0; i < json_array_size(holders); i++) {
         json_t *node = json_array_get(holders, i);

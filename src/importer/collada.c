@@ -81,7 +81,7 @@ json_t *collada_hidden_nodes(const source_file *source) {
     XML_SetElementHandler(parser, begin_element, end_element);
     XML_SetCharacterDataHandler(parser, read_text);
     if (XML_Parse(parser, source->bytes, (int)source->size, XML_TRUE) != XML_STATUS_OK) {
-        importer_warn("hidden nodes may be drawn: line %lu is bad XML (%s)",
+        importer_warn(WARNING_MALFORMED_MODEL, "hidden nodes may be drawn: line %lu is bad XML (%s)",
                       (unsigned long)XML_GetCurrentLineNumber(parser),
                       XML_ErrorString(XML_GetErrorCode(parser)));
     }

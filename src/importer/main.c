@@ -1,8 +1,8 @@
 // tessera-assimp: reads a model with assimp and writes it as GLB. It is a program of its own so that assimp's
 // crashes, hangs and appetite for memory stay out of the renderer, whose side is load/formats/imported.c.
 //
-// Its output is any number of lines "warning: ...", and then either a line "error: ..." or the GLB. A line
-// "meters: NUMBER" before it gives the length of the unit.
+// Its output is any number of lines "warning: CODE: ...", and then either a line "error: ..." or the GLB. A
+// line "meters: NUMBER" before it gives the length of the unit.
 //
 // Usage: tessera-assimp MODEL SECONDS MEBIBYTES [FOLDER]
 #include "importer/animations.h"
@@ -47,7 +47,7 @@ static void pass_on_error(const char *message,
     (void)user;
     const char *cause = strstr(message, ": ");
     if (strncmp(message, "Error", strlen("Error")) == 0 && cause && !is_harmless(cause)) {
-        importer_warn("assimp: %.*s", (int)strcspn(cause + 2, "\n"), cause + 2);
+        importer_warn(WARNING_IMPORTER, "assimp: %.*s", (int)strcspn(cause + 2, "\n"), cause + 2);
     }
 }
 
@@ -99,7 +99,8 @@ static void warn_of_blend_file(const source_file *source) {
     enum { VERSION_AT = 9 };
     if (source->size > VERSION_AT && strncmp(source->bytes, "BLENDER", strlen("BLENDER")) == 0 &&
         strncmp(source->bytes + VERSION_AT, "280", 3) >= 0) {
-        importer_warn("drawn without its node materials and most modifiers; export it from Blender as glTF");
+        importer_warn(WARNING_UNSUPPORTED,
+                      "drawn without its node materials and most modifiers; export it from Blender as glTF");
     }
 }
 

@@ -145,7 +145,7 @@ json_t *find_map(glb *file, const imported_material *source, enum aiTextureType 
     if (map && aiGetMaterialTextureCount(source, kind) > 1) {
         struct aiString path = {0};
         aiGetMaterialString(source, AI_MATKEY_TEXTURE(kind, 0), &path);
-        importer_warn("drawn without the textures that are layered over %s", path.data);
+        importer_warn(WARNING_UNSUPPORTED, "drawn without the textures that are layered over %s", path.data);
     }
     return map;
 }

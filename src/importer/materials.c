@@ -50,7 +50,8 @@ static struct aiColor4D base_color_of(const glb *file, const imported_material *
 static float opacity_of(const imported_material *source, const char *name, bool has_map) {
     const float opacity = number_or(source, AI_MATKEY_OPACITY, 1);
     if (opacity <= 0 && !has_map) {
-        importer_warn("material '%s' has an opacity of 0, which would hide it; it is drawn opaque", name);
+        importer_warn(WARNING_INVISIBLE_MATERIAL,
+                      "material '%s' has an opacity of 0, which would hide it; it is drawn opaque", name);
     }
     return opacity > 0 ? opacity : 1;
 }
@@ -64,7 +65,7 @@ static void warn_of_undrawn_maps(const imported_material *source, enum aiTexture
         if (KINDS[i] != drawn &&
             aiGetMaterialString(source, AI_MATKEY_TEXTURE(KINDS[i], 0), &path) == aiReturn_SUCCESS &&
             path.length > 0) {
-            importer_warn("drawn without %s: %s maps are not supported", path.data,
+            importer_warn(WARNING_UNSUPPORTED, "drawn without %s: %s maps are not supported", path.data,
                           aiTextureTypeToString(KINDS[i]));
         }
     }

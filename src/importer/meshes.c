@@ -127,6 +127,7 @@ static json_t *describe_targets(glb *file, const imported_mesh *source) {
         if (i > 0 && shape->mName.length > 0 &&
             strcmp(shape->mName.data, source->mAnimMeshes[i - 1]->mName.data) == 0) {
             importer_warn(
+                WARNING_UNSUPPORTED,
                 "the blend shape '%s' has in-between shapes, which assimp does not animate correctly",
                 shape->mName.data);
         }
@@ -219,11 +220,12 @@ static void warn_of_non_finite(const imported_scene *scene) {
         }
     }
     if (faces > 0) {
-        importer_warn("faces, lines and points on vertices that are not finite are left out (%zu of them)",
+        importer_warn(WARNING_NON_FINITE,
+                      "faces, lines and points on vertices that are not finite are left out (%zu of them)",
                       faces);
     }
     if (normals > 0) {
-        importer_warn("normals that are not finite are rebuilt (%zu of them)", normals);
+        importer_warn(WARNING_NON_FINITE, "normals that are not finite are rebuilt (%zu of them)", normals);
     }
 }
 

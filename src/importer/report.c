@@ -16,10 +16,12 @@ static void say(const char *kind, const char *format, va_list arguments) {
     printf("%s: %s\n", kind, text);
 }
 
-void importer_warn(const char *format, ...) {
+void importer_warn(warning_kind kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    say("warning", format, arguments);
+    char label[64];
+    snprintf(label, sizeof label, "warning: %s", warning_code(kind));
+    say(label, format, arguments);
     va_end(arguments);
 }
 

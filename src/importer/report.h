@@ -3,8 +3,9 @@
 #define IMPORTER_REPORT_H
 
 #include "base/error.h"
+#include "base/warning.h"
 
-void importer_warn(const char *format, ...) PRINTF_LIKE(1);
+void importer_warn(warning_kind kind, const char *format, ...) PRINTF_LIKE(2);
 _Noreturn void importer_fail(const char *format, ...) PRINTF_LIKE(1);
 
 // What assimp says when it runs out of memory, and so what we do.

@@ -37,7 +37,7 @@ static bool find_or_create(tsr_context *context, arena *holder, const file_conte
 static bool check_shape(const tsr_context *context, const char *path, const panorama *sky, tsr_error *error) {
     const bool is_plausible = min_int(sky->width, sky->height) < SMALLEST_PHOTOGRAPH ||
                               abs(sky->width - 2 * sky->height) <= sky->width / 16;
-    return is_plausible || context_warn(context, error,
+    return is_plausible || context_warn(context, error, WARNING_PANORAMA_SHAPE,
                                         "%s: an equirectangular image is twice as wide as it is high, but "
                                         "this is %dx%d; it is stretched to fit",
                                         path, sky->width, sky->height);

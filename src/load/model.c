@@ -4,7 +4,7 @@
 
 typedef struct cached_model {
     model result;
-    const char **warnings;
+    const model_warning *warnings;
     size_t warning_count;
     const model_source *sources;
     size_t source_count;
@@ -85,7 +85,7 @@ const model *model_load(tsr_context *context, arena *holder, const char *path, m
         return NULL;
     }
     for (size_t i = 0; i < cached->warning_count; i++) {
-        if (!context_warn(context, error, "%s", cached->warnings[i])) {
+        if (!context_warn(context, error, cached->warnings[i].kind, "%s", cached->warnings[i].message)) {
             return NULL;
         }
     }

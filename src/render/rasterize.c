@@ -92,7 +92,7 @@ static bool warn_of_closed_room(const raster_call *call, tsr_error *error) {
     if (!has_ambient_light || call->job.settings->ao.distance > 0 || open >= shaded / 100) {
         return true;
     }
-    return context_warn(call->context, error,
+    return context_warn(call->context, error, WARNING_CLOSED_ROOM,
                         "%s: almost no ambient light reaches what the camera sees, as in a closed room; set "
                         "'ao.distance' to limit how far occlusion reaches",
                         posed->path);

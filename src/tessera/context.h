@@ -30,14 +30,18 @@ typedef struct tsr_context_options {
     void (*on_warning)(void *user, const char *message);
     void (*on_progress)(void *user, const char *stage, size_t done, size_t total);
     void *user;
-    uint64_t cache_bytes; // the budget of the cache in memory; 0: TSR_DEFAULT_CACHE_BYTES
-    uint64_t reserved[15];
+    uint64_t cache_bytes;                // the budget of the cache in memory; 0: TSR_DEFAULT_CACHE_BYTES
+    const char *const *allowed_warnings; // codes that stay warnings when strict, and then NULL
+    uint64_t reserved[14];
 } tsr_context_options;
 
 // One thread at a time may use a context; separate contexts are independent.
 typedef struct tsr_context tsr_context;
 
 TSR_API tsr_context_options tsr_default_context_options(void);
+
+// Each warning ends with one of these in brackets: "[missing-texture]". NULL past the last.
+TSR_API const char *tsr_warning_code(size_t index);
 
 // NULL options are the default ones.
 TSR_API tsr_context *tsr_context_create(const tsr_context_options *options, tsr_error *error);

@@ -26,9 +26,13 @@ void draft_free(model_draft *draft) {
     ARRAY_FREE(draft->wanted_maps);
 }
 
-bool draft_warn(model_draft *draft, const char *format, ...) {
-    if (draft->warnings.count > MODEL_MAX_WARNINGS) {
-        return true;
+bool draft_warn(model_draft *draft, warning_kind kind, const char *format, ...) {
+    // Past the limit, each kind still gets one line, or allowing the first kind would let the rest pass
+    // unseen.
+    for (size_t i = MODEL_MAX_WARNINGS; i < draft->warnings.count; i++) {
+        if (draft->warnings.items[i].kind == kind) {
+            return true;
+        }
     }
     tsr_error warning;
     va_list arguments;
@@ -41,15 +45,15 @@ bool draft_warn(model_draft *draft, const char *format, ...) {
         return FAIL(draft->error, "%s: out of memory", draft->path);
     }
     for (size_t i = 0; i < draft->warnings.count; i++) {
-        if (strcmp(draft->warnings.items[i], warning.message) == 0) {
+        if (strcmp(draft->warnings.items[i].message, warning.message) == 0) {
             return true;
         }
     }
-    if (draft->warnings.count == MODEL_MAX_WARNINGS) {
+    if (draft->warnings.count >= MODEL_MAX_WARNINGS) {
         error_set(&warning, "%s: warnings after the first %d are not shown", draft->path, MODEL_MAX_WARNINGS);
     }
-    const char *kept = arena_format(draft->memory, draft->error, "%s", warning.message);
-    return kept && ARRAY_PUSH(draft->warnings, kept, draft->error);
+    const model_warning kept = {kind, arena_format(draft->memory, draft->error, "%s", warning.message)};
+    return kept.message && ARRAY_PUSH(draft->warnings, kept, draft->error);
 }
 
 uint64_t model_source_stamp(const char *path) {

@@ -10,7 +10,7 @@
 enum {
     MODEL_MAX_MATERIALS = 100 * 1000,
     MODEL_MAX_PARTS = 1000 * 1000,
-    MODEL_MAX_WARNINGS = 200, // the rest are summed up in one more
+    MODEL_MAX_WARNINGS = 200, // the rest are summed up in one more of each kind
 };
 
 // A file that the model was made from, or that it would have been had it been there.
@@ -34,6 +34,11 @@ typedef struct wanted_map {
     map_guess guess;
 } wanted_map;
 
+typedef struct model_warning {
+    warning_kind kind;
+    const char *message;
+} model_warning;
+
 typedef struct model_draft {
     tsr_context *context;
     const char *path;
@@ -47,7 +52,7 @@ typedef struct model_draft {
     ARRAY(camera) cameras;
     const struct model_rig *rig;
     model_space space;
-    ARRAY(const char *) warnings;
+    ARRAY(model_warning) warnings;
     ARRAY(model_source) sources;
     ARRAY(wanted_map) wanted_maps;
 } model_draft;
@@ -78,7 +83,7 @@ bool gltf_read_imported(model_draft *draft, file_contents glb);
 void draft_free(model_draft *draft);
 
 // Notes a warning, unless it has been noted already. The model's path is put in front.
-bool draft_warn(model_draft *draft, const char *format, ...) PRINTF_LIKE(2);
+bool draft_warn(model_draft *draft, warning_kind kind, const char *format, ...) PRINTF_LIKE(3);
 
 // Changes when the file does, or comes or goes.
 uint64_t model_source_stamp(const char *path);

@@ -22,7 +22,8 @@ static bool holds_normals(const texture_request *loaded) {
 // Hands a loaded map to its material, or wants it again as what it turned out to be.
 static bool deliver(model_draft *draft, wanted_map wanted, const texture_request *loaded) {
     if (loaded->failed) {
-        return draft_warn(draft, "drawn without the texture %s", loaded->cause.message);
+        return draft_warn(draft, WARNING_MISSING_TEXTURE, "drawn without the texture %s",
+                          loaded->cause.message);
     }
     const bool is_height = wanted.guess == GUESS_NORMAL_OR_HEIGHT && !holds_normals(loaded);
     const bool is_grey_mask = wanted.guess == GUESS_ALPHA_OR_GREY && !loaded->texture;

@@ -82,6 +82,16 @@ static bool take_prefix(span *line, const char *prefix) {
 }
 
 // Numbers are scanned from an arena.
+// "CODE: MESSAGE"
+static bool pass_warning(model_draft *draft, span line) {
+    const size_t length = strcspn(line.at, ":\n");
+    const warning_kind kind = warning_kind_of(line.at, length);
+    line.at += kind == WARNING_KINDS ? 0 : length;
+    take_prefix(&line, ": ");
+    return draft_warn(draft, kind == WARNING_KINDS ? WARNING_IMPORTER : kind, "%.*s", (int)span_length(line),
+                      line.at);
+}
+
 static bool read_unit(model_draft *draft, span line) {
     const char *text = span_copy(&draft->scratch, line, draft->error);
     span number = text ? span_of(text) : line;
@@ -110,7 +120,7 @@ static bool read_output(const import_run *run) {
         if (take_prefix(&line, "meters: ") && !read_unit(draft, line)) {
             return false;
         }
-        if (take_prefix(&line, "warning: ") && !draft_warn(draft, "%.*s", (int)span_length(line), line.at)) {
+        if (take_prefix(&line, "warning: ") && !pass_warning(draft, line)) {
             return false;
         }
     }

@@ -108,7 +108,7 @@ typedef struct mtl_reader {
 } mtl_reader;
 
 static bool warn_undrawn(const mtl_reader *reader, span what) {
-    return draft_warn(reader->draft, "'%s' in %s is not drawn", span_excerpt(what).text,
+    return draft_warn(reader->draft, WARNING_UNSUPPORTED, "'%s' in %s is not drawn", span_excerpt(what).text,
                       path_file_name(reader->text.path));
 }
 
@@ -273,7 +273,8 @@ static bool begin_material(mtl_library *library, mtl_reader *reader, span name) 
         entry->from_blender = reader->from_blender;
     }
     return place == 0 || reader->entry ||
-           draft_warn(library->draft, "material '%s' is defined twice; the first is used", entry->name);
+           draft_warn(library->draft, WARNING_DUPLICATE_MATERIAL,
+                      "material '%s' is defined twice; the first is used", entry->name);
 }
 
 static size_t count_materials(const text_file *text) {
@@ -311,14 +312,15 @@ bool mtl_read_files(mtl_library *library) {
         const bool is_there = draft_read_file(draft, path, &contents);
         all_read &= is_there;
         if (!(is_there ? read_file(library, path, contents)
-                       : draft_warn(draft, "drawn without the materials of %s", draft->error->message))) {
+                       : draft_warn(draft, WARNING_MISSING_MATERIAL, "drawn without the materials of %s",
+                                    draft->error->message))) {
             return false;
         }
     }
     for (size_t i = 1; all_read && i < library->entries.count; i++) {
         const mtl_entry *entry = &library->entries.items[i];
-        if (!entry->defined &&
-            !draft_warn(draft, "material '%s' is not defined, and is drawn grey", entry->name)) {
+        if (!entry->defined && !draft_warn(draft, WARNING_MISSING_MATERIAL,
+                                           "material '%s' is not defined, and is drawn grey", entry->name)) {
             return false;
         }
     }

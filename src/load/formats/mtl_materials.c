@@ -50,12 +50,12 @@ static bool set_opacity(model_draft *draft, material *surface, const mtl_entry *
     surface->opacity = opacity > 0 ? opacity : 1;
     surface->alpha = draft_alpha_mode(surface);
     if (opacity == 0 && entry->has[MTL_D] && !entry->maps[MAP_OPACITY].path) {
-        return draft_warn(draft, "material '%s' has 'd 0', which would hide it; it is drawn opaque",
-                          entry->name);
+        return draft_warn(draft, WARNING_INVISIBLE_MATERIAL,
+                          "material '%s' has 'd 0', which would hide it; it is drawn opaque", entry->name);
     }
     const int model_number = illumination(entry);
     return entry->from_blender || (model_number != 6 && model_number != 7) ||
-           draft_warn(draft, "refraction ('illum %d') is not drawn", model_number);
+           draft_warn(draft, WARNING_UNSUPPORTED, "refraction ('illum %d') is not drawn", model_number);
 }
 
 static bool want_maps(model_draft *draft, material *surface, const mtl_entry *entry) {

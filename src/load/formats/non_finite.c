@@ -151,7 +151,7 @@ static size_t blacken(vec4 *colors, size_t count) {
 
 static bool replace_colors(model_draft *draft, vec4 *colors, size_t count) {
     return !colors || all_finite(draft, colors, 4 * count) ||
-           draft_warn(draft, "colours that are not finite are drawn black (%zu of them)",
+           draft_warn(draft, WARNING_NON_FINITE, "colours that are not finite are drawn black (%zu of them)",
                       blacken(colors, count));
 }
 
@@ -163,7 +163,8 @@ static bool remove_positions(model_draft *draft, raw_mesh *raw, raw_companions w
     if (is_cloud(raw, with)) {
         const size_t points = drop_cloud_points(raw);
         return raw->position_count > 0
-                   ? draft_warn(draft, "points that are not finite are left out (%zu of them)", points)
+                   ? draft_warn(draft, WARNING_NON_FINITE,
+                                "points that are not finite are left out (%zu of them)", points)
                    : FAIL(draft->error, "%s: has nothing to draw: none of its points is finite", draft->path);
     }
     const size_t dropped =
@@ -174,7 +175,7 @@ static bool remove_positions(model_draft *draft, raw_mesh *raw, raw_companions w
     }
     // Nothing uses them now, but bounds are taken over every position.
     const size_t vertices = repeat_neighbours(raw->positions, raw->position_count);
-    return draft_warn(draft,
+    return draft_warn(draft, WARNING_NON_FINITE,
                       "vertices that are not finite are left out (%zu of them), with the faces, lines and "
                       "points on them (%zu)",
                       vertices, dropped);
@@ -182,9 +183,11 @@ static bool remove_positions(model_draft *draft, raw_mesh *raw, raw_companions w
 
 // A cloud has no faces to make normals from, but a scanner writes neighbours one after another.
 static bool replace_normals(model_draft *draft, const raw_mesh *raw, bool in_cloud) {
-    return in_cloud ? draft_warn(draft, "normals that are not finite repeat the one before (%zu of them)",
+    return in_cloud ? draft_warn(draft, WARNING_NON_FINITE,
+                                 "normals that are not finite repeat the one before (%zu of them)",
                                  repeat_neighbours(raw->normals, raw->normal_count))
-                    : draft_warn(draft, "normals that are not finite are rebuilt (%zu of them)",
+                    : draft_warn(draft, WARNING_NON_FINITE,
+                                 "normals that are not finite are rebuilt (%zu of them)",
                                  zero_vectors(raw->normals, raw->normal_count, 3));
 }
 
@@ -194,7 +197,7 @@ bool non_finite_remove(model_draft *draft, raw_mesh *raw, raw_companions compani
            (all_finite(draft, raw->normals, 3 * (size_t)raw->normal_count) ||
             replace_normals(draft, raw, is_cloud(raw, companions))) &&
            (all_finite(draft, raw->uvs[0], 2 * (size_t)raw->uv_count) ||
-            draft_warn(draft, "UVs that are not finite are taken as 0 (%zu of them)",
+            draft_warn(draft, WARNING_NON_FINITE, "UVs that are not finite are taken as 0 (%zu of them)",
                        zero_vectors(raw->uvs[0], raw->uv_count, 2))) &&
            replace_colors(draft, raw->colors, raw->position_count) &&
            replace_colors(draft, companions.face_colors, raw->face_count);

@@ -43,14 +43,15 @@ static bool follow_note(obj_reader *reader, span line, uint32_t *material_index)
         return true;
     }
     if (span_is_among(keyword, UNDRAWN, COUNT_OF(UNDRAWN))) {
-        return draft_warn(draft, "'%s' is not drawn: only faces, lines and points are",
+        return draft_warn(draft, WARNING_UNSUPPORTED, "'%s' is not drawn: only faces, lines and points are",
                           span_excerpt(keyword).text);
     }
     if (line.end == reader->file.text.whole.end && !scan_more(&line)) {
         return FAIL_AT(&reader->file.text, line.at, draft->error,
                        "the file ends in '%s'; it may be truncated", span_excerpt(keyword).text);
     }
-    return draft_warn(draft, "unknown statement '%s' is left out", span_excerpt(keyword).text);
+    return draft_warn(draft, WARNING_MALFORMED_MODEL, "unknown statement '%s' is left out",
+                      span_excerpt(keyword).text);
 }
 
 static obj_counts add_counts(obj_counts a, obj_counts b) {
@@ -218,7 +219,8 @@ static bool add_parts(obj_reader *reader) {
     }
     if (file->total.faces + file->total.line_ends + file->total.points == 0) {
         return (file->total.positions == 0 ||
-                draft_warn(reader->draft, "has no faces, so its vertices are drawn as points")) &&
+                draft_warn(reader->draft, WARNING_NO_FACES,
+                           "has no faces, so its vertices are drawn as points")) &&
                draft_add_loose(reader->draft, &file->raw, MESH_POINTS, NULL, file->raw.position_count,
                                materials);
     }

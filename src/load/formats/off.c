@@ -110,7 +110,7 @@ static bool read_color(const off_file *file, const float *values, int count, vec
     *color = count >= 3 ? (vec4){values[0], values[1], values[2], count > 3 ? values[3] : NAN}
                         : (vec4){0, 0, 0, -1};
     return count == 0 || count >= 3 ||
-           draft_warn(file->draft, "drawn without the colours that it gives by index");
+           draft_warn(file->draft, WARNING_UNSUPPORTED, "drawn without the colours that it gives by index");
 }
 
 // x y z [w] [normal] [colour] [s t]
@@ -136,7 +136,7 @@ static bool read_vertex(off_file *file, uint32_t vertex) {
     }
     return (!raw->colors || read_color(file, values + before_color, colors, &raw->colors[vertex])) &&
            (!scan_more(&line) ||
-            draft_warn(file->draft,
+            draft_warn(file->draft, WARNING_MALFORMED_MODEL,
                        "vertices have more numbers than the header declares; the rest are left out"));
 }
 

@@ -35,7 +35,7 @@ static bool check_element(const ply_element *element, model_draft *draft) {
         return true;
     }
     if (element->kind == PLY_OTHER) {
-        return draft_warn(draft, "element '%s' is not drawn", element->name.text);
+        return draft_warn(draft, WARNING_UNSUPPORTED, "element '%s' is not drawn", element->name.text);
     }
     return has_all(element, NEEDS[element->kind].first, NEEDS[element->kind].last)
                ? draft_check_count(draft, element->count)
@@ -119,7 +119,8 @@ static bool read_body(ply_file *file, model_draft *draft, bool use_colors) {
         }
     }
     return file->short_faces == 0 ||
-           draft_warn(draft, "faces of fewer than 3 corners are left out (%zu of them)", file->short_faces);
+           draft_warn(draft, WARNING_MALFORMED_MODEL,
+                      "faces of fewer than 3 corners are left out (%zu of them)", file->short_faces);
 }
 
 static float widened(float share, bool holds_a_byte) {
@@ -180,7 +181,8 @@ static bool name_unread_line(const ply_file *file, model_draft *draft, bool fail
     const size_t number = text_file_line(&file->text, file->unread_line.at);
     const excerpt line = span_excerpt(file->unread_line);
     if (!failed) {
-        return draft_warn(draft, "line %zu of the header, '%s', is not understood", number, line.text);
+        return draft_warn(draft, WARNING_MALFORMED_MODEL, "line %zu of the header, '%s', is not understood",
+                          number, line.text);
     }
     const tsr_error cause = *draft->error;
     return FAIL(draft->error, "%s (line %zu of the header, '%s', is not understood)", cause.message, number,

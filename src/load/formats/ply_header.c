@@ -75,7 +75,8 @@ static bool read_property(ply_file *file, span line, model_draft *draft) {
     element->full[property.role] = property.type >= PLY_FLOAT   ? 1
                                    : property.type >= PLY_INT16 ? UINT16_MAX
                                                                 : UINT8_MAX;
-    if (span_is(name, "f_dc_0") && !draft_warn(draft, "Gaussian splats are drawn as plain points")) {
+    if (span_is(name, "f_dc_0") &&
+        !draft_warn(draft, WARNING_UNSUPPORTED, "Gaussian splats are drawn as plain points")) {
         return false;
     }
     return ARRAY_PUSH(element->properties, property, draft->error);

@@ -199,7 +199,8 @@ bool ply_find_chunks(ply_file *file, model_draft *draft) {
     file->corners = place.corners;
     scan_more(&place.rest);
     return span_length(place.rest) == 0 ||
-           draft_warn(draft, "%zu bytes follow the last record that the header counts, and are left out",
+           draft_warn(draft, WARNING_MALFORMED_MODEL,
+                      "%zu bytes follow the last record that the header counts, and are left out",
                       span_length(place.rest));
 }
 
@@ -357,7 +358,7 @@ bool ply_read_element(ply_file *file, const ply_element *element, model_draft *d
     return pool_try(draft->context->workers, (element->count + PLY_CHUNK_RECORDS - 1) / PLY_CHUNK_RECORDS,
                     read_chunk, &start, draft->error) &&
            (!has_surplus ||
-            draft_warn(draft,
+            draft_warn(draft, WARNING_MALFORMED_MODEL,
                        "'%s' records have more numbers than the header declares; the rest are left out",
                        element->name.text));
 }

@@ -221,7 +221,8 @@ static bool read_binary(stl_file *file) {
                     draft->path, facets, room);
     }
     if (facets < room &&
-        !draft_warn(draft, "counts %zu facets but has room for %zu; the rest is left out", facets, room)) {
+        !draft_warn(draft, WARNING_MALFORMED_MODEL,
+                    "counts %zu facets but has room for %zu; the rest is left out", facets, room)) {
         return false;
     }
     if (!allocate(file, facets, has_facet_colors(file, facets))) {

@@ -164,7 +164,7 @@ static bool check_exposure(const loader *load) {
         brightest = irradiance > brightest && !light_has_range(source) ? irradiance : brightest;
     }
     return brightest < BLINDING || scene->settings.image.exposure != 0 ||
-           context_warn(load->context, load->error,
+           context_warn(load->context, load->error, WARNING_OVEREXPOSED,
                         "%s: the model's own lights will turn the picture white; set image.exposure to about "
                         "%.0f, or give the scene 'lights'",
                         scene->path, -portable_log2(brightest / PI));

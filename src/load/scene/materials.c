@@ -201,7 +201,7 @@ static bool check_relief(const loader *load, const material_description *describ
     tsr_error warning;
     error_set(&warning, "'relief: %s' needs a 'height_map', so the surface stays flat", mode->text);
     node_locate(mode, &warning);
-    return context_warn(load->context, load->error, "%s", warning.message);
+    return context_warn(load->context, load->error, WARNING_MISSING_HEIGHT_MAP, "%s", warning.message);
 }
 
 static bool fill_surface(loader *load, const material_description *described, const map_description *maps,

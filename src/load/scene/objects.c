@@ -89,7 +89,7 @@ static bool check_uvs(const loader *load, const node *name, const model *content
                 error_set(&warning, "%s has no %stexture coordinates, so its material's maps cannot show",
                           name->text, set ? "second set of " : "");
                 locate_model(load, name, &warning);
-                return context_warn(load->context, load->error, "%s", warning.message);
+                return context_warn(load->context, load->error, WARNING_MISSING_UVS, "%s", warning.message);
             }
         }
     }
@@ -146,7 +146,7 @@ static bool adopt_space(const loader *load, object_description *object, model_sp
     tsr_error warning;
     error_set(&warning, "%s states no unit, so 'units' cannot convert it; use 'scale'", object->mesh->text);
     locate_model(load, object->mesh, &warning);
-    return context_warn(load->context, load->error, "%s", warning.message);
+    return context_warn(load->context, load->error, WARNING_NO_UNIT, "%s", warning.message);
 }
 
 static bool add_model(loader *load, object_description *object, heritage own) {

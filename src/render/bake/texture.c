@@ -163,7 +163,7 @@ static bool check_uvs(const texture_job *job, tsr_error *error) {
 static bool warn_of_overlaps(const texture_job *job, tsr_error *error) {
     return job->overlaps <= job->covered / 100 ||
            context_warn(
-               job->bake->context, error,
+               job->bake->context, error, WARNING_OVERLAPPING_UVS,
                "%s: UVs overlap, and %.0f%% of the surface shows the occlusion of another part; bake one "
                "object or material at a time, or unwrap the model",
                job->bake->world->path, 100 * (double)job->overlaps / (double)(job->covered + job->overlaps));

@@ -69,7 +69,7 @@ static bool fit_all(const tsr_context *context, fit_job *fit, int side, size_t *
     }
     return fit->fineness == 1 ||
            context_warn(
-               context, error,
+               context, error, WARNING_SHADOW_ATLAS,
                "%s: image.shadow_atlas of %d is too small for these lights, so their shadow maps have "
                "%.2g%% of the usual resolution; raise it, or set 'shadows: none' on some",
                posed->path, side, 100 * (double)fit->fineness);

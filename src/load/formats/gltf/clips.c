@@ -68,7 +68,8 @@ static bool read_target(const rig_reader *reader, const gltf_object *channel, tr
         *shape = GLTF_SCALAR;
         return true;
     }
-    return draft_warn(reader->file->draft, "animation channels with the path '%.40s'%s are left out", path,
+    return draft_warn(reader->file->draft, WARNING_UNSUPPORTED,
+                      "animation channels with the path '%.40s'%s are left out", path,
                       node == GLTF_NONE ? " and no node" : "");
 }
 

@@ -65,7 +65,7 @@ static bool read_targets(rig_reader *reader, const gltf_geometry *geometry, mesh
                read_offsets(reader, geometry, &target, "NORMAL", &targets[i].normals) &&
                read_offsets(reader, geometry, &target, "TANGENT", &targets[i].tangents) &&
                (!(gltf_has(&target, "COLOR_0") || gltf_has(&target, "TEXCOORD_0")) ||
-                draft_warn(reader->file->draft,
+                draft_warn(reader->file->draft, WARNING_UNSUPPORTED,
                            "morph targets for colours and texture coordinates are left out"));
     }
     return done;

@@ -24,7 +24,7 @@ static bool is_supported(const model_draft *draft, const char *extension) {
 
 static bool note_extension(model_draft *draft, const char *name) {
     return is_supported(draft, name) ||
-           draft_warn(draft, "drawn without the extension %s, which is not supported",
+           draft_warn(draft, WARNING_UNSUPPORTED, "drawn without the extension %s, which is not supported",
                       span_excerpt(span_of(name)).text);
 }
 

@@ -68,14 +68,16 @@ static bool open_geometry(const gltf_reader *reader, gltf_geometry *geometry) {
         geometry->options.normals = NORMALS_FLAT;
     }
     if (geometry->attributes[GLTF_POSITION].count == 0) {
-        return draft_warn(draft, "%s has no 'POSITION', so it is left out", primitive->place);
+        return draft_warn(draft, WARNING_MALFORMED_MODEL, "%s has no 'POSITION', so it is left out",
+                          primitive->place);
     }
     const size_t count = gltf_element_count(geometry);
     const size_t spare = mode == GLTF_TRIANGLES ? count % 3 : mode == GLTF_LINES ? count % 2 : 0;
     return draft_check_count(draft, geometry->attributes[GLTF_POSITION].count) &&
            (spare == 0 ||
-            draft_warn(draft, "%s has %zu vertices, so the last %zu make no whole %s", primitive->place,
-                       count, spare, mode == GLTF_LINES ? "line" : "triangle"));
+            draft_warn(draft, WARNING_MALFORMED_MODEL,
+                       "%s has %zu vertices, so the last %zu make no whole %s", primitive->place, count,
+                       spare, mode == GLTF_LINES ? "line" : "triangle"));
 }
 
 // The same text for primitives that would give the same mesh. The caller frees it.
@@ -119,7 +121,8 @@ static bool check_uvs(model_draft *draft, const gltf_object *given, const gltf_p
     for (int slot = 0; slot < MAP_COUNT; slot++) {
         const material_map *map = &primitive->surface->maps[slot];
         if (map->texture && primitive->geometry->attributes[GLTF_UV + map->uv_set].count == 0) {
-            return draft_warn(draft, "%s has no 'TEXCOORD_%d', so its textures cannot show", given->place,
+            return draft_warn(draft, WARNING_MISSING_UVS,
+                              "%s has no 'TEXCOORD_%d', so its textures cannot show", given->place,
                               map->uv_set);
         }
     }

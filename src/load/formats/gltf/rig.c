@@ -31,8 +31,8 @@ static bool read_node(rig_reader *reader, uint32_t place) {
     }
     const bool can_move = gltf_has(root, "animations") || gltf_has(root, "skins");
     return !gltf_has(&given, "matrix") || take_apart(node->parent_from_node, &bone->rest) || !can_move ||
-           draft_warn(reader->file->draft, "the 'matrix' of %s shears, which is lost when the model is posed",
-                      given.place);
+           draft_warn(reader->file->draft, WARNING_UNSUPPORTED,
+                      "the 'matrix' of %s shears, which is lost when the model is posed", given.place);
 }
 
 static uint32_t count_targets(const gltf_reader *file, const gltf_node *node) {

@@ -80,11 +80,13 @@ bool gltf_want_map(gltf_reader *reader, const gltf_object *use, wanted_map wante
         return gltf_ok(use);
     }
     if (image == GLTF_NONE) {
-        return draft_warn(reader->draft, "drawn without %s, which has no 'source'", given.place);
+        return draft_warn(reader->draft, WARNING_MISSING_TEXTURE, "drawn without %s, which has no 'source'",
+                          given.place);
     }
     if (wanted.placement.uv_set == MESH_UV_SETS) {
-        return draft_warn(reader->draft, "drawn without %s: only the first %d sets of UVs are read",
-                          use->place, MESH_UV_SETS);
+        return draft_warn(reader->draft, WARNING_UNSUPPORTED,
+                          "drawn without %s: only the first %d sets of UVs are read", use->place,
+                          MESH_UV_SETS);
     }
     const gltf_image *found = &reader->images[image];
     if (!found->source && !find_image(reader, image)) {

@@ -30,8 +30,8 @@ static bool find_properties(mesh_maker *maker, size_t triangle, threemf_property
         maker->group = threemf_find(document, THREEMF_PROPERTIES, resource->part.entry, choice->group_id);
     }
     if (!maker->group) {
-        return draft_warn(document->draft, "property group %u is not defined, and is drawn grey",
-                          choice->group_id);
+        return draft_warn(document->draft, WARNING_MISSING_MATERIAL,
+                          "property group %u is not defined, and is drawn grey", choice->group_id);
     }
     for (int i = 0; i < 3; i++) {
         const threemf_property *found =

@@ -60,7 +60,8 @@ static bool read_triangle_properties(const threemf_parser *parser, xml_element *
     const char *paint = xml_find(element, "paint_color");
     paint = paint ? paint : xml_find(element, "mmu_segmentation");
     if (paint && *paint && !parser->document->draft->options.skip_materials &&
-        !draft_warn(parser->document->draft, "drawn without the filaments that a slicer has painted on it")) {
+        !draft_warn(parser->document->draft, WARNING_UNSUPPORTED,
+                    "drawn without the filaments that a slicer has painted on it")) {
         return false;
     }
     threemf_choice choice = object->usual;
@@ -146,7 +147,7 @@ static bool warn_undrawn(void *user, xml_element *element) {
         return true;
     }
     document->left_out = document->left_out.text[0] ? document->left_out : span_excerpt(name);
-    return draft_warn(document->draft, "<%s> is not drawn", span_excerpt(name).text);
+    return draft_warn(document->draft, WARNING_UNSUPPORTED, "<%s> is not drawn", span_excerpt(name).text);
 }
 
 static bool refuse_root(void *user, xml_element *element) {

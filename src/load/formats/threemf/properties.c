@@ -219,8 +219,8 @@ static bool lay_over(const threemf_parser *parser, size_t layer, const threemf_p
     over->surface->covers_layers |= adds_texture && layer > 0 && !multiplies;
     const bool is_exact = !has_texture || (multiplies ? !adds_texture : alpha == 0 || alpha == 1);
     return is_exact ||
-           draft_warn(parser->document->draft, "the layers of property group %u are not blended exactly",
-                      parser->resource->id);
+           draft_warn(parser->document->draft, WARNING_UNSUPPORTED,
+                      "the layers of property group %u are not blended exactly", parser->resource->id);
 }
 
 bool threemf_multi(void *user, xml_element *element) {

@@ -31,7 +31,8 @@ static bool is_printed(const char *type) {
 
 static bool warn_if_negative(const settings_reader *reader, const char *type) {
     return !span_contains(span_of(type), "negative") ||
-           draft_warn(reader->document->draft, "a slicer's negative volumes are not cut out of it");
+           draft_warn(reader->document->draft, WARNING_UNSUPPORTED,
+                      "a slicer's negative volumes are not cut out of it");
 }
 
 // Bambu Studio and OrcaSlicer: a part for each component, in their order.
@@ -78,10 +79,11 @@ bool threemf_hide_slicer_volumes(threemf_document *document, package_part root) 
     for (size_t i = 0; done && i < COUNT_OF(NAMES); i++) {
         package_part settings;
         settings_reader reader = {document, .root = root};
-        done = package_find(&document->zip, "", NAMES[i], &settings) &&
-               (settings.entry < 0 || xml_read(&document->zip, settings, RULES, &reader) ||
-                draft_warn(document->draft, "a slicer's modifiers may be drawn as solids: %s",
-                           document->draft->error->message));
+        done =
+            package_find(&document->zip, "", NAMES[i], &settings) &&
+            (settings.entry < 0 || xml_read(&document->zip, settings, RULES, &reader) ||
+             draft_warn(document->draft, WARNING_MALFORMED_MODEL,
+                        "a slicer's modifiers may be drawn as solids: %s", document->draft->error->message));
     }
     return done;
 }

@@ -62,10 +62,12 @@ static bool want_texture(threemf_document *document, const threemf_surface *surf
     model_draft *draft = document->draft;
     threemf_resource *image = threemf_find(document, THREEMF_TEXTURE, surface->part, surface->texture_id);
     if (!image) {
-        return draft_warn(draft, "drawn without texture %u, which is not defined", surface->texture_id);
+        return draft_warn(draft, WARNING_MISSING_TEXTURE, "drawn without texture %u, which is not defined",
+                          surface->texture_id);
     }
     if (image->image.entry < 0) {
-        return draft_warn(draft, "drawn without the texture %s, which the archive lacks", image->image.name);
+        return draft_warn(draft, WARNING_MISSING_TEXTURE,
+                          "drawn without the texture %s, which the archive lacks", image->image.name);
     }
     if (!image->image_file.bytes && !package_read(&document->zip, image->image, &image->image_file)) {
         return FAIL_WITHIN(draft->error, "%s: ", draft->path);
@@ -96,7 +98,7 @@ static bool load_textures(threemf_document *document) {
     done = done && draft_load_maps(draft);
     for (size_t i = 0; done && i < document->surfaces.count; i++) {
         done = !probes[i].maps[MAP_OPACITY].texture ||
-               draft_warn(draft, "drawn without the layers that show through texture %u",
+               draft_warn(draft, WARNING_UNSUPPORTED, "drawn without the layers that show through texture %u",
                           document->surfaces.items[i]->texture_id);
     }
     return done;
