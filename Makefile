@@ -8,7 +8,7 @@ PKG_CONFIG ?= pkg-config
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-PACKAGES := yaml-0.1 libdeflate jansson zlib OpenEXR libpng libjpeg libzip expat
+PACKAGES := yaml-0.1 libdeflate jansson zlib OpenEXR libpng libjpeg libzip expat libwebp libzstd
 
 # pkg-config is asked once, and only when something is to be built.
 PACKAGE_FLAGS = $(eval PACKAGE_FLAGS := $(shell $(PKG_CONFIG) --cflags stb $(PACKAGES)))$(PACKAGE_FLAGS)

@@ -29,7 +29,7 @@ build-arm64: $(SYSROOT)/complete
 
 $(SYSROOT)/complete: tests/determinism/fetch-arm64.sh
 	@$< $(SYSROOT) libyaml libdeflate libjansson zlib1g libopenexr libimath \
-	    libpng libjpeg62-turbo libexpat1 libzip libbz2 libssl
+	    libpng libjpeg62-turbo libexpat1 libzip libbz2 libssl libwebp libzstd
 	@touch $@
 
 # Kernels of 16 lanes over emulated AVX-512 take the baseline's names, and so its place in the library.

@@ -32,7 +32,7 @@ TO_LIBDIR = '$(DESTDIR)$(LIBDIR)'
 
 install: release
 	install -D $(BUILD)/tessera -t $(TO_PREFIX)/bin
-	$(if $(IMPORTER),install -D $(IMPORTER) -t $(TO_PREFIX)/libexec/tessera)
+	$(if $(IMPORTER)$(DRACO_DECODER),install -D $(IMPORTER) $(DRACO_DECODER) -t $(TO_PREFIX)/libexec/tessera)
 	install -Dm 644 src/tessera.h -t $(TO_PREFIX)/include
 	install -Dm 644 src/tessera/*.h -t $(TO_PREFIX)/include/tessera
 	install -Dm 644 $(BUILD)/libtessera.so.$(VERSION) $(BUILD)/libtessera.a -t $(TO_LIBDIR)

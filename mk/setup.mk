@@ -1,7 +1,8 @@
 # `make setup` installs what building and testing need.
 
 SETUP_PACKAGES := gcc libc6-dev pkg-config libyaml-dev libdeflate-dev libjansson-dev libstb-dev zlib1g-dev \
-                  libopenexr-dev libpng-dev libjpeg-dev libzip-dev libexpat1-dev libassimp-dev libcmocka-dev
+                  libopenexr-dev libpng-dev libjpeg-dev libzip-dev libexpat1-dev libwebp-dev libzstd-dev \
+                  g++ libdraco-dev libassimp-dev libcmocka-dev
 INSTALL_PACKAGES = CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' scripts/install-packages.sh
 PROCESSORS := $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 

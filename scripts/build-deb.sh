@@ -11,8 +11,9 @@ root=debian/tessera
 command=$root/usr/bin/tessera
 library=$(find "$root" -name "libtessera.so.$version")
 importer=$(find "$root" -name tessera-assimp)
+draco=$(find "$root" -name tessera-draco)
 
-strip --strip-unneeded "$command" "$library" ${importer:+"$importer"}
+strip --strip-unneeded "$command" "$library" ${importer:+"$importer"} ${draco:+"$draco"}
 strip --strip-debug "${library%.so.*}.a"
 gzip -9n "$root/usr/share/man/man1/tessera.1"
 
@@ -29,7 +30,7 @@ tessera ($version) unstable; urgency=medium
  -- Tessera developers <tessera@localhost>  $(date -R)
 END
 
-# assimp is only recommended: the formats that Tessera reads itself work without it.
+# assimp and libdraco are only recommended: the formats that Tessera reads itself work without them.
 cat >debian/control <<'END'
 Source: tessera
 Section: graphics
@@ -44,6 +45,6 @@ Description: offline software renderer with the same pixels on every machine
  Renders scene files and 3D models to images without a GPU, and checks them
  against golden images. This package has the command and the C library.
 END
-dpkg-shlibdeps "$command" "$library" ${importer:+-dRecommends "$importer"}
+dpkg-shlibdeps "$command" "$library" ${importer:+-dRecommends "$importer"} ${draco:+-dRecommends "$draco"}
 dpkg-gencontrol -P"$root"
 dpkg-deb --root-owner-group -Zgzip --build "$root" ..

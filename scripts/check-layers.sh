@@ -36,4 +36,5 @@ for folder; do
 done
 check cli 'tessera\.h|cli/'
 check importer 'base/|importer/'
+check draco_decoder 'base/|load/formats/draco/protocol\.h'
 exit $status

@@ -17,19 +17,23 @@ has_library() {
 is_present() {
     case $1 in
     gcc) has_program "${CC%% *}" ;;
+    g++) has_program "${CXX:-g++}" ;;
     libc6-dev) echo '#include <stdio.h>' | $CC -E - >/dev/null 2>&1 ;;
     pkg-config) has_program "${PKG_CONFIG:-pkg-config}" ;;
     libassimp-dev) has_library assimp ;;
     libcmocka-dev) has_library cmocka ;;
     libdeflate-dev) has_library libdeflate ;;
+    libdraco-dev) has_library draco ;;
     libexpat1-dev) has_library expat ;;
     libjansson-dev) has_library jansson ;;
     libjpeg-dev) has_library libjpeg ;;
     libopenexr-dev) has_library OpenEXR ;;
     libpng-dev) has_library libpng ;;
     libstb-dev) has_library stb ;;
+    libwebp-dev) has_library libwebp ;;
     libyaml-dev) has_library yaml-0.1 ;;
     libzip-dev) has_library libzip ;;
+    libzstd-dev) has_library libzstd ;;
     zlib1g-dev) has_library zlib ;;
     *) has_program "$1" || dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed ;;
     esac

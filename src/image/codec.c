@@ -16,12 +16,13 @@ static const input_format input_formats[] = {
     {"PF", pfm_decode, NULL},
     {"Pf", pfm_decode, NULL},
     {"\x76\x2f\x31\x01", exr_decode, NULL},
-    {"RIFF", NULL, "a WebP image"},
+    {"RIFF", webp_decode, NULL},
+    {"\xabKTX 20\xbb\r\n\x1a\n", ktx2_decode, NULL},
     {"GIF8", NULL, "a GIF image"},
     {"II*", NULL, "a TIFF image"},
     {"MM", NULL, "a TIFF image"},
     {"DDS ", NULL, "a DDS texture"},
-    {"\xabKTX", NULL, "a KTX texture"},
+    {"\xabKTX", NULL, "a KTX 1 texture"},
     {"8BPS", NULL, "a Photoshop document"},
 };
 

@@ -5,6 +5,7 @@
 // line "meters: NUMBER" before it gives the length of the unit.
 //
 // Usage: tessera-assimp MODEL SECONDS MEBIBYTES [FOLDER]
+#include "base/platform/child.h"
 #include "importer/animations.h"
 #include "importer/collada.h"
 #include "importer/fbx.h"
@@ -20,12 +21,7 @@
 #include <assimp/postprocess.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
-
-// The time limit counts processor time, so that a busy machine does not reach it. The clock may run this much
-// longer.
-enum { WALL_TIME_FACTOR = 10 };
 
 static void *allocate_for_json(size_t size) {
     return importer_allocate(size, 1);
@@ -49,24 +45,6 @@ static void pass_on_error(const char *message,
     if (strncmp(message, "Error", strlen("Error")) == 0 && cause && !is_harmless(cause)) {
         importer_warn(WARNING_IMPORTER, "assimp: %.*s", (int)strcspn(cause + 2, "\n"), cause + 2);
     }
-}
-
-// The libraries, and a sanitizer's tables, are mapped already and do not count.
-static rlim_t mapped_bytes(void) {
-    char pages[32] = "";
-    FILE *status = fopen("/proc/self/statm", "r");
-    if (status) {
-        pages[fread(pages, 1, sizeof pages - 1, status)] = '\0';
-        fclose(status);
-    }
-    return (rlim_t)strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
-}
-
-static void lower_limit(int resource, rlim_t most) {
-    struct rlimit limit;
-    getrlimit(resource, &limit);
-    limit.rlim_cur = most < limit.rlim_cur ? most : limit.rlim_cur;
-    setrlimit(resource, &limit);
 }
 
 static bool is_deformed(const imported_scene *scene) {
@@ -131,11 +109,7 @@ int main(int count, char **arguments) {
         importer_fail(
             "tessera runs this program itself, as: tessera-assimp MODEL SECONDS MEBIBYTES [FOLDER]");
     }
-    const unsigned seconds = (unsigned)strtoul(arguments[2], NULL, 10);
-    lower_limit(RLIMIT_CORE, 0);
-    lower_limit(RLIMIT_CPU, seconds);
-    lower_limit(RLIMIT_AS, mapped_bytes() + ((rlim_t)strtoul(arguments[3], NULL, 10) << 20));
-    alarm(WALL_TIME_FACTOR * seconds);
+    child_limit_self(arguments[2], arguments[3]);
     json_set_alloc_funcs(allocate_for_json, free);
 
     glb file = import(arguments[1], arguments[4]);

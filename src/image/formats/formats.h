@@ -39,7 +39,7 @@ static inline bool bytes_append(byte_array *file, const void *bytes, size_t size
 
 // A decoder that fails may leave an image for its caller to free.
 typedef bool image_decoder(byte_span file, tsr_image **image, tsr_error *error);
-image_decoder png_decode, hdr_decode, pfm_decode, exr_decode;
+image_decoder png_decode, hdr_decode, pfm_decode, exr_decode, webp_decode, ktx2_decode;
 image_decoder jpeg_decode, libpng_decode;
 image_decoder stb_decode; // TGA and BMP
 

@@ -5,10 +5,6 @@
 // An accessor with no buffer view costs the file nothing, so its count is held to this or the buffers' size.
 enum { FREE_ELEMENTS = 65536 };
 
-static size_t component_size(gltf_component component) {
-    return component <= GLTF_UINT8 ? 1 : component <= GLTF_UINT16 ? 2 : 4;
-}
-
 static uint32_t unsigned_at(const char *at, gltf_component component) {
     return component == GLTF_UINT8    ? (uint8_t)*at
            : component == GLTF_UINT16 ? bytes_uint16(at, false)
@@ -36,7 +32,7 @@ static gltf_component read_component(const gltf_object *object, bool only_unsign
 static bool locate(const gltf_object *owner, size_t count, int components, gltf_elements *elements) {
     gltf_view view;
     const size_t offset = gltf_size(owner, "byteOffset", 0);
-    const size_t size = (size_t)components * component_size(elements->component);
+    const size_t size = (size_t)components * gltf_component_size(elements->component);
     if (!gltf_read_view(owner, &view)) {
         return false;
     }
@@ -81,14 +77,14 @@ static bool open_sparse(const gltf_object *sparse, gltf_accessor *accessor) {
     return true;
 }
 
-bool gltf_accessor_open(const gltf_object *owner, const char *key, unsigned shapes, gltf_accessor *accessor) {
+bool gltf_accessor_describe(const gltf_object *owner, const char *key, unsigned shapes,
+                            gltf_accessor *accessor) {
     static const int COMPONENTS[] = {1, 2, 3, 4, 16, 31, 31}; // nothing in glTF's core takes the last two
     *accessor = (gltf_accessor){.index = gltf_index(owner, key, "accessors")};
     if (accessor->index == GLTF_NONE) {
         return gltf_ok(owner);
     }
     const gltf_object given = gltf_follow(owner, key, "accessors");
-    const gltf_object sparse = gltf_member(&given, "sparse");
     accessor->count = gltf_size(&given, "count", 0);
     accessor->components =
         COMPONENTS[GLTF_CHOICE(&given, "type", "SCALAR", "VEC2", "VEC3", "VEC4", "MAT4", "MAT2", "MAT3")];
@@ -100,9 +96,15 @@ bool gltf_accessor_open(const gltf_object *owner, const char *key, unsigned shap
     if (!(shapes >> accessor->components & 1)) {
         return GLTF_FAIL(owner, "'%s' cannot be a %s, as %s is", key, gltf_text(&given, "type"), given.place);
     }
-    if (accessor->count == 0) {
-        return GLTF_FAIL(&given, "'count' should be at least 1");
+    return accessor->count > 0 || GLTF_FAIL(&given, "'count' should be at least 1");
+}
+
+bool gltf_accessor_open(const gltf_object *owner, const char *key, unsigned shapes, gltf_accessor *accessor) {
+    if (!gltf_accessor_describe(owner, key, shapes, accessor) || accessor->index == GLTF_NONE) {
+        return gltf_ok(owner);
     }
+    const gltf_object given = gltf_follow(owner, key, "accessors");
+    const gltf_object sparse = gltf_member(&given, "sparse");
     if (gltf_has(&given, "bufferView")) {
         if (!locate(&given, accessor->count, accessor->components, &accessor->dense)) {
             return false;
@@ -149,14 +151,14 @@ static float integer_as_float(const char *at, gltf_component component, bool nor
     const float value = component == GLTF_INT8    ? (float)(int8_t)*at
                         : component == GLTF_INT16 ? (float)(int16_t)bytes_uint16(at, false)
                                                   : (float)unsigned_at(at, component);
-    const float largest = (float)(((uint64_t)1 << (8 * component_size(component) - is_signed)) - 1);
+    const float largest = (float)(((uint64_t)1 << (8 * gltf_component_size(component) - is_signed)) - 1);
     return normalized ? max_float(value / largest, -1) : value;
 }
 
 bool gltf_accessor_floats(const gltf_accessor *accessor, size_t first, size_t count, float *values, int width,
                           tsr_error *error) {
     const gltf_component component = accessor->dense.component;
-    const size_t size = component_size(component);
+    const size_t size = gltf_component_size(component);
     cursor at = {accessor, first, first_sparse(accessor, first)};
     for (size_t i = 0; i < count; i++, values += width) {
         const char *element = next_element(&at);
@@ -175,7 +177,7 @@ bool gltf_accessor_floats(const gltf_accessor *accessor, size_t first, size_t co
 
 void gltf_accessor_integers(const gltf_accessor *accessor, size_t first, size_t count, uint32_t *values) {
     const gltf_component component = accessor->dense.component;
-    const size_t size = component_size(component);
+    const size_t size = gltf_component_size(component);
     const int components = accessor->components;
     cursor at = {accessor, first, first_sparse(accessor, first)};
     for (size_t i = 0; i < count; i++) {

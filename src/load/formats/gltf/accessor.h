@@ -2,7 +2,7 @@
 #ifndef LOAD_FORMATS_GLTF_ACCESSOR_H
 #define LOAD_FORMATS_GLTF_ACCESSOR_H
 
-#include "load/formats/gltf/document.h"
+#include "load/formats/gltf/buffers.h"
 
 // The shapes that a caller accepts: each is 1 << its number of components.
 enum {
@@ -25,6 +25,10 @@ typedef enum gltf_component {
     GLTF_FLOAT = 5126,
 } gltf_component;
 
+static inline size_t gltf_component_size(gltf_component component) {
+    return component <= GLTF_UINT8 ? 1 : component <= GLTF_UINT16 ? 2 : 4;
+}
+
 typedef struct gltf_elements {
     const char *bytes; // NULL: all zero
     size_t stride;
@@ -44,6 +48,10 @@ typedef struct gltf_accessor {
 
 // Opens the accessor that the field `key` points to, if the field is there.
 bool gltf_accessor_open(const gltf_object *owner, const char *key, unsigned shapes, gltf_accessor *accessor);
+
+// The same, for a caller that has the elements from elsewhere: all but where they are.
+bool gltf_accessor_describe(const gltf_object *owner, const char *key, unsigned shapes,
+                            gltf_accessor *accessor);
 
 // Writes `count` elements, from `first` on, `width` floats apart. Fails on a number that is not finite, with
 // a message that lacks the file's name.

@@ -70,7 +70,7 @@ bool gltf_place_cameras_and_lights(gltf_reader *reader) {
         const gltf_object link = gltf_extension(&holder, "KHR_lights_punctual");
         done = !node->in_scene ||
                ((!gltf_has(&holder, "camera") || place_camera(reader->draft, &holder, node)) &&
-                (!link.json || place_light(reader->draft, &holder, &link, node)));
+                (!link.json || node->hidden || place_light(reader->draft, &holder, &link, node)));
     }
     return done;
 }

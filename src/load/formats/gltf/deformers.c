@@ -1,5 +1,7 @@
 #include "load/formats/gltf/deformers.h"
 
+#include "load/formats/gltf/draco.h"
+
 #include <stdio.h>
 
 enum { SET_SIZE = 4, MAX_SETS = 16 };
@@ -34,19 +36,19 @@ const rig_skin *gltf_read_skin(rig_reader *reader, const gltf_object *given) {
     return skin;
 }
 
-static bool open_per_vertex(const gltf_geometry *geometry, const gltf_object *owner, const char *key,
-                            unsigned shapes, gltf_accessor *accessor) {
+static bool check_per_vertex(const gltf_geometry *geometry, const gltf_object *owner, const char *key,
+                             const gltf_accessor *accessor) {
     const size_t vertices = geometry->attributes[GLTF_POSITION].count;
-    return gltf_accessor_open(owner, key, shapes, accessor) &&
-           (accessor->count == 0 || accessor->count == vertices ||
-            GLTF_FAIL(owner, "'%s' has %zu elements, but the primitive has %zu vertices", key,
-                      accessor->count, vertices));
+    return accessor->count == 0 || accessor->count == vertices ||
+           GLTF_FAIL(owner, "'%s' has %zu elements, but the primitive has %zu vertices", key, accessor->count,
+                     vertices);
 }
 
 static bool read_offsets(rig_reader *reader, const gltf_geometry *geometry, const gltf_object *target,
                          const char *key, const vec3 **offsets) {
     gltf_accessor accessor;
-    if (!open_per_vertex(geometry, target, key, GLTF_VEC3, &accessor)) {
+    if (!gltf_accessor_open(target, key, GLTF_VEC3, &accessor) ||
+        !check_per_vertex(geometry, target, key, &accessor)) {
         return false;
     }
     const void *values = accessor.count > 0 ? gltf_rig_floats(reader, &accessor) : NULL;
@@ -87,9 +89,10 @@ static bool open_sets(const gltf_geometry *geometry, influence_sets *sets) {
             return true;
         }
         if (!gltf_require(&attributes, weights) ||
-            !open_per_vertex(geometry, &attributes, joints, GLTF_VEC4 | GLTF_UNSIGNED,
-                             &sets->joints[sets->count]) ||
-            !open_per_vertex(geometry, &attributes, weights, GLTF_VEC4, &sets->weights[sets->count])) {
+            !gltf_open_attribute(geometry, joints, GLTF_VEC4 | GLTF_UNSIGNED, &sets->joints[sets->count]) ||
+            !gltf_open_attribute(geometry, weights, GLTF_VEC4, &sets->weights[sets->count]) ||
+            !check_per_vertex(geometry, &attributes, joints, &sets->joints[sets->count]) ||
+            !check_per_vertex(geometry, &attributes, weights, &sets->weights[sets->count])) {
             return false;
         }
     }

@@ -1,11 +1,11 @@
 #include "load/formats/gltf/document.h"
 
 #include "load/formats/bytes.h"
+#include "load/formats/gltf/buffers.h"
 #include "load/formats/gltf/extensions.h"
-#include "load/formats/gltf/uri.h"
 #include "load/formats/scan.h"
 
-enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, MAX_STRIDE = 252 };
+enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
 
 // Chunks of other kinds are skipped, as the specification asks.
 static bool split_glb(const gltf_object *root, file_contents file, file_contents *json,
@@ -92,41 +92,6 @@ static bool check_version(const gltf_object *root) {
                   : gltf_ok(root);
 }
 
-// `data` starts as what the buffer holds if it has no URI.
-static bool read_buffer(const gltf_object *buffer, file_contents *data) {
-    model_draft *draft = buffer->document->draft;
-    const char *path = NULL;
-    const size_t length = gltf_size(buffer, "byteLength", 0);
-    if (!gltf_require(buffer, "byteLength") ||
-        (gltf_has(buffer, "uri") && !gltf_resolve_uri(buffer, &path, data))) {
-        return false;
-    }
-    if (path && !draft_read_file(draft, path, data)) {
-        return FAIL_WITHIN(draft->error, "%s: %s: ", draft->path, buffer->place);
-    }
-    if (data->bytes && data->size < length) {
-        return GLTF_FAIL(buffer, "%s is truncated: it has %zu of %zu bytes", path ? path : "its data",
-                         data->size, length);
-    }
-    data->size = data->bytes ? length : 0;
-    return true;
-}
-
-static bool read_buffers(gltf_document *document, file_contents binary_chunk) {
-    model_draft *draft = document->draft;
-    const size_t count = gltf_count(&document->root, "buffers");
-    document->buffers = ARENA_NEW(&draft->scratch, file_contents, count, draft->error);
-    for (size_t i = 0; document->buffers && i < count; i++) {
-        const gltf_object buffer = gltf_item(&document->root, "buffers", i);
-        document->buffers[i] = i == 0 ? binary_chunk : (file_contents){0};
-        if (!read_buffer(&buffer, &document->buffers[i])) {
-            return false;
-        }
-        document->buffer_bytes += document->buffers[i].size;
-    }
-    return document->buffers && !document->failed;
-}
-
 bool gltf_open(gltf_document *document, model_draft *draft, file_contents file) {
     *document = (gltf_document){.draft = draft, .root.document = document};
     const gltf_object *root = &document->root;
@@ -134,31 +99,9 @@ bool gltf_open(gltf_document *document, model_draft *draft, file_contents file) 
     file_contents binary = {0};
     return (strncmp(file.bytes, "glTF", 4) != 0 || split_glb(root, file, &json, &binary)) &&
            parse(document, json) && check_version(root) && gltf_check_extensions(root) &&
-           read_buffers(document, binary);
+           gltf_read_buffers(document, binary);
 }
 
 void gltf_close(gltf_document *document) {
     json_decref(document->root.json);
-}
-
-bool gltf_read_view(const gltf_object *owner, gltf_view *view) {
-    const gltf_object given = gltf_follow(owner, "bufferView", "bufferViews");
-    const size_t index = gltf_index(&given, "buffer", "buffers");
-    const size_t offset = gltf_size(&given, "byteOffset", 0);
-    const size_t length = gltf_size(&given, "byteLength", 0);
-    const size_t stride = gltf_size(&given, "byteStride", 0);
-    if (!gltf_require(owner, "bufferView") || !gltf_require(&given, "buffer") ||
-        !gltf_require(&given, "byteLength")) {
-        return false;
-    }
-    const file_contents buffer = owner->document->buffers[index];
-    if (!buffer.bytes) {
-        return GLTF_FAIL(&given, "buffers[%zu] has no 'uri', and no GLB chunk holds it", index);
-    }
-    if (offset + length > buffer.size) {
-        return GLTF_FAIL(&given, "ends at byte %zu, but buffers[%zu] has only %zu", offset + length, index,
-                         buffer.size);
-    }
-    *view = (gltf_view){{buffer.bytes + offset, length}, stride};
-    return stride <= MAX_STRIDE || GLTF_FAIL(&given, "'byteStride' is %zu, more than %d", stride, MAX_STRIDE);
 }

@@ -8,22 +8,61 @@ static const char *const MATERIAL_EXTENSIONS[] = {
 };
 
 static const char *const OTHER_EXTENSIONS[] = {
-    "EXT_mesh_gpu_instancing",
-    "KHR_lights_punctual",
-    "KHR_mesh_quantization",
+    "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression", "EXT_texture_webp",
+    "KHR_draco_mesh_compression", "KHR_lights_punctual",     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",    "KHR_node_visibility",     "KHR_texture_basisu",
     "KHR_texture_transform",
+};
+
+// Metadata, sound, picking and the rules of a host's simulation: the picture is the same without them.
+static const char *const UNSEEN_EXTENSIONS[] = {
+    "AGI_articulations",
+    "AGI_stk_metadata",
+    "EXT_instance_features",
+    "EXT_mesh_features",
+    "EXT_mesh_manifold",
+    "EXT_structural_metadata",
+    "KHR_audio",
+    "KHR_audio_emitter",
+    "KHR_collision_shapes",
+    "KHR_implicit_shapes",
+    "KHR_node_hoverability",
+    "KHR_node_selectability",
+    "KHR_physics_rigid_bodies",
+    "KHR_xmp",
+    "KHR_xmp_json_ld",
+    "MSFT_audio_emitter",
+    "OMI_physics_body",
+    "OMI_physics_shape",
+    "VRMC_springBone",
+    "VRMC_vrm",
+};
+
+// Unless the file requires one of these, its core holds what the author means to be drawn in its place:
+// another image, the finest level of detail, or a plainer material.
+static const char *const FALLBACK_EXTENSIONS[] = {
+    "EXT_texture_astc",
+    "EXT_texture_avif",
+    "MSFT_lod",
+    "MSFT_packing_normalRoughnessMetallic",
+    "MSFT_packing_occlusionRoughnessMetallic",
+    "MSFT_texture_dds",
+    "VRM",
+    "VRMC_materials_mtoon",
 };
 
 static bool is_supported(const model_draft *draft, const char *extension) {
     const span name = span_of(extension);
     return span_is_among(name, MATERIAL_EXTENSIONS, COUNT_OF(MATERIAL_EXTENSIONS)) ||
            span_is_among(name, OTHER_EXTENSIONS, COUNT_OF(OTHER_EXTENSIONS)) ||
+           span_is_among(name, UNSEEN_EXTENSIONS, COUNT_OF(UNSEEN_EXTENSIONS)) ||
            (draft->options.skip_materials &&
             (span_contains(name, "_materials_") || span_contains(name, "_texture_")));
 }
 
 static bool note_extension(model_draft *draft, const char *name) {
     return is_supported(draft, name) ||
+           span_is_among(span_of(name), FALLBACK_EXTENSIONS, COUNT_OF(FALLBACK_EXTENSIONS)) ||
            draft_warn(draft, WARNING_UNSUPPORTED, "drawn without the extension %s, which is not supported",
                       span_excerpt(span_of(name)).text);
 }

@@ -24,8 +24,9 @@ struct gltf_document {
     model_draft *draft;
     gltf_object root;
     bool failed;
-    file_contents *buffers; // `bytes` is NULL where the file gives no data
-    size_t buffer_bytes;    // in all of them
+    file_contents *buffers;       // `bytes` is NULL where the file gives no data
+    file_contents *decoded_views; // `bytes` is NULL for a view that is not compressed
+    size_t buffer_bytes;          // in all of them
 };
 
 // The message begins "PATH: PLACE: ".

@@ -1,5 +1,5 @@
 // glTF's meshes: which the scene needs, and what each primitive is made of.
-#include "load/formats/gltf/reader.h"
+#include "load/formats/gltf/draco.h"
 
 typedef struct geometry_table {
     gltf_geometry *items;
@@ -27,7 +27,7 @@ static bool begin_mesh(gltf_reader *reader, size_t index) {
     return done;
 }
 
-static bool open_attributes(const gltf_object *primitive, gltf_accessor *accessors) {
+static bool open_attributes(gltf_geometry *geometry) {
     static const struct {
         const char *key;
         unsigned shapes;
@@ -36,9 +36,10 @@ static bool open_attributes(const gltf_object *primitive, gltf_accessor *accesso
         [GLTF_TANGENT] = {"TANGENT", GLTF_VEC4},   [GLTF_COLOR] = {"COLOR_0", GLTF_VEC3 | GLTF_VEC4},
         [GLTF_UV] = {"TEXCOORD_0", GLTF_VEC2},     [GLTF_UV + 1] = {"TEXCOORD_1", GLTF_VEC2},
     };
-    const gltf_object attributes = gltf_member(primitive, "attributes");
+    const gltf_object attributes = gltf_member(&geometry->source, "attributes");
+    gltf_accessor *accessors = geometry->attributes;
     for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++) {
-        if (!gltf_accessor_open(&attributes, ATTRIBUTES[i].key, ATTRIBUTES[i].shapes, &accessors[i])) {
+        if (!gltf_open_attribute(geometry, ATTRIBUTES[i].key, ATTRIBUTES[i].shapes, &accessors[i])) {
             return false;
         }
         const size_t vertices = accessors[GLTF_POSITION].count;
@@ -58,8 +59,10 @@ static bool open_geometry(const gltf_reader *reader, gltf_geometry *geometry) {
         return GLTF_FAIL(primitive, "unknown 'mode': %zu", mode);
     }
     geometry->mode = (gltf_mode)mode;
-    if (!gltf_accessor_open(primitive, "indices", GLTF_SCALAR | GLTF_UNSIGNED, &geometry->indices) ||
-        !open_attributes(primitive, geometry->attributes)) {
+    if (!gltf_open_draco(reader, geometry) ||
+        (!geometry->draco &&
+         !gltf_accessor_open(primitive, "indices", GLTF_SCALAR | GLTF_UNSIGNED, &geometry->indices)) ||
+        !open_attributes(geometry)) {
         return false;
     }
     // glTF has a mesh without normals drawn flat; other formats leave it open.
@@ -72,7 +75,7 @@ static bool open_geometry(const gltf_reader *reader, gltf_geometry *geometry) {
                           primitive->place);
     }
     const size_t count = gltf_element_count(geometry);
-    const size_t spare = mode == GLTF_TRIANGLES ? count % 3 : mode == GLTF_LINES ? count % 2 : 0;
+    const size_t spare = geometry->mode == GLTF_TRIANGLES ? count % 3 : mode == GLTF_LINES ? count % 2 : 0;
     return draft_check_count(draft, geometry->attributes[GLTF_POSITION].count) &&
            (spare == 0 ||
             draft_warn(draft, WARNING_MALFORMED_MODEL,
@@ -83,9 +86,10 @@ static bool open_geometry(const gltf_reader *reader, gltf_geometry *geometry) {
 // The same text for primitives that would give the same mesh. The caller frees it.
 static char *describe(const gltf_object *primitive, condition_options options) {
     json_t *given = primitive->json;
-    json_t *identity = json_pack("[O?O?O?O?bi]", json_object_get(given, "attributes"),
-                                 json_object_get(given, "indices"), json_object_get(given, "mode"),
-                                 json_object_get(given, "targets"), options.tangents, options.tangent_uv_set);
+    json_t *identity =
+        json_pack("[O?O?O?O?O?bi]", json_object_get(given, "attributes"), json_object_get(given, "indices"),
+                  json_object_get(given, "mode"), json_object_get(given, "targets"),
+                  gltf_extension(primitive, GLTF_DRACO).json, options.tangents, options.tangent_uv_set);
     char *text = json_dumps(identity, JSON_COMPACT | JSON_SORT_KEYS);
     json_decref(identity);
     return text;
@@ -158,7 +162,8 @@ bool gltf_read_meshes(gltf_reader *reader) {
     size_t primitive_count = 0;
     for (size_t i = 0; done && i < reader->node_count; i++) {
         const gltf_node *node = &reader->nodes[i];
-        if (node->in_scene && node->mesh != GLTF_NONE && !reader->meshes[node->mesh].primitives) {
+        if (node->in_scene && !node->hidden && node->mesh != GLTF_NONE &&
+            !reader->meshes[node->mesh].primitives) {
             done = begin_mesh(reader, node->mesh);
             primitive_count += reader->meshes[node->mesh].primitive_count;
         }
@@ -166,5 +171,6 @@ bool gltf_read_meshes(gltf_reader *reader) {
     if (primitive_count > MODEL_MAX_PARTS) {
         return GLTF_FAIL(root, "has more primitives than the limit of %d", MODEL_MAX_PARTS);
     }
-    return done && draft_load_maps(draft) && read_geometries(reader, primitive_count);
+    return done && draft_load_maps(draft) && gltf_decode_draco(reader) &&
+           read_geometries(reader, primitive_count);
 }

@@ -26,6 +26,8 @@ static bool read_node(gltf_reader *reader, size_t index) {
     gltf_node *node = &reader->nodes[index];
     node->mesh = gltf_index(&given, "mesh", "meshes");
     read_transform(&given, node);
+    const gltf_object visibility = gltf_extension(&given, "KHR_node_visibility");
+    node->hidden = gltf_has(&visibility, "visible") && !gltf_flag(&visibility, "visible");
     for (size_t i = 0; i < gltf_count(&given, "children"); i++) {
         const size_t child = gltf_index_at(&given, "children", i, "nodes");
         if (child == GLTF_NONE) {
@@ -113,6 +115,7 @@ static bool inherit(const gltf_reader *reader, size_t index) {
         const gltf_node *parent = &reader->nodes[node->parent];
         node->model_from_node = affine_compose(parent->model_from_node, node->parent_from_node);
         node->in_scene |= parent->in_scene;
+        node->hidden |= parent->hidden;
     }
     return check_finite(reader, index, node->model_from_node);
 }
@@ -188,7 +191,7 @@ bool gltf_place_meshes(gltf_reader *reader) {
     for (size_t i = 0; i < reader->node_count; i++) {
         gltf_node *node = &reader->nodes[i];
         node->first_part = reader->draft->parts.count;
-        if (node->in_scene && node->mesh != GLTF_NONE && !place_instances(reader, i)) {
+        if (node->in_scene && !node->hidden && node->mesh != GLTF_NONE && !place_instances(reader, i)) {
             return false;
         }
         node->part_count = reader->draft->parts.count - node->first_part;

@@ -4,11 +4,13 @@
 #define LOAD_FORMATS_GLTF_READER_H
 
 #include "load/formats/gltf/accessor.h"
+#include "load/formats/gltf/document.h"
 
 typedef struct gltf_node {
     size_t parent; // GLTF_NONE for a root
     size_t mesh;   // or GLTF_NONE
     bool in_scene;
+    bool hidden; // by KHR_node_visibility, here or above; its camera still works
 
     // A node that is given as a matrix leaves these three at the identity.
     vec3 translation, scale;
@@ -42,7 +44,8 @@ typedef enum gltf_mode {
 
 // Primitives that differ only in their materials share one.
 typedef struct gltf_geometry {
-    gltf_object source; // the first of those primitives
+    gltf_object source;             // the first of those primitives
+    const struct draco_mesh *draco; // NULL unless it is compressed
     gltf_mode mode;
     gltf_accessor indices, attributes[GLTF_ATTRIBUTE_COUNT];
     condition_options options;
@@ -84,6 +87,7 @@ typedef struct gltf_reader {
     gltf_mesh *meshes;
     material **materials, *default_material; // each is NULL until it is first used
     gltf_image *images;
+    const struct draco_mesh **draco_meshes; // for each buffer view, if it is a stream that has been decoded
 } gltf_reader;
 
 // From 16 numbers, listed by columns.

@@ -70,10 +70,22 @@ static material_map read_placement(const gltf_object *use) {
                                         .offset = {offset[0], offset[1]}}};
 }
 
+// An extension's image comes before the texture's own, which is there as its fallback.
+static size_t choose_image(const gltf_object *given) {
+    static const char *const EXTENSIONS[] = {"KHR_texture_basisu", "EXT_texture_webp"};
+    for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++) {
+        const gltf_object extension = gltf_extension(given, EXTENSIONS[i]);
+        if (gltf_has(&extension, "source")) {
+            return gltf_index(&extension, "source", "images");
+        }
+    }
+    return gltf_index(given, "source", "images");
+}
+
 bool gltf_want_map(gltf_reader *reader, const gltf_object *use, wanted_map wanted) {
     const gltf_object given = gltf_follow(use, "index", "textures");
     const gltf_object sampler = gltf_follow(&given, "sampler", "samplers");
-    const size_t image = gltf_index(&given, "source", "images");
+    const size_t image = choose_image(&given);
     wanted.placement = read_placement(use);
     read_sampler(&sampler, &wanted.request.options);
     if (!use->json || !gltf_require(use, "index")) {
