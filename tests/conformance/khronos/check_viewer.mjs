@@ -1,0 +1,126 @@
+// Renders each model with Tessera and with Khronos's sample renderer, under one camera and panorama, and lists
+// FLIP. Each picture in OUT has Khronos's render, Tessera's and the heat map, from the left.
+// Usage: node check_viewer.mjs TESSERA ASSETS PANORAMA FOLDER OUT [PATTERN]
+// FOLDER keeps Khronos's renders between runs, and $CHROMIUM names the browser.
+import {getBounds} from '@gltf-transform/core';
+import {createHash} from 'node:crypto';
+import {existsSync, mkdirSync, readFileSync, writeFileSync} from 'node:fs';
+import {dirname, extname, join, resolve} from 'node:path';
+import {fileURLToPath} from 'node:url';
+import puppeteer from 'puppeteer-core';
+import sharp from 'sharp';
+
+import {compare, findModels, io, median, run} from './models.mjs';
+
+const SIDE = 256;
+const TIME = 0.4;
+const FOV = 35;
+const [AZIMUTH, ELEVATION] = [20, 15];
+const MOST_MEDIAN = 0.05;
+const NOTABLE = 0.1;
+
+// Nothing listens there: the browser's requests are answered from files.
+const ORIGIN = 'http://localhost';
+const HERE = dirname(fileURLToPath(import.meta.url));
+const [tessera, assets, panorama, folder, out, only = ''] = process.argv.slice(2).map((word, i) => i < 5 ? resolve(word) : word);
+
+const radians = degrees => degrees * Math.PI / 180;
+const dot = (a, b) => a.reduce((sum, value, axis) => sum + value * b[axis], 0);
+
+// As near as shows every corner of the model's box.
+async function fitCamera(path) {
+    const root = (await io.read(path)).getRoot();
+    const {min, max} = getBounds(root.getDefaultScene() ?? root.listScenes()[0]);
+    const target = min.map((low, axis) => (low + max[axis]) / 2);
+    const [around, above] = [radians(AZIMUTH), radians(ELEVATION)];
+    const back = [Math.sin(around) * Math.cos(above), Math.sin(above), Math.cos(around) * Math.cos(above)];
+    const right = [Math.cos(around), 0, -Math.sin(around)];
+    const up = [-Math.sin(around) * Math.sin(above), Math.cos(above), -Math.cos(around) * Math.sin(above)];
+    const corners = [...Array(8).keys()].map(bits => target.map((middle, axis) => (bits >> axis & 1 ? max : min)[axis] - middle));
+    const distance = Math.max(...corners.map(corner => dot(corner, back) +
+        Math.max(Math.abs(dot(corner, right)), Math.abs(dot(corner, up))) / Math.tan(radians(FOV / 2))));
+    const position = target.map((middle, axis) => middle + distance * back[axis]);
+    const hasLights = root.listNodes().some(node => node.getExtension('KHR_lights_punctual'));
+    return {position, target, right, up, back, fov: FOV, near: distance / 20, far: distance * 5, hasLights};
+}
+
+function answer(request) {
+    const url = new URL(request.url());
+    const path = resolve(decodeURIComponent(url.pathname));
+    const allowed = url.origin === ORIGIN && (path === panorama || [HERE, assets].some(root => path.startsWith(`${root}/`)));
+    if (url.protocol === 'data:' || url.protocol === 'blob:') {
+        request.continue();
+    } else if (allowed && existsSync(path)) {
+        const contentType = {'.mjs': 'text/javascript', '.js': 'text/javascript', '.html': 'text/html', '.wasm': 'application/wasm'}[extname(path)];
+        request.respond({body: readFileSync(path), contentType});
+    } else {
+        request.abort();
+    }
+}
+
+const addressOf = path => ORIGIN + path.split('/').map(encodeURIComponent).join('/');
+let browser;
+let page;
+
+// The browser starts when a picture is first missing. Filtering the panorama without a GPU takes a while.
+async function drawWithKhronos(path, camera) {
+    if (!browser) {
+        const sandbox = process.getuid() === 0 ? ['--no-sandbox'] : []; // Chromium does not start as root without it
+        browser = await puppeteer.launch({executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium', pipe: true, protocolTimeout: 0,
+            args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-watchdog', '--disable-component-update', '--host-resolver-rules=MAP * ~NOTFOUND', ...sandbox]});
+        page = await browser.newPage();
+        await page.setRequestInterception(true);
+        page.on('request', answer).on('console', message => message.type() === 'error' && console.error(message.text()));
+        await page.goto(addressOf(join(HERE, 'viewer.html')), {timeout: 0});
+        await page.evaluate(async (...settings) => {
+            window.draw = await (await import(new URL('viewer.mjs', location))).start(...settings);
+        }, addressOf(panorama), SIDE, TIME);
+    }
+    const picture = await page.evaluate((...request) => window.draw(...request), addressOf(path), camera);
+    return sharp(Buffer.from(picture.split(',')[1], 'base64')).removeAlpha().png().toBuffer();
+}
+
+// Khronos's renderer has no shadows, and no light but the panorama's and the model's own.
+function drawWithTessera(path, camera, picture) {
+    const scene = {
+        image: {width: SIDE, height: SIDE, anisotropy: 16, point_size: 1},
+        camera: {position: camera.position, target: camera.target, fov: FOV},
+        environment: {map: panorama, background: true},
+        ambient: {intensity: 0},
+        ao: {method: 'none'},
+        lights: camera.hasLights ? undefined : [],
+        objects: [{mesh: path, cast_shadows: false}],
+    };
+    const scenePath = picture.replace(/png$/, 'scene.json');
+    writeFileSync(scenePath, JSON.stringify(scene, null, 1));
+    return run(tessera, 'render', scenePath, '--time', TIME, '--quiet', '-o', picture);
+}
+
+async function check(model) {
+    const camera = await fitCamera(model.path);
+    const inputs = [model.path, panorama, join(HERE, 'viewer.mjs'), join(HERE, 'package.json')].map(path => readFileSync(path));
+    const key = inputs.reduce((hash, bytes) => hash.update(bytes), createHash('sha1')).update(JSON.stringify([camera, SIDE, TIME]));
+    const [theirs, ours, heat] = [key.digest('hex').slice(0, 8), 'tessera', 'heat'].map(kind => join(folder, `${model.name}.${kind}.png`));
+    if (!existsSync(theirs)) {
+        writeFileSync(theirs, await drawWithKhronos(model.path, camera));
+    }
+    const {ok, message} = drawWithTessera(model.path, camera, ours);
+    if (!ok) {
+        throw new Error(message);
+    }
+    const {flip} = compare(tessera, theirs, ours, '-o', heat);
+    await sharp([theirs, ours, heat], {join: {across: 3}}).toFile(join(out, `${model.name}.png`));
+    console.log(`${flip.toFixed(3)}${flip > NOTABLE ? ' !' : '  '} ${model.name}${message.replaceAll(/^(?=.)/gm, '\n        ')}`);
+    return flip;
+}
+
+[folder, out].forEach(path => mkdirSync(path, {recursive: true}));
+const models = findModels(assets, only);
+const flips = [];
+for (const model of models) {
+    await check(model).then(flip => flips.push(flip), error => console.log(`FAILED  ${model.name}: ${error.message}`));
+}
+await browser?.close();
+console.log(`median FLIP ${median(flips).toFixed(3)} over ${flips.length} of ${models.length} models; ` +
+            `${flips.filter(flip => flip > NOTABLE).length} above ${NOTABLE}; the pictures are in ${out}`);
+process.exitCode = flips.length === models.length && median(flips) <= MOST_MEDIAN ? 0 : 1;
