@@ -378,8 +378,8 @@ static void a_bad_file_is_refused_with_the_place_and_the_cause(void **state) {
         {"'translation' should be a list of 3 numbers", {.nodes = "{'mesh': 0, 'translation': [1, 2]}"}},
         {"model.gltf:1:", {.nodes = "{'mesh': NaN}"}},
         {"nothing to draw", {.nodes = "{}"}},
-        {"requires the extension KHR_draco_mesh_compression",
-         {.rest = "'extensionsRequired': ['KHR_draco_mesh_compression']"}},
+        {"requires the extension VENDOR_mesh_compression",
+         {.rest = "'extensionsRequired': ['VENDOR_mesh_compression']"}},
         {"unknown 'alphaMode': 'GLASS'", {TEXTURED, .rest = "'materials': [{'alphaMode': 'GLASS'}]"}},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {

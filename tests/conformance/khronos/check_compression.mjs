@@ -18,7 +18,6 @@ const SETTINGS = ['--size', '96x96', '--time', 0.4, '--set', 'ao.method=none', '
 
 const [tessera, assets, folder, only = ''] = process.argv.slice(2);
 await programReady;
-program.logger({debug() {}, info() {}, warn() {}, error() {}, log() {}});
 
 function gltfpack(...options) {
     const command = fileURLToPath(new URL('node_modules/.bin/gltfpack', import.meta.url));
@@ -31,7 +30,7 @@ function gltfpack(...options) {
 }
 
 async function optimize(input, output, compress, textureCompress) {
-    await program.run(['optimize', input, output, '--compress', compress, '--texture-compress', textureCompress, '--texture-size', '128']);
+    await program.run(['optimize', input, output, '--compress', compress, '--texture-compress', textureCompress, '--texture-size', '128', '--quiet']);
 }
 
 // Neither tool's npm build can write KTX2 by itself, so the textures are encoded afterwards.
