@@ -15,8 +15,8 @@ static void *build_for_mesh(const tsr_context *context, const void *user, uint32
                : NULL;
 }
 
-// A mesh that is flattened along one of its axes still has area, so that axis gets a hair's length.
-static affine with_thickness(affine transform) {
+affine invertible_transform(const instance *placed) {
+    affine transform = placed->world_from_object;
     vec3 *axes[3] = {&transform.x, &transform.y, &transform.z};
     for (int i = 0; i < 3; i++) {
         if (vec3_length(*axes[i]) == 0) {
@@ -38,7 +38,7 @@ static void place_instances(void *argument, size_t first, size_t end) {
     const placing_job *job = argument;
     for (size_t i = first; i < end; i++) {
         instance_bvh *place = &job->instances[i];
-        place->world_from_object = with_thickness(job->posed->instances[i].world_from_object);
+        place->world_from_object = invertible_transform(&job->posed->instances[i]);
         place->triangles = job->trees[i];
         place->has_area = place->triangles && affine_determinant(place->world_from_object) != 0;
         if (place->has_area) {
@@ -58,9 +58,8 @@ static instance_bvh *build_bottom(tsr_context *context, arena *memory, const wor
     return job.instances;
 }
 
-// Widened by what rounding can move a point on its way into object space.
-static box padded_bounds(const instance_bvh *place, const mesh *shape) {
-    const box bounds = affine_box(place->world_from_object, shape->bounds);
+box padded_world_bounds(affine world_from_object, const mesh *shape) {
+    const box bounds = affine_box(world_from_object, shape->bounds);
     const vec3 margin = vec3_scale(vec3_max(vec3_abs(bounds.low), vec3_abs(bounds.high)), 0x1p-22F);
     return (box){vec3_subtract(bounds.low, margin), vec3_add(bounds.high, margin)};
 }
@@ -75,7 +74,8 @@ static bvh *build_top(pool *workers, arena *memory, const world_bvh *tree, tsr_e
         const instance *placed = &posed->instances[i];
         if (tree->instances[i].has_area && instance_occludes(placed) &&
             (tree->rays != RAYS_SEEK_LIGHTS || placed->casts_shadows)) {
-            items[count++] = (bvh_item){padded_bounds(&tree->instances[i], placed->mesh), i};
+            items[count++] =
+                (bvh_item){padded_world_bounds(tree->instances[i].world_from_object, placed->mesh), i};
         }
     }
     const bool built = items && bvh_build(workers, memory, items, count, 1, top, error);

@@ -30,6 +30,12 @@ typedef struct world_bvh {
 // It lasts as long as the world.
 const world_bvh *world_bvh_prepare(tsr_context *context, const world *posed, ray_kind rays, tsr_error *error);
 
+// A mesh that is flattened along one of its axes still has area, so that axis gets a hair's length.
+affine invertible_transform(const instance *placed);
+
+// Widened by what rounding can move a point on its way into object space.
+box padded_world_bounds(affine world_from_object, const mesh *shape);
+
 static inline bool instance_occludes(const instance *placed) {
     return placed->mesh->topology == MESH_TRIANGLES && !placed->material->shadow_only;
 }
