@@ -1,7 +1,6 @@
 // Puts each model through gltfpack and `gltf-transform optimize`, and renders every result under --strict.
 // Each must also look as it does once the encoders' own decoders have unpacked it.
 // Usage: node check_compression.mjs TESSERA ASSETS FOLDER [PATTERN]; FOLDER keeps the files between runs.
-import {program, programReady} from '@gltf-transform/cli';
 import {KHRTextureBasisu} from '@gltf-transform/extensions';
 import {existsSync, mkdirSync, renameSync} from 'node:fs';
 import {join} from 'node:path';
@@ -9,7 +8,7 @@ import {fileURLToPath} from 'node:url';
 import sharp from 'sharp';
 
 import {encodeKtx2, transcodeToPng} from './basis.mjs';
-import {compare, findModels, io, run} from './models.mjs';
+import {compare, findModels, io, readModel, run} from './models.mjs';
 
 // A filter's or a dequantizer's last bit may move an edge by a sample.
 const MOST_FLIP = 0.002;
@@ -17,28 +16,28 @@ const PACKING = /meshopt|draco|webp|basisu/;
 const SETTINGS = ['--size', '96x96', '--time', 0.4, '--set', 'ao.method=none', '--set', 'objects.0.cast_shadows=false', '--quiet', '--strict'];
 
 const [tessera, assets, folder, only = ''] = process.argv.slice(2);
-await programReady;
 
-function gltfpack(...options) {
-    const command = fileURLToPath(new URL('node_modules/.bin/gltfpack', import.meta.url));
-    return (input, output) => {
-        const {ok, message} = run(command, '-i', input, '-o', output, ...options);
-        if (!ok) {
-            throw new Error(message);
-        }
-    };
+function runTool(name, ...words) {
+    const {ok, message} = run(fileURLToPath(new URL(`node_modules/.bin/${name}`, import.meta.url)), ...words);
+    if (!ok) {
+        throw new Error(message || `${name} failed`);
+    }
 }
 
-async function optimize(input, output, compress, textureCompress) {
-    await program.run(['optimize', input, output, '--compress', compress, '--texture-compress', textureCompress, '--texture-size', '128', '--quiet']);
+function gltfpack(...options) {
+    return (input, output) => runTool('gltfpack', '-i', input, '-o', output, ...options);
+}
+
+function optimize(input, output, compress, textures) {
+    runTool('gltf-transform', 'optimize', input, output, '--compress', compress, '--texture-compress', textures, '--texture-size', 128);
 }
 
 // Neither tool's npm build can write KTX2 by itself, so the textures are encoded afterwards.
 async function optimizeToKtx2(input, output, compress, isUASTC) {
-    await optimize(input, output, compress, 'auto');
+    optimize(input, output, compress, 'auto');
     const document = await io.read(output);
     for (const texture of document.getRoot().listTextures()) {
-        texture.setImage(await encodeKtx2(texture.getImage(), {isUASTC})).setMimeType('image/ktx2');
+        texture.setImage(await encodeKtx2(texture.getImage(), {isUASTC, uastcLDRQualityLevel: 1})).setMimeType('image/ktx2');
         document.createExtension(KHRTextureBasisu).setRequired(true);
     }
     await io.write(output, document);
@@ -56,7 +55,7 @@ const RECIPES = {
 
 // Leaves the JSON as it is but for its compression, so that no extension is lost on the way.
 async function unpack(input, output) {
-    const document = await io.read(input);
+    const document = await readModel(input);
     for (const texture of document.getRoot().listTextures()) {
         const kind = texture.getMimeType();
         if (kind === 'image/ktx2' || kind === 'image/webp') {

@@ -10,7 +10,7 @@ import {fileURLToPath} from 'node:url';
 import puppeteer from 'puppeteer-core';
 import sharp from 'sharp';
 
-import {compare, findModels, io, median, run} from './models.mjs';
+import {compare, findModels, median, readModel, run} from './models.mjs';
 
 const SIDE = 256;
 const TIME = 0.4;
@@ -29,7 +29,7 @@ const dot = (a, b) => a.reduce((sum, value, axis) => sum + value * b[axis], 0);
 
 // As near as shows every corner of the model's box.
 async function fitCamera(path) {
-    const root = (await io.read(path)).getRoot();
+    const root = (await readModel(path)).getRoot();
     const {min, max} = getBounds(root.getDefaultScene() ?? root.listScenes()[0]);
     const target = min.map((low, axis) => (low + max[axis]) / 2);
     const [around, above] = [radians(AZIMUTH), radians(ELEVATION)];

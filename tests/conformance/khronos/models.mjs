@@ -23,6 +23,13 @@ export const io = new NodeIO().setLogger(new Logger(Logger.Verbosity.ERROR)).reg
 await MeshoptDecoder.ready;
 io.registerDependencies({'draco3d.decoder': await draco.createDecoderModule(), 'meshopt.decoder': MeshoptDecoder});
 
+// gltf-transform knows meshopt only by its older name, though its decoder has all of the newer one.
+export async function readModel(path) {
+    const {json, resources} = await io.readAsJSON(path);
+    const renamed = JSON.stringify(json).replaceAll('"KHR_meshopt_compression"', '"EXT_meshopt_compression"');
+    return io.readJSON({json: JSON.parse(renamed), resources});
+}
+
 // Gives {ok, message}, where the message is what it wrote to its error stream.
 export function run(program, ...words) {
     const result = spawnSync(program, words.map(String), {encoding: 'utf8'});
