@@ -3,6 +3,7 @@
 #include "anim/clips.h"
 #include "anim/deform.h"
 #include "anim/motion.h"
+#include "anim/properties.h"
 #include "anim/reach.h"
 #include "anim/simulation/simulate.h"
 
@@ -106,8 +107,9 @@ static bool fall(const posing *pose, const actor *player, affine world_from_mode
 static bool pose_parts(const tsr_context *context, arena *memory, const actor *player, model_pose pose,
                        posed_actor *result, tsr_error *error) {
     const model_rig *rig = player->rig;
-    *result = (posed_actor){ARENA_NEW(memory, affine, rig->bones.node_count, error),
-                            ARENA_NEW(memory, posed_part, player->part_count, error)};
+    *result = (posed_actor){.properties = pose.properties,
+                            .model_from_node = ARENA_NEW(memory, affine, rig->bones.node_count, error),
+                            .parts = ARENA_NEW(memory, posed_part, player->part_count, error)};
     if (!result->model_from_node || !result->parts) {
         return false;
     }
@@ -126,7 +128,7 @@ static bool pose_parts(const tsr_context *context, arena *memory, const actor *p
             }
         }
     }
-    return true;
+    return rig->property_count == 0 || properties_pose_parts(memory, player, result, error);
 }
 
 bool actor_first_pose(const tsr_context *context, arena *memory, const actor *player, posed_actor *result,
@@ -135,6 +137,7 @@ bool actor_first_pose(const tsr_context *context, arena *memory, const actor *pl
     model_pose pose;
     const bool done = pose_locally(&scratch, player, 0, &pose, error) &&
                       pose_parts(context, memory, player, pose, result, error);
+    result->properties = NULL; // they were in the scratch
     arena_free(&scratch);
     return done;
 }

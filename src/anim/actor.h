@@ -2,18 +2,9 @@
 #ifndef ANIM_ACTOR_H
 #define ANIM_ACTOR_H
 
+#include "anim/posed_actor.h"
 #include "anim/posing.h"
 #include "scene/actor.h"
-
-typedef struct posed_part {
-    const mesh *shape; // NULL for a rigid part
-    affine model_from_mesh;
-} posed_part;
-
-typedef struct posed_actor {
-    affine *model_from_node;
-    posed_part *parts;
-} posed_actor;
 
 bool actor_pose(const posing *pose, const actor *player, posed_actor *result);
 

@@ -154,7 +154,7 @@ static bool move_root(arena *memory, const actor *player, double time, vec3 *pla
 
 bool clips_play(arena *memory, const actor *player, double time, model_pose *pose, tsr_error *error) {
     const model_rig *rig = player->rig;
-    const size_t size = rig_weight_offset(rig, rig->weight_count);
+    const size_t size = rig_weight_offset(rig, (size_t)rig->weight_count + rig->property_count);
     const size_t count = size / sizeof(float);
     void *block = arena_allocate(memory, 4, size, error);
     if (!block) {
@@ -162,12 +162,16 @@ bool clips_play(arena *memory, const actor *player, double time, model_pose *pos
     }
     float *values = block;
     const mixer mix = {values, values + count, values + 2 * count, values + 3 * count};
-    *pose = (model_pose){block, values + count - rig->weight_count};
+    float *properties = values + count - rig->property_count;
+    *pose = (model_pose){block, properties - rig->weight_count, properties};
     for (uint32_t i = 0; i < rig->bones.node_count; i++) {
         pose->nodes[i] = rig->bones.nodes[i].rest;
     }
     for (uint32_t i = 0; i < rig->weight_count; i++) {
         pose->weights[i] = rig->rest_weights[i];
+    }
+    for (uint32_t i = 0; i < rig->property_count; i++) {
+        properties[i] = rig->rest_properties[i];
     }
     memcpy(mix.rest, values, size);
     for (size_t i = 0; i < player->layer_count; i++) {

@@ -7,7 +7,7 @@
 // A model's pose, in one block of memory (see rig_clip).
 typedef struct model_pose {
     node_pose *nodes;
-    float *weights;
+    float *weights, *properties;
 } model_pose;
 
 // Each value is the weighted mean of the clips that drive it. Where their weights sum to less than 1, the

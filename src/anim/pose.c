@@ -3,6 +3,7 @@
 #include "anim/actor.h"
 #include "anim/keyed.h"
 #include "anim/motion.h"
+#include "anim/properties.h"
 #include "anim/simulation/simulate.h"
 
 #include <string.h>
@@ -37,6 +38,7 @@ static bool move_instance(const posing *pose, instance *placed) {
         const posed_part *part = &pose->actors[placed->motion.actor - 1].parts[placed->motion.index];
         placed->world_from_object = affine_compose(placed->world_from_object, part->model_from_mesh);
         placed->mesh = part->shape ? part->shape : placed->mesh;
+        placed->material = part->material ? part->material : placed->material;
         placed->deforms |= part->shape != NULL;
     }
     // Refining for the view knows only the place where the mesh was first cut.
@@ -77,7 +79,13 @@ static bool pose_lights(const posing *pose) {
     pose->posed->lights = lights;
     for (size_t i = 0; lights && i < scene->light_count; i++) {
         if (lights[i].rig) {
-            lights[i] = light_moved(carrier_of(pose, lights[i].motion), light_at(lights[i].rig, pose->time));
+            const motion moving = lights[i].motion;
+            light own = light_at(lights[i].rig, pose->time);
+            if (moving.actor) {
+                own = properties_pose_light(&scene->animation->actors[moving.actor - 1],
+                                            &pose->actors[moving.actor - 1], moving.index, own);
+            }
+            lights[i] = light_moved(carrier_of(pose, moving), own);
         }
         if (!vec3_is_finite(lights[i].position)) {
             return FAIL(pose->error, "%s: light %zu at %g s: its place is not finite", scene->path, i,
@@ -97,12 +105,30 @@ static bool pose_camera(const posing *pose) {
                     pose->scene->path, pose->time);
     }
     if (view->unmoved) {
-        *view = camera_moved(carrier_of(pose, view->motion), *view->unmoved);
+        const motion moving = view->motion;
+        const camera own =
+            moving.actor
+                ? properties_pose_camera(&pose->scene->animation->actors[moving.actor - 1],
+                                         &pose->actors[moving.actor - 1], moving.index, *view->unmoved)
+                : *view->unmoved;
+        *view = camera_moved(carrier_of(pose, moving), own);
     }
     return (vec3_is_finite(view->position) &&
             (view->projection == PROJECTION_PERSPECTIVE || view->height > 0)) ||
            FAIL(pose->error, "%s: at %g s the camera has no finite place or no height", pose->scene->path,
                 pose->time);
+}
+
+// Simulations find their instances by index, so this comes after them.
+static void drop_hidden(const posing *pose) {
+    size_t kept = 0;
+    for (size_t i = 0; i < pose->posed->instance_count; i++) {
+        const motion moving = pose->instances[i].motion;
+        if (!moving.actor || !pose->actors[moving.actor - 1].parts[moving.index].hidden) {
+            pose->instances[kept++] = pose->instances[i];
+        }
+    }
+    pose->posed->instance_count = kept;
 }
 
 static bool append_added(posing *pose) {
@@ -209,6 +235,7 @@ const world *scene_pose(tsr_context *context, arena *memory, const tsr_scene *sc
     ARRAY_FREE(pose.added);
     if (done) {
         bound_posed(scene, pose.posed);
+        drop_hidden(&pose);
     }
     return done ? pose.posed : NULL;
 }

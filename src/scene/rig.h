@@ -3,6 +3,7 @@
 #define SCENE_RIG_H
 
 #include "mesh/mesh.h"
+#include "scene/drivers.h"
 #include "scene/skeleton.h"
 #include "scene/track.h"
 
@@ -41,10 +42,21 @@ typedef struct rig_part {
     const mesh_deformer *deformer; // NULL: rigid
     const rig_skin *skin;          // if there is one, the node does not move the part
     uint32_t first_weight;         // of its targets, among the model's
+    uint32_t material;             // 1 + its place among the rig's; 0 if it never changes
 } rig_part;
 
-// A pose of the model is a node_pose for each node, and then its morph weights. A channel's offset is into
-// that.
+typedef struct rig_material {
+    const material *loaded;
+    const driver *drivers;
+} rig_material;
+
+typedef struct rig_node_drivers {
+    const driver *light, *camera; // may be NULL
+    uint32_t visibility;          // 1 + the property that hides it and all below it while that is 0; 0: none
+} rig_node_drivers;
+
+// A pose of the model is a node_pose for each node, then its morph weights, and then its other animated
+// properties. A channel's offset is into that.
 typedef struct rig_clip {
     const char *name; // never NULL
     track_set channels;
@@ -60,6 +72,13 @@ typedef struct model_rig {
     uint32_t weight_count;
     const float *rest_weights;
     const char *const *weight_names; // never NULL; several meshes may have a target of one name
+
+    uint32_t property_count; // if it is 0, so is all that follows
+    const float *rest_properties;
+    const rig_node_drivers *node_drivers; // one for each node
+    const rig_material *materials;        // those that change
+    uint32_t material_count;
+    bool can_hide; // some node has a `visibility`
 } model_rig;
 
 static inline size_t rig_weight_offset(const model_rig *rig, size_t weight) {

@@ -81,7 +81,8 @@ bool actors_add(loader *load, contents_mark start, const object_description *obj
     if (object->ragdoll && !ragdoll_read(load, object, &player)) {
         return false;
     }
-    moves = moves || player.ragdoll;
+    // Properties act only as a frame is posed, even those of a clip that stands still.
+    moves = moves || player.ragdoll || rig->can_hide || (rig->property_count > 0 && player.layer_count > 0);
     const uint64_t deformed = count_deformed_vertices(&player);
     const bool deforms = deformed > 0;
     if (!contents->rig || !(moves || deforms || player.layer_count > 0 || player.joint_count > 0)) {

@@ -8,10 +8,10 @@ static const char *const MATERIAL_EXTENSIONS[] = {
 };
 
 static const char *const OTHER_EXTENSIONS[] = {
-    "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression", "EXT_texture_webp",
-    "KHR_draco_mesh_compression", "KHR_lights_punctual",     "KHR_mesh_quantization",
-    "KHR_meshopt_compression",    "KHR_node_visibility",     "KHR_texture_basisu",
-    "KHR_texture_transform",
+    "EXT_mesh_gpu_instancing", "EXT_meshopt_compression",    "EXT_texture_webp",
+    "KHR_animation_pointer",   "KHR_draco_mesh_compression", "KHR_lights_punctual",
+    "KHR_mesh_quantization",   "KHR_meshopt_compression",    "KHR_node_visibility",
+    "KHR_texture_basisu",      "KHR_texture_transform",
 };
 
 // Metadata, sound, picking and the rules of a host's simulation: the picture is the same without them.

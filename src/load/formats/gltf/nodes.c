@@ -1,4 +1,5 @@
 // glTF's node hierarchy, the choice of a scene, and the placing of meshes in it.
+#include "load/formats/gltf/pointer_path.h"
 #include "load/formats/gltf/reader.h"
 
 static gltf_object node_at(const gltf_reader *reader, size_t index) {
@@ -27,7 +28,7 @@ static bool read_node(gltf_reader *reader, size_t index) {
     node->mesh = gltf_index(&given, "mesh", "meshes");
     read_transform(&given, node);
     const gltf_object visibility = gltf_extension(&given, "KHR_node_visibility");
-    node->hidden = gltf_has(&visibility, "visible") && !gltf_flag(&visibility, "visible");
+    node->visible = !gltf_has(&visibility, "visible") || gltf_flag(&visibility, "visible");
     for (size_t i = 0; i < gltf_count(&given, "children"); i++) {
         const size_t child = gltf_index_at(&given, "children", i, "nodes");
         if (child == GLTF_NONE) {
@@ -99,6 +100,24 @@ static bool mark_scene_roots(const gltf_reader *reader) {
     return gltf_ok(root);
 }
 
+static bool mark_toggling_nodes(const gltf_reader *reader) {
+    const gltf_object *root = &reader->document.root;
+    for (size_t clip = 0; clip < gltf_count(root, "animations"); clip++) {
+        const gltf_object animation = gltf_item(root, "animations", clip);
+        for (size_t i = 0; i < gltf_count(&animation, "channels"); i++) {
+            const gltf_object channel = gltf_item(&animation, "channels", i);
+            const gltf_object target = gltf_member(&channel, "target");
+            const gltf_object link = gltf_extension(&target, GLTF_POINTER);
+            size_t index = 0;
+            const char *path = gltf_pointer_index(gltf_text(&link, "pointer"), "/nodes/", &index);
+            if (path && index < reader->node_count && strcmp(path, GLTF_VISIBLE_PATH) == 0) {
+                reader->nodes[index].toggles = true;
+            }
+        }
+    }
+    return gltf_ok(root);
+}
+
 static bool check_finite(const gltf_reader *reader, size_t index, affine transform) {
     if (vec3_is_finite(transform.x) && vec3_is_finite(transform.y) && vec3_is_finite(transform.z) &&
         vec3_is_finite(transform.origin)) {
@@ -111,6 +130,7 @@ static bool check_finite(const gltf_reader *reader, size_t index, affine transfo
 static bool inherit(const gltf_reader *reader, size_t index) {
     gltf_node *node = &reader->nodes[index];
     node->model_from_node = node->parent_from_node;
+    node->hidden = !node->visible && !node->toggles;
     if (node->parent != GLTF_NONE) {
         const gltf_node *parent = &reader->nodes[node->parent];
         node->model_from_node = affine_compose(parent->model_from_node, node->parent_from_node);
@@ -132,7 +152,7 @@ bool gltf_read_nodes(gltf_reader *reader) {
     for (size_t i = 0; done && i < count; i++) {
         done = read_node(reader, i);
     }
-    done = done && order_nodes(reader) && mark_scene_roots(reader);
+    done = done && order_nodes(reader) && mark_scene_roots(reader) && mark_toggling_nodes(reader);
     for (size_t i = 0; done && i < count; i++) {
         done = inherit(reader, reader->node_order[i]);
     }

@@ -10,7 +10,9 @@ typedef struct gltf_node {
     size_t parent; // GLTF_NONE for a root
     size_t mesh;   // or GLTF_NONE
     bool in_scene;
-    bool hidden; // by KHR_node_visibility, here or above; its camera still works
+    // KHR_node_visibility, which spares cameras.
+    bool visible, toggles; // its own flag at rest, and whether an animation sets that
+    bool hidden;           // at all times, here or from above
 
     // A node that is given as a matrix leaves these three at the identity.
     vec3 translation, scale;

@@ -153,7 +153,7 @@ static bool tie_contents(rig_reader *reader) {
         }
         done = node->part_count == 0 || tie_parts(reader, i, skins, parts);
     }
-    reader->rig->parts = parts;
+    reader->rig->parts = reader->parts = parts;
     reader->rig->light_nodes = lights;
     reader->rig->camera_nodes = cameras;
     return done;

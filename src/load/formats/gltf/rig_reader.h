@@ -19,6 +19,7 @@ typedef struct rig_reader {
     model_rig *rig;
     skeleton_node *nodes;
     rig_place *places;
+    rig_part *parts;
     const float **accessors; // each is NULL until it is first used
     bool *ordered;           // for each accessor: it has been checked as a list of times
     size_t bytes;

@@ -53,21 +53,22 @@ static bool find_image(gltf_reader *reader, size_t index) {
     return source != NULL;
 }
 
-// KHR_texture_transform: scale, then turn, then offset. It may also choose another set of UVs.
-static material_map read_placement(const gltf_object *use) {
+uv_transform_parts gltf_read_uv_transform(const gltf_object *use) {
     const gltf_object transform = gltf_extension(use, "KHR_texture_transform");
     float offset[] = {0, 0};
     float scale[] = {1, 1};
     gltf_numbers(&transform, "offset", offset, COUNT_OF(offset));
     gltf_numbers(&transform, "scale", scale, COUNT_OF(scale));
-    const double angle = (double)gltf_number(&transform, "rotation", 0);
-    const float sine = (float)portable_sin(angle);
-    const float cosine = (float)portable_cos(angle);
+    return (uv_transform_parts){
+        {offset[0], offset[1]}, gltf_number(&transform, "rotation", 0), {scale[0], scale[1]}};
+}
+
+// KHR_texture_transform may also choose another set of UVs.
+static material_map read_placement(const gltf_object *use) {
+    const gltf_object transform = gltf_extension(use, "KHR_texture_transform");
     const size_t set = gltf_size(&transform, "texCoord", gltf_size(use, "texCoord", 0));
     return (material_map){.uv_set = set < MESH_UV_SETS ? (int)set : MESH_UV_SETS,
-                          .transform = {.u_axis = {scale[0] * cosine, -scale[0] * sine},
-                                        .v_axis = {scale[1] * sine, scale[1] * cosine},
-                                        .offset = {offset[0], offset[1]}}};
+                          .transform = uv_transform_from_parts(gltf_read_uv_transform(use))};
 }
 
 // An extension's image comes before the texture's own, which is there as its fallback.
