@@ -85,6 +85,14 @@ WIDE_INLINE wide_vec3 wide3_select(wide_mask mask, wide_vec3 yes, wide_vec3 no) 
                        wide_select(mask, yes.z, no.z)};
 }
 
+WIDE_INLINE wide_vec3 wide3_min(wide_vec3 a, wide_vec3 b) {
+    return (wide_vec3){wide_min(a.x, b.x), wide_min(a.y, b.y), wide_min(a.z, b.z)};
+}
+
+WIDE_INLINE wide_float wide3_largest(wide_vec3 v) {
+    return wide_max(wide_max(v.x, v.y), v.z);
+}
+
 WIDE_INLINE wide_float wide3_dot(wide_vec3 a, wide_vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

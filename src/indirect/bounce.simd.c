@@ -14,6 +14,9 @@ vec3 KERNEL(bounce_radiance)(const frame_lighting *lighting, surface_hit hit, fl
     // Whatever the surface is, it scatters its colour evenly.
     material_inputs inputs;
     KERNEL(material_evaluate)(&inputs, &point, 1);
+    if (inputs.lobes & LOBE_TRANSMISSION) {
+        inputs.albedo = wide3_scale(inputs.albedo, 1.0F - inputs.transmission * (1.0F - inputs.metallic));
+    }
     inputs.metallic = wide_splat(0);
     inputs.roughness = wide_splat(1);
     inputs.normal = point.normal;
@@ -33,10 +36,10 @@ vec3 KERNEL(bounce_radiance)(const frame_lighting *lighting, surface_hit hit, fl
 
 // The lobe is a bump around the mirror direction that ends at a cosine of 1 - width. Bins are about 30
 // degrees apart, which limits how narrow it can be.
-static void reflect(const bounce_field *indirect, const wide_float *bins, const brdf *model,
+static void reflect(const bounce_field *indirect, const wide_float *bins, const specular_lobe *lobe,
                     surroundings *seen) {
-    const wide_vec3 mirror = mirror_direction(model);
-    const wide_float alpha = model->roughness * model->roughness;
+    const wide_vec3 mirror = mirror_direction(lobe);
+    const wide_float alpha = lobe->roughness * lobe->roughness;
     const wide_float per_width = 1.0F / wide_clamp(alpha * 2.0F, 0.25F, 1.5F);
     wide_float sums[BIN_CHANNELS] = {0};
     for (int bin = 0; bin < REFLECTION_BINS; bin++) {
@@ -52,14 +55,14 @@ static void reflect(const bounce_field *indirect, const wide_float *bins, const 
     seen->reflection_open = (sums[BIN_OPEN] + 0x1p-20F) / total;
 }
 
-void KERNEL(bounce_look_up)(bounce_field *indirect, int worker, const ao_query *query, const brdf *model,
-                            surroundings *seen) {
+void KERNEL(bounce_look_up)(bounce_field *indirect, int worker, const ao_query *query,
+                            const specular_lobe *lobe, surroundings *seen) {
     wide_float channels[FIELD_MAX_CHANNELS];
     KERNEL(field_sample)(&indirect->receivers, worker, query, channels);
     seen->has_bounce = indirect->scope.settings.bounce;
     seen->bounce = (wide_vec3){channels[0], channels[1], channels[2]};
     seen->has_reflection = indirect->scope.settings.reflections;
     if (seen->has_reflection) {
-        reflect(indirect, channels + BOUNCE_CHANNELS, model, seen);
+        reflect(indirect, channels + BOUNCE_CHANNELS, lobe, seen);
     }
 }

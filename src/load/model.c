@@ -51,7 +51,9 @@ static bool finish(const model_draft *draft, cached_model *cached) {
                              KEEP(draft, draft->cameras),
                              draft->cameras.count,
                              draft->rig,
-                             draft->space};
+                             draft->space,
+                             draft->variants,
+                             draft->variant_count};
     cached->warnings = KEEP(draft, draft->warnings);
     cached->warning_count = draft->warnings.count;
     cached->sources = KEEP(draft, draft->sources);

@@ -31,10 +31,13 @@ typedef struct model {
     size_t camera_count;
     const struct model_rig *rig; // NULL for a format without nodes
     model_space space;
+    const char *const *variants; // the names of a glTF file's sets of materials
+    size_t variant_count;
 } model;
 
 BEGIN_UNPADDED
 typedef struct model_options {
+    uint64_t variant; // hash_text of its name, from seed 0; 0: none
     normal_mode normals;
     float crease_angle;
     bool tangents;       // wanted even where the model's own materials need none

@@ -35,7 +35,9 @@ static bool prepare_lighting(raster_call *call, tsr_error *error) {
     job->lighting = (frame_lighting){.world = job->world,
                                      .view = job->view,
                                      .atlas = shadow_atlas_prepare(call->context, &shadows, error)};
-    const bool done = job->lighting.atlas && lighting_prepare(call->context, &job->lighting, error);
+    const bool done = job->lighting.atlas && lighting_prepare(call->context, &job->lighting, error) &&
+                      albedo_tables_prepare(call->context, job->world, core_needs_bsdf(&job->settings->image),
+                                            &job->lighting.tables, error);
     call->stats->shadow_ms = clock_ms() - start;
     return done;
 }

@@ -105,10 +105,12 @@ bool sprites_expand(const tsr_context *context, arena *memory, const view *eye, 
         return false;
     }
     parameters->double_sided = true;
+    parameters->transmission = 0; // a line or a point has no inside
     parameters->unlit = parameters->unlit || !shape->normals;
     *object = (drawable){.source = object->source,
                          .mesh = quads,
                          .material = parameters,
+                         .lobes = material_lobes(parameters),
                          .world_from_object = affine_identity(),
                          .per_mesh_size = per_size_of(quads),
                          .world_from_normal = affine_identity(),

@@ -7,6 +7,7 @@
 
 typedef enum tone_curve { TONE_NEUTRAL, TONE_ACES, TONE_NONE } tone_curve;
 typedef enum shading_order { SHADING_DEFERRED, SHADING_FORWARD } shading_order;
+typedef enum reflection_method { REFLECTIONS_ENVIRONMENT, REFLECTIONS_TRACED } reflection_method;
 
 enum { MAX_ANISOTROPY = 16 };
 
@@ -21,10 +22,16 @@ typedef struct image_settings {
     shading_order shading;
     int shadow_atlas; // all shadow maps together have at most this many texels squared
     float point_size; // of points and lines, in pixels
-    bool size_given;  // by the scene or an override, not by default
+    reflection_method reflections;
+    bool multiscatter, multiscatter_given; // when it is not given, the integrator decides
+    bool size_given;                       // by the scene or an override, not by default
     bool culling;
-    bool unused[2];
 } image_settings;
 END_UNPADDED
+
+// Whether even a material without extensions takes the whole BSDF in the rasterizer.
+static inline bool core_needs_bsdf(const image_settings *image) {
+    return image->multiscatter_given || image->reflections == REFLECTIONS_TRACED;
+}
 
 #endif

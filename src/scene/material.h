@@ -100,7 +100,8 @@ typedef struct material {
     bool shadow_only;            // invisible but for the shadow and AO that fall on it
     bool glossiness;             // MAP_ROUGHNESS multiplies 1 - roughness instead
     bool normals_follow_winding; // as in glTF: they are reversed on back faces, and never on front ones
-    bool unused[7];
+    bool fixed_tangent_frame;    // as in glTF: a map's transform moves its bumps, but does not turn them
+    bool unused[6];
 
     float normal_strength;
     normal_green normal_green;
@@ -121,5 +122,31 @@ END_UNPADDED
 
 // Light grey, opaque, double-sided, with no maps.
 material material_default(void);
+
+// What a material has beyond the core's diffuse and specular lobes.
+enum {
+    LOBE_SPECULAR = 1 << 0, // another reflectance than the default
+    LOBE_ANISOTROPY = 1 << 1,
+    LOBE_IRIDESCENCE = 1 << 2,
+    LOBE_SHEEN = 1 << 3,
+    LOBE_CLEARCOAT = 1 << 4,
+    LOBE_DIFFUSE_TRANSMISSION = 1 << 5,
+    LOBE_TRANSMISSION = 1 << 6,
+    LOBE_REFRACTION = 1 << 7, // the transmission is into a solid
+    LOBE_ROUGH_REFRACTION = 1 << 8,
+};
+
+unsigned material_lobes(const material *surface);
+
+static inline bool material_is_glass(const material *surface) {
+    return surface->transmission > 0 && !surface->unlit && !surface->shadow_only;
+}
+
+static inline bool material_is_solid(const material *surface) {
+    return material_is_glass(surface) && surface->thickness > 0;
+}
+
+// The map whose coordinates the mesh's tangents should follow; NULL if the material needs none.
+const material_map *material_tangent_map(const material *surface);
 
 #endif

@@ -74,6 +74,11 @@ WIDE_INLINE void cast_shadows(const frame_lighting *lighting, const surface *poi
     }
 }
 
+WIDE_INLINE wide_vec3 arriving_color(const frame_lighting *lighting, const incidence *ray) {
+    (void)lighting;
+    return wide3_scale(wide3_splat(ray->lamp->strength), ray->arriving);
+}
+
 wide_vec3 KERNEL(light_directly)(const frame_lighting *lighting, const light_list *list, const surface *point,
                                  const material_inputs *inputs, const brdf *model, wide_float diffuse_share) {
     const brdf_terms terms = brdf_terms_of(model, diffuse_share);
@@ -92,6 +97,59 @@ wide_vec3 KERNEL(light_directly)(const frame_lighting *lighting, const light_lis
         for (const incidence *ray = group; ray < end; ray++) {
             const wide_vec3 reflected = brdf_reflect(model, &terms, ray->response, ray->arriving);
             radiance = wide3_add(radiance, wide3_multiply(reflected, wide3_splat(ray->lamp->strength)));
+        }
+    }
+    return radiance;
+}
+
+// As for a surface that faces the light.
+static bool find_arrival(const prepared_light *lamp, wide_vec3 position, incidence *ray) {
+    const light *source = lamp->source;
+    const wide_vec3 to_light = source->type == LIGHT_DIRECTIONAL
+                                   ? wide3_splat(vec3_scale(source->direction, -1))
+                                   : wide3_normalize(wide3_subtract(wide3_splat(source->position), position));
+    return find_incidence(lamp, position, to_light, ray);
+}
+
+// Light from behind a solid counts where a ray leaves it, and not where it enters.
+static wide_mask lanes_lit_from_behind(const surface *point, unsigned lobes) {
+    if (lobes & LOBE_REFRACTION && !(lobes & LOBE_DIFFUSE_TRANSMISSION)) {
+        return point->back;
+    }
+    return wide_mask_from_bits(lobes & (LOBE_TRANSMISSION | LOBE_DIFFUSE_TRANSMISSION) ? ALL_LANE_BITS : 0);
+}
+
+wide_vec3 KERNEL(light_bsdf_directly)(const frame_lighting *lighting, const light_list *list,
+                                      const surface *point, const material_inputs *inputs, const bsdf *model,
+                                      wide_float diffuse_share) {
+    const wide_mask translucent = lanes_lit_from_behind(point, model->lobes);
+    const bool transmits = model->lobes & (LOBE_TRANSMISSION | LOBE_DIFFUSE_TRANSMISSION);
+    surface turned;
+    if (wide_any(translucent)) {
+        KERNEL(surface_turn_over)(&turned, point);
+    }
+    wide_vec3 radiance = wide3_grey(wide_splat(0));
+    for (size_t i = 0; i < list->count; i++) {
+        incidence front;
+        if (!find_arrival(list->lights[i], point->position, &front)) {
+            continue;
+        }
+        const wide_mask behind =
+            transmits ? wide_is_negative(wide3_dot(point->normal, front.to_light)) : wide_mask_from_bits(0);
+        incidence back = front;
+        front.arriving = wide_keep(~behind, front.arriving);
+        cast_shadows(lighting, point, inputs, &front);
+        wide_vec3 arriving = arriving_color(lighting, &front);
+        if (wide_any(behind & translucent)) {
+            back.arriving = wide_keep(behind & translucent, back.arriving);
+            cast_shadows(lighting, &turned, inputs, &back);
+            arriving = wide3_select(behind, arriving_color(lighting, &back), arriving);
+        }
+        const wide_mask lit = wide_is_positive(wide3_largest(arriving));
+        if (wide_any(lit)) {
+            const wide_vec3 value = KERNEL(bsdf_evaluate_punctual)(model, &front.to_light, diffuse_share);
+            radiance = wide3_select(
+                lit, wide3_add_scaled(radiance, wide3_multiply(value, arriving), wide_splat(PI_F)), radiance);
         }
     }
     return radiance;

@@ -3,11 +3,17 @@
 #define SHADE_DIRECT_SIMD_H
 
 #include "shade/brdf.simd.h"
+#include "shade/bsdf.simd.h"
 #include "shade/lighting.h"
 
 // The radiance towards the eye. `diffuse_share` scales its diffuse part.
 wide_vec3 KERNEL(light_directly)(const frame_lighting *lighting, const light_list *list, const surface *point,
                                  const material_inputs *inputs, const brdf *model, wide_float diffuse_share);
+
+// The same off a whole BSDF, which may let light through from behind.
+wide_vec3 KERNEL(light_bsdf_directly)(const frame_lighting *lighting, const light_list *list,
+                                      const surface *point, const material_inputs *inputs, const bsdf *model,
+                                      wide_float diffuse_share);
 
 // For a surface that only shows shadows: the light that arrives, and that would without them.
 typedef struct direct_brightness {

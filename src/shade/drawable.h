@@ -8,6 +8,7 @@ typedef struct drawable {
     const instance *source;
     const mesh *mesh; // triangles: the instance's own, or what stands for them in this frame
     const material *material;
+    unsigned lobes; // the material's
     affine world_from_object;
     affine world_from_normal;
     bool mirrored;
@@ -25,6 +26,7 @@ static inline drawable drawable_of(const instance *source) {
     return (drawable){.source = source,
                       .mesh = source->mesh,
                       .material = source->material,
+                      .lobes = material_lobes(source->material),
                       .world_from_object = source->world_from_object,
                       .world_from_normal = affine_for_normals(source->world_from_object),
                       .mirrored = affine_determinant(source->world_from_object) < 0,

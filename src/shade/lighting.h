@@ -2,6 +2,7 @@
 #ifndef SHADE_LIGHTING_H
 #define SHADE_LIGHTING_H
 
+#include "shade/albedo_tables.h"
 #include "shade/shadow/atlas.h"
 #include "trace/world_bvh.h"
 
@@ -32,6 +33,7 @@ typedef struct frame_lighting {
     const world_bvh *casters; // NULL unless shadows are traced
     float rounding;           // how far rounding can put a position off its surface, in scene units
     affine environment_from_world;
+    albedo_tables tables; // for the caller to prepare, if it uses BSDFs
 } frame_lighting;
 
 // Fills in the rest from the first three members.

@@ -1,5 +1,6 @@
 #include "shade/material_inputs.simd.h"
 
+#include "base/wide_elementary.h"
 #include "shade/sampler.simd.h"
 
 typedef struct map_reader {
@@ -95,6 +96,15 @@ static wide_vec3 lean_by_gradients(const surface *point, int set, wide_vec2 lean
     return wide3_add_scaled(wide3_negate_where(point->flipped, sideways), point->normal, outward);
 }
 
+// From tangent space to the world, for a direction that this map gave.
+static wide_vec3 lean_from(const surface *point, const material_map *map, wide_vec3 given) {
+    const wide_vec2 lean = point->object->material->fixed_tangent_frame
+                               ? (wide_vec2){given.x, given.y}
+                               : lean_in_uv(&map->transform, given.x, given.y);
+    return point->object->mesh->tangents ? lean_by_tangents(point, lean, given.z)
+                                         : lean_by_gradients(point, map->uv_set, lean, given.z);
+}
+
 WIDE_INLINE wide_vec3 read_normal(map_reader *reader, map_slot slot) {
     const wide_vec3 texel = read_map(reader, slot);
     return (wide_vec3){texel.x * 2.0F - 1.0F, texel.y * 2.0F - 1.0F, texel.z * 2.0F - 1.0F};
@@ -135,10 +145,8 @@ static wide_vec3 mapped_normal(map_reader *reader) {
         normal = wide3_lerp(point->normal, wide3_negate_where(point->flipped, front),
                             wide_splat(parameters->normal_strength));
     } else {
-        const wide_vec2 lean = lean_in_uv(&map->transform, given.x * parameters->normal_strength,
-                                          given.y * parameters->normal_strength);
-        normal = point->object->mesh->tangents ? lean_by_tangents(point, lean, given.z)
-                                               : lean_by_gradients(point, map->uv_set, lean, given.z);
+        const float strength = parameters->normal_strength;
+        normal = lean_from(point, map, (wide_vec3){given.x * strength, given.y * strength, given.z});
     }
     return wide3_normalize_or(normal, point->normal);
 }
@@ -160,6 +168,78 @@ WIDE_INLINE void read_color(map_reader *reader, bool with_albedo, wide_vec3 *alb
     }
 }
 
+WIDE_INLINE wide_float read_share(map_reader *reader, float factor, map_slot slot) {
+    return wide_saturate(factor * read_map(reader, slot).x);
+}
+
+WIDE_INLINE wide_vec3 read_tint(map_reader *reader, vec3 factor, map_slot slot) {
+    return wide3_multiply(wide3_splat(factor), read_map(reader, slot));
+}
+
+static void read_clearcoat(map_reader *reader, const material *parameters, material_inputs *result) {
+    const surface *point = reader->point;
+    result->clearcoat = read_share(reader, parameters->clearcoat, MAP_CLEARCOAT);
+    result->clearcoat_roughness =
+        read_share(reader, parameters->clearcoat_roughness, MAP_CLEARCOAT_ROUGHNESS);
+    result->clearcoat_normal = point->normal;
+    if (parameters->maps[MAP_CLEARCOAT_NORMAL].texture) {
+        wide_vec3 given = read_normal(reader, MAP_CLEARCOAT_NORMAL);
+        given.x *= parameters->clearcoat_normal_strength;
+        given.y *=
+            parameters->clearcoat_normal_strength * (parameters->normal_green == GREEN_DOWN ? -1.0F : 1.0F);
+        result->clearcoat_normal = wide3_normalize_or(
+            lean_from(point, &parameters->maps[MAP_CLEARCOAT_NORMAL], given), point->normal);
+    }
+}
+
+static void read_anisotropy(map_reader *reader, const material *parameters, material_inputs *result) {
+    const material_map *map = &parameters->maps[MAP_ANISOTROPY];
+    const wide_vec3 texel = map->texture ? read_map(reader, MAP_ANISOTROPY) : wide3_splat((vec3){1, 0.5F, 1});
+    const wide_vec2 given = {texel.x * 2.0F - 1.0F, texel.y * 2.0F - 1.0F};
+    const wide_vec2 turn = wide_on_circle(wide_splat(parameters->anisotropy_rotation / 360));
+    result->anisotropy = wide_saturate(parameters->anisotropy * texel.z);
+    result->anisotropy_tangent = lean_from(
+        reader->point, map,
+        (wide_vec3){given.x * turn.x - given.y * turn.y, given.x * turn.y + given.y * turn.x, wide_splat(0)});
+}
+
+static void read_transmission(map_reader *reader, const material *parameters, material_inputs *result) {
+    const affine *place = &reader->point->object->world_from_object;
+    const float scale = (vec3_length(place->x) + vec3_length(place->y) + vec3_length(place->z)) / 3;
+    result->transmission = read_share(reader, parameters->transmission, MAP_TRANSMISSION);
+    result->thickness = parameters->thickness * scale * read_map(reader, MAP_THICKNESS).x;
+    result->diffuse_transmission =
+        read_share(reader, parameters->diffuse_transmission, MAP_DIFFUSE_TRANSMISSION);
+    result->diffuse_transmission_color =
+        read_tint(reader, parameters->diffuse_transmission_color, MAP_DIFFUSE_TRANSMISSION_COLOR);
+}
+
+static void read_extensions(map_reader *reader, const material *parameters, material_inputs *result) {
+    if (result->lobes & LOBE_SPECULAR) {
+        result->specular = read_share(reader, parameters->specular, MAP_SPECULAR);
+        result->specular_color = read_tint(reader, parameters->specular_color, MAP_SPECULAR_COLOR);
+    }
+    if (result->lobes & (LOBE_TRANSMISSION | LOBE_DIFFUSE_TRANSMISSION)) {
+        read_transmission(reader, parameters, result);
+    }
+    if (result->lobes & LOBE_CLEARCOAT) {
+        read_clearcoat(reader, parameters, result);
+    }
+    if (result->lobes & LOBE_SHEEN) {
+        result->sheen_color = read_tint(reader, parameters->sheen_color, MAP_SHEEN_COLOR);
+        result->sheen_roughness = read_share(reader, parameters->sheen_roughness, MAP_SHEEN_ROUGHNESS);
+    }
+    if (result->lobes & LOBE_ANISOTROPY) {
+        read_anisotropy(reader, parameters, result);
+    }
+    if (result->lobes & LOBE_IRIDESCENCE) {
+        result->iridescence = read_share(reader, parameters->iridescence, MAP_IRIDESCENCE);
+        result->iridescence_thickness = wide_lerp(wide_splat(parameters->iridescence_thickness_min),
+                                                  wide_splat(parameters->iridescence_thickness),
+                                                  read_map(reader, MAP_IRIDESCENCE_THICKNESS).x);
+    }
+}
+
 void KERNEL(material_evaluate)(material_inputs *result, const surface *point, int anisotropy) {
     const material *parameters = point->object->material;
     map_reader reader;
@@ -174,9 +254,11 @@ void KERNEL(material_evaluate)(material_inputs *result, const surface *point, in
     result->self_shadows = occludes ? parameters->relief_shadows : SELF_SHADOWS_NEVER;
 
     read_color(&reader, true, &result->albedo, &result->opacity);
-    result->emissive = wide3_multiply(wide3_splat(parameters->emissive), read_map(&reader, MAP_EMISSIVE));
-    result->metallic = wide_saturate(parameters->metallic * read_map(&reader, MAP_METALLIC).x);
-    result->roughness = wide_saturate(parameters->roughness * read_map(&reader, MAP_ROUGHNESS).x);
+    result->emissive = read_tint(&reader, parameters->emissive, MAP_EMISSIVE);
+    result->metallic = read_share(&reader, parameters->metallic, MAP_METALLIC);
+    result->roughness = parameters->glossiness
+                            ? 1.0F - read_share(&reader, 1 - parameters->roughness, MAP_ROUGHNESS)
+                            : read_share(&reader, parameters->roughness, MAP_ROUGHNESS);
     result->openness = 1.0F + (read_map(&reader, MAP_OCCLUSION).x - 1.0F) * parameters->occlusion_strength;
     if (occludes && parameters->relief_cavity > 0) {
         result->openness *= KERNEL(relief_openness)(&result->relief);
@@ -186,6 +268,10 @@ void KERNEL(material_evaluate)(material_inputs *result, const surface *point, in
         result->normal = mapped_normal(&reader);
     } else {
         result->normal = has_heights ? KERNEL(relief_normal)(&result->relief) : point->normal;
+    }
+    result->lobes = point->object->lobes;
+    if (result->lobes) {
+        read_extensions(&reader, parameters, result);
     }
 }
 

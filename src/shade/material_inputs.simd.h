@@ -12,6 +12,22 @@ typedef struct material_inputs {
     wide_vec3 normal;          // after normal mapping
     self_shadows self_shadows; // through `relief`
     relief relief;
+
+    // Each of the rest is set only if the material has its lobe.
+    unsigned lobes;
+    wide_float specular;
+    wide_vec3 specular_color;
+    wide_float transmission;
+    wide_float thickness; // in world units; with either kind of transmission
+    wide_float diffuse_transmission;
+    wide_vec3 diffuse_transmission_color;
+    wide_float clearcoat, clearcoat_roughness;
+    wide_vec3 clearcoat_normal;
+    wide_vec3 sheen_color;
+    wide_float sheen_roughness;
+    wide_float anisotropy;
+    wide_vec3 anisotropy_tangent; // of any length
+    wide_float iridescence, iridescence_thickness;
 } material_inputs;
 
 // The surface must be complete.

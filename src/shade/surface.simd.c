@@ -149,7 +149,7 @@ void KERNEL(surface_complete)(surface *point, bool with_face_normal) {
     }
     point->flipped = wide_mask_from_bits(0);
     if (object->material->double_sided && !object->is_sprite) {
-        point->flipped = points_away(point, given);
+        point->flipped = object->material->normals_follow_winding ? point->back : points_away(point, given);
         given = wide3_negate_where(point->flipped, given);
     }
     point->normal =
@@ -171,6 +171,41 @@ void KERNEL(surface_at_weights)(surface *point, const drawable *object, wide_int
     point->seed = wide_int_splat(0);
     KERNEL(surface_complete)(point, true);
     point->wo = point->normal;
+}
+
+// The weights of a step across the ray, once it is carried along the ray onto the triangle.
+WIDE_INLINE wide_vec2 weights_of_step(wide_vec3 step, const wide_vec3 planes[2], wide_float scale) {
+    return (wide_vec2){wide3_dot(step, planes[0]) * scale, wide3_dot(step, planes[1]) * scale};
+}
+
+void KERNEL(surface_at_hits)(surface *point, const drawable *object, const surface_hits *hits) {
+    fetch_triangles(point, object, hits->triangle);
+    put_point(point, hits->weights);
+    point->back = hits->back;
+    point->wo = wide3_negate(hits->direction);
+    point->depth = point->pixel_size = hits->width;
+    point->seed = hits->seed;
+    KERNEL(surface_complete)(point, true);
+
+    const wide_vec3 second = wide3_transform_direction(&object->world_from_object, point->edges[0]);
+    const wide_vec3 third = wide3_transform_direction(&object->world_from_object, point->edges[1]);
+    const wide_vec3 planes[2] = {wide3_cross(third, hits->direction), wide3_cross(hits->direction, second)};
+    const wide_float area = wide3_dot(second, planes[0]);
+    const wide_float scale = wide_keep(wide_less(wide_splat(1e-30F), wide_abs(area)), hits->width / area);
+    const wide_vec3 level =
+        wide3_normalize_or(wide3_cross(hits->direction, point->face_normal), wide3_normalize(second));
+    point->weights.dx = weights_of_step(level, planes, scale);
+    point->weights.dy = weights_of_step(wide3_cross(hits->direction, level), planes, scale);
+}
+
+void KERNEL(surface_turn_over)(surface *behind, const surface *point) {
+    *behind = *point;
+    behind->on_own_mesh = behind;
+    behind->back = ~point->back;
+    behind->flipped = ~point->flipped;
+    behind->normal = wide3_negate(point->normal);
+    behind->face_normal = wide3_negate(point->face_normal);
+    behind->wo = wide3_negate(point->wo);
 }
 
 void KERNEL(surface_on_own_mesh)(surface *moved, const surface *point, const drawable *own) {

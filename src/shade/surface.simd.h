@@ -48,6 +48,22 @@ void KERNEL(surface_at_pixels)(surface *point, const drawable *object, const ras
 void KERNEL(surface_at_weights)(surface *point, const drawable *object, wide_int triangle,
                                 const wide_vec2 *weights, wide_mask back, wide_float pixel_size);
 
+// Where rays have met one drawable. Every lane holds a hit.
+typedef struct surface_hits {
+    wide_int triangle;
+    wide_vec2 weights;
+    wide_mask back;
+    wide_vec3 direction; // unit
+    wide_float width;    // of the ray's cone there, which textures are filtered over; may be 0
+    wide_int seed;
+} surface_hits;
+
+// They come complete.
+void KERNEL(surface_at_hits)(surface *point, const drawable *object, const surface_hits *hits);
+
+// The same complete points, from the other side.
+void KERNEL(surface_turn_over)(surface *behind, const surface *point);
+
 // The same points on `own`, the drawable of the instance's own mesh, which AO and traced shadows know: the
 // nearest ones there, if the frame draws a finer or a coarser mesh in its place.
 void KERNEL(surface_on_own_mesh)(surface *moved, const surface *point, const drawable *own);

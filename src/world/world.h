@@ -31,6 +31,9 @@ typedef struct world {
 // The scene as it was loaded. anim/pose.h gives it at a time.
 world *world_at_rest(arena *memory, const tsr_scene *scene, tsr_error *error);
 
+// The LOBE_ bits of all its materials.
+unsigned world_lobes(const world *posed);
+
 // The entry for something that is made from the world, held for as long as the world lasts.
 cache_entry *world_cache_open(tsr_context *context, const world *posed, cache_key key, tsr_error *error);
 

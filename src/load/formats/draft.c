@@ -89,9 +89,8 @@ condition_options draft_conditioning(const model_draft *draft, const material *m
     condition_options options = {draft->options.normals, draft->options.crease_angle, draft->options.tangents,
                                  0};
     for (size_t i = 0; i < count; i++) {
-        const material_map *maps = materials[i].maps;
-        const material_map *relief = maps[MAP_NORMAL].texture ? &maps[MAP_NORMAL] : &maps[MAP_HEIGHT];
-        if (relief->texture) {
+        const material_map *relief = material_tangent_map(&materials[i]);
+        if (relief) {
             options.tangents = true;
             options.tangent_uv_set = relief->uv_set;
         }

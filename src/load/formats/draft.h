@@ -52,6 +52,8 @@ typedef struct model_draft {
     ARRAY(camera) cameras;
     const struct model_rig *rig;
     model_space space;
+    const char **variants;
+    size_t variant_count;
     ARRAY(model_warning) warnings;
     ARRAY(model_source) sources;
     ARRAY(wanted_map) wanted_maps;

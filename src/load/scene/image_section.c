@@ -34,6 +34,10 @@ static const key keys[] = {
      .help = "The tone curve of 8-bit files: Khronos PBR Neutral, ACES, or a clamp."},
     {IMAGE_KEY(anisotropy, KEY_INTEGER), RANGE(1, MAX_ANISOTROPY), .initial = "8",
      .help = "The most look-ups for a texture seen at a slant; 1 is plain trilinear filtering."},
+    {IMAGE_KEY(multiscatter, KEY_BOOL), .otherwise = "for the rasterizer, only ambient and environment light",
+     .help = "Puts back the light that rough lobes lose; `false` is glTF's equations exactly."},
+    {IMAGE_KEY(reflections, KEY_CHOICE), CHOICES("environment", "traced"), .initial = "environment",
+     .help = "Whether the rasterizer mirrors the scene's geometry too, by rays."},
     {IMAGE_KEY(culling, KEY_BOOL), .initial = "true",
      .help = "Skips hidden geometry. The pixels are the same either way."},
     {IMAGE_KEY(shading, KEY_CHOICE), CHOICES("deferred", "forward"), .initial = "deferred",
@@ -50,5 +54,6 @@ const key_table image_keys = {.name = "image", .noun = "'image'", .help = "The p
 
 bool image_section_read(loader *load, const node *section) {
     load->scene->settings.image.size_given = node_find(section, "width") || node_find(section, "height");
+    load->scene->settings.image.multiscatter_given = node_find(section, "multiscatter") != NULL;
     return keys_read(&image_keys, section, load->scene, load->error);
 }

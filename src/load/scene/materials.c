@@ -229,8 +229,10 @@ static const scene_material *create(loader *load, const file_scope *scope, const
         !loader_keep_text(load, keys_shorthand(given), &described.values.surface.name)) {
         return NULL;
     }
-    made->needs_tangents =
-        maps[MAP_NORMAL].file || maps[MAP_HEIGHT].file || described.values.surface.wrinkle_count > 0;
+    made->needs_tangents = maps[MAP_NORMAL].file || maps[MAP_HEIGHT].file ||
+                           maps[MAP_CLEARCOAT_NORMAL].file || described.values.surface.wrinkle_count > 0 ||
+                           described.values.surface.anisotropy > 0 ||
+                           keyframes_under(&described.flat, "anisotropy");
     for (int slot = 0; slot < MAP_COUNT; slot++) {
         made->uv_sets |= maps[slot].file ? 1U << maps[slot].uv_set : 0;
     }

@@ -169,6 +169,8 @@ static const key keys[] = {
      .initial = "60", .help = "Faces that meet at more degrees than this keep a hard edge."},
     {KEY("scene", KEY_INTEGER, object_description, model.scene), RANGE_FROM_ZERO, .only = MESH,
      .otherwise = "the file's default", .help = "Which of a glTF file's scenes, counting from 0."},
+    {OWN_KEY(variant, KEY_TEXT), .only = MESH, .otherwise = "the file's own materials",
+     .help = "Which of a glTF file's sets of materials, by name."},
     {ACTING_KEY(clip, KEY_SECTION), .table = &clip_keys, .otherwise = "the model's first",
      .help = "The animation to play."},
     {ACTING_KEY(clips, KEY_LIST), .table = &clip_keys, .help = "Several to blend, in place of `clip`."},
@@ -232,6 +234,7 @@ static bool finish_object(void *target, const node *given, tsr_error *error) {
         return FAIL_AT(given, error,
                        "a capsule's 'height' includes its ends, so it must be at least twice the 'radius'");
     }
+    object->model.variant = object->variant ? hash_text(0, object->variant->text) : 0;
     object->shape.flat = object->model.normals == NORMALS_FLAT;
     return find_kind(object, given, error) && keys_check_variant(&object_keys, given, object->kind, error) &&
            read_size(object, error) && check_scale(&object->place, given, error);

@@ -32,7 +32,8 @@ typedef struct repetition {
 // Filled by object_keys.
 typedef struct object_description {
     int kind; // a shape_kind or an object_kind
-    const node *name, *mesh, *children, *include, *material, *lights, *instances, *repeat, *size, *simplify;
+    const node *name, *mesh, *children, *include, *material, *lights, *instances, *repeat, *size, *simplify,
+        *variant;
     const node *particles, *gas, *liquid, *cloth, *hair, *ragdoll;
     int collider; // a collider_kind
     shape_options shape;

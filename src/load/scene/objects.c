@@ -10,6 +10,7 @@
 #include "load/scene/materials.h"
 #include "load/scene/placing.h"
 #include "load/scene/simulations.h"
+#include "load/scene/suggest.h"
 
 #include <string.h>
 
@@ -108,6 +109,20 @@ static bool read_model(loader *load, const node *name, model_options options, na
     return read->path && read->contents;
 }
 
+static bool check_variant(const loader *load, const node *name, const model *contents) {
+    suggestion nearest = suggest_for(name->text);
+    for (size_t i = 0; i < contents->variant_count; i++) {
+        if (strcmp(contents->variants[i], name->text) == 0) {
+            return true;
+        }
+        suggest_consider(&nearest, contents->variants[i]);
+    }
+    return contents->variant_count == 0
+               ? FAIL_AT(name, load->error, "the model has no variants")
+               : FAIL_AT(name, load->error, "none of the model's %zu variants, such as '%.80s', is '%.80s'%s",
+                         contents->variant_count, contents->variants[0], name->text, nearest.text);
+}
+
 // Asking the context only once for each model also gives its warnings only once.
 static const named_model *find_model(loader *load, const object_description *object, const heritage *own) {
     model_options options = object->model;
@@ -116,8 +131,8 @@ static const named_model *find_model(loader *load, const object_description *obj
     const float identity[] = {(float)options.normals, options.crease_angle,
                               options.tangents,       options.skip_materials,
                               (float)options.scene,   own->material ? (float)own->material->uv_sets : 0};
-    const uint64_t hash =
-        hash_bytes(hash_pair(SHARED_MODEL, node_hash(object->mesh)), identity, sizeof identity);
+    const uint64_t hash = hash_bytes(hash_pair(SHARED_MODEL + options.variant, node_hash(object->mesh)),
+                                     identity, sizeof identity);
     const named_model *known = lookup_find(&load->shared, hash);
     if (known) {
         return known;
@@ -131,6 +146,7 @@ static const named_model *find_model(loader *load, const object_description *obj
         return NULL;
     }
     const bool done =
+        (!object->variant || check_variant(load, object->variant, found->contents)) &&
         check_uvs(load, object->mesh, found->contents, own->material ? own->material->uv_sets : 0) &&
         lookup_put(&load->shared, hash, found, load->error);
     return done ? found : NULL;
