@@ -1,6 +1,7 @@
 #include "load/model.h"
 
-#include "load/formats/draft.h"
+#include "base/confine.h"
+#include "load/formats/choose_reader.h"
 
 typedef struct cached_model {
     model result;
@@ -23,18 +24,13 @@ static bool is_current(const cached_model *cached) {
     return true;
 }
 
-static bool read_by_extension(model_draft *draft) {
-    static const struct {
-        const char *extension;
-        bool (*read)(model_draft *draft);
-    } READERS[] = {{".obj", obj_read}, {".ply", ply_read},   {".stl", stl_read}, {".3mf", threemf_read},
-                   {".off", off_read}, {".gltf", gltf_read}, {".glb", gltf_read}};
-    for (size_t i = 0; i < COUNT_OF(READERS); i++) {
-        if (path_has_extension(draft->path, READERS[i].extension)) {
-            return READERS[i].read(draft);
-        }
-    }
-    return imported_read(draft);
+// A file that cannot be looked at is left for its reader to complain of.
+static bool read_any_format(model_draft *draft) {
+    char head[CHOOSE_READER_HEAD_SIZE];
+    tsr_error ignored;
+    const bool allowed = confine_check(draft->context->options.confine_folder, draft->path, &ignored);
+    const size_t size = allowed ? file_peek(draft->path, head, sizeof head) : 0;
+    return choose_reader(draft->path, (file_contents){head, size})(draft);
 }
 
 #define KEEP(draft, array)                                                                                   \
@@ -64,7 +60,7 @@ static bool finish(const model_draft *draft, cached_model *cached) {
 
 static cached_model *read_model(model_draft *draft) {
     cached_model *cached = ARENA_NEW(draft->memory, cached_model, 1, draft->error);
-    const bool done = cached && read_by_extension(draft) && finish(draft, cached);
+    const bool done = cached && read_any_format(draft) && finish(draft, cached);
     draft_free(draft);
     return done ? cached : NULL;
 }

@@ -35,9 +35,13 @@ scene)
 obj) pair house.obj house.mtl && words_of load/formats -regex '.*/\(obj\|mtl\).*' ;;
 off | ply | stl) cp ./*."$target" "$corpus" && words_of load/formats -path "*/$target*" ;;
 3mf) cp ./*.parts "$seeds"/../../determinism/scenes/files/*.3mf "$corpus" && words_of load/formats/threemf ;;
-gltf) cp ./*.gltf ./*.glb "$corpus" && words_of load -path '*gltf*' ;;
+gltf)
+    cp ./*.gltf ./*.glb "$seeds"/../../load/samples/*.glb "$seeds"/../../determinism/scenes/files/pointers.gltf "$corpus"
+    words_of load -path '*gltf*'
+    ;;
+ktx2) cp "$seeds"/../../image/samples/*.ktx2 "$corpus" && words_of image/formats/ktx2 ;;
 image)
-    cp ./*.png ./*.tga ./*.bmp ./*.exr "$corpus"
+    cp ./*.png ./*.tga ./*.bmp ./*.exr "$seeds"/../../image/samples/*.webp "$corpus"
     for format in png jpg hdr pfm exr; do
         "$tessera" render cached.yaml --quiet --size 9x5 -o "$corpus/rendered.$format"
     done
@@ -48,5 +52,5 @@ esac
 # Large allocations fail, as on a small machine, which keeps inputs that are merely big from taking the time.
 export ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=48 UBSAN_OPTIONS=print_stacktrace=1
 [ -f "${1-}" ] || set -- "$@" "$corpus"
-"$folder/fuzz_$target" -dict=words -max_len=8192 -malloc_limit_mb=1000000 -report_slow_units=1000 \
+"$folder/fuzz_$target" -dict=words -max_len=12000 -malloc_limit_mb=1000000 -report_slow_units=1000 \
     -print_final_stats=1 -artifact_prefix="$folder/findings/$target-" "$@"

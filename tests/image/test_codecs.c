@@ -1,5 +1,5 @@
-// The files in samples/ were written by ImageMagick 6, from one 9x5 picture whose pixel (x, y) is
-// (30x, 60y, 255 - 10x - 20y).
+// The files in samples/ were written by ImageMagick 6 or, for WebP, sharp, from one 9x5 picture whose pixel
+// (x, y) is (30x, 60y, 255 - 10x - 20y).
 #include "base/file.h"
 #include "base/hash.h"
 #include "image/codec.h"
@@ -13,9 +13,10 @@ static const struct {
     const char *name;
     double tolerance; // in 8-bit levels
 } samples[] = {
-    {"plain.png", 0},    {"deep.png", 0},        {"interlaced.png", 0}, {"palette.png", 0},
-    {"baseline.jpg", 3}, {"progressive.jpg", 3}, {"plain.bmp", 0},      {"plain.tga", 0},
-    {"runs.tga", 0},     {"runs.hdr", 2},        {"big-endian.pfm", 0}, {"little-endian.pfm", 0},
+    {"plain.png", 0},     {"deep.png", 0},        {"interlaced.png", 0}, {"palette.png", 0},
+    {"baseline.jpg", 3},  {"progressive.jpg", 3}, {"plain.bmp", 0},      {"plain.tga", 0},
+    {"runs.tga", 0},      {"runs.hdr", 2},        {"big-endian.pfm", 0}, {"little-endian.pfm", 0},
+    {"lossless.webp", 0},
 };
 
 static file_contents read_sample(fixture *test, const char *name) {

@@ -65,6 +65,18 @@ bool file_read(arena *memory, const char *path, file_contents *contents, tsr_err
     return file_read_in_parallel(NULL, memory, path, contents, error);
 }
 
+size_t file_peek(const char *path, char *bytes, size_t room) {
+    struct stat status;
+    const int file =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0) {
+        return 0;
+    }
+    const ssize_t count = read(file, bytes, room);
+    close(file);
+    return count > 0 ? (size_t)count : 0;
+}
+
 bool file_read_in_parallel(pool *workers, arena *memory, const char *path, file_contents *contents,
                            tsr_error *error) {
     const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); // a pipe must not hang the open
