@@ -72,6 +72,41 @@ static void morph_vertices(void *user, size_t first, size_t end) {
     }
 }
 
+// For one set of UVs or, as set -1, the colours, which most targets leave alone. NULL if memory runs out.
+static void *morph_stream(arena *memory, const deform_job *job, void *rest, int uv_set, tsr_error *error) {
+    const mesh *shape = job->deformer->shape;
+    const size_t width = uv_set < 0 ? 4 : 2;
+    float *values = rest;
+    for (size_t i = 0; i < job->target_count; i++) {
+        const morph_target *target = job->targets[i].offsets;
+        const float *offsets = uv_set < 0 ? target->colors : target->uvs[uv_set];
+        const size_t components = uv_set < 0 ? (size_t)target->color_components : width;
+        if (offsets && values == rest) {
+            values = arena_copy(memory, rest, shape->vertex_count, width * sizeof *values, error);
+        }
+        for (size_t vertex = 0; offsets && values && vertex < shape->vertex_count; vertex++) {
+            const float *offset = offsets + components * mesh_get_vertex(shape, vertex).source;
+            for (size_t axis = 0; axis < components; axis++) {
+                float *value = &values[width * vertex + axis];
+                *value = clamp_float(*value + job->targets[i].weight * offset[axis], -FLT_MAX, FLT_MAX);
+            }
+        }
+    }
+    for (size_t i = 0; uv_set < 0 && values && values != rest && i < width * shape->vertex_count; i++) {
+        values[i] = clamp_float(values[i], 0, 1);
+    }
+    return values;
+}
+
+static bool morph_colors_and_uvs(arena *memory, const deform_job *job, tsr_error *error) {
+    mesh *shape = job->result;
+    bool done = !shape->colors || (shape->colors = morph_stream(memory, job, shape->colors, -1, error));
+    for (int set = 0; done && set < MESH_UV_SETS; set++) {
+        done = !shape->uvs[set] || (shape->uvs[set] = morph_stream(memory, job, shape->uvs[set], set, error));
+    }
+    return done;
+}
+
 static void sum_face_normals(const mesh *shape, vec3 *sums) {
     for (size_t triangle = 0; triangle < mesh_triangle_count(shape); triangle++) {
         const uint32_t *corners = &shape->indices[3 * triangle];
@@ -268,7 +303,8 @@ static bool deform(const tsr_context *context, arena *memory, arena *scratch, co
     if (job.target_count > 0) {
         pool_run_ranges(context->workers, result->vertex_count, GRAIN, morph_vertices, &job);
         job.unskinned = result;
-        if ((deformer->has_made_normals && !follow_faces(&job, error)) ||
+        if (!morph_colors_and_uvs(memory, &job, error) ||
+            (deformer->has_made_normals && !follow_faces(&job, error)) ||
             (deformer->has_made_tangents && !follow_uvs(scratch, &job, error))) {
             return false;
         }

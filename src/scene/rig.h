@@ -21,6 +21,8 @@ typedef struct joint_influence {
 // Offsets at full weight; each may be NULL.
 typedef struct morph_target {
     const vec3 *positions, *normals, *tangents;
+    const float *uvs[MESH_UV_SETS], *colors;
+    int color_components; // 3 or 4
 } morph_target;
 
 // Its arrays go by the mesh's `sources`.

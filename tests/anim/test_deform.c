@@ -47,10 +47,27 @@ static void generated_tangents_follow_a_morph(void **state) {
     check_frames(posed_square(*state, "{'mesh': 0, 'weights': [1]}", ""), VEC3(0, 1, 0), VEC3(-1, 0, 0));
 }
 
+static void a_morph_moves_colours_and_uvs(void **state) {
+    gltf_writer file = {.test = *state};
+    PUT_FLOATS(&file, 3, 0, 0, 0, 1, 0, 0, 0, 1, 0);
+    PUT_FLOATS(&file, 2, 0, 0, 1, 0, 0, 1);
+    PUT_FLOATS(&file, 3, 0, 0, 0, 2, 0.5F, -1, 0, 0, 0);
+    gltf_finish(
+        &file,
+        "'nodes': [{'mesh': 0, 'weights': [0.5]}], 'meshes': [{'primitives': [{'attributes': "
+        "{'POSITION': 0, 'TEXCOORD_0': 1, 'COLOR_0': 0}, 'targets': [{'TEXCOORD_0': 1, 'COLOR_0': 2}]}]}]");
+    const mesh *shape = fixture_pose(*state, "objects: [{mesh: model.gltf}]", 0)->instances[0].mesh;
+    const mesh_vertex vertex = vertex_at(shape, VEC3(1, 0, 0));
+    assert_uv(vertex.uvs[0], 1.5F, 0);
+    assert_rgb(vertex.color, 1, 0.25F, 0);
+    assert_near(vertex.color.w, 1, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_mirrored_skin_keeps_its_outside_out),
         FIXTURE_TEST(generated_tangents_follow_a_morph),
+        FIXTURE_TEST(a_morph_moves_colours_and_uvs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

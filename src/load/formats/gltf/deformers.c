@@ -44,16 +44,27 @@ static bool check_per_vertex(const gltf_geometry *geometry, const gltf_object *o
                      vertices);
 }
 
-static bool read_offsets(rig_reader *reader, const gltf_geometry *geometry, const gltf_object *target,
-                         const char *key, const vec3 **offsets) {
-    gltf_accessor accessor;
-    if (!gltf_accessor_open(target, key, GLTF_VEC3, &accessor) ||
-        !check_per_vertex(geometry, target, key, &accessor)) {
-        return false;
+static bool read_target(rig_reader *reader, const gltf_geometry *geometry, const gltf_object *given,
+                        morph_target *target) {
+    const void *offsets[GLTF_ATTRIBUTE_COUNT] = {NULL};
+    for (gltf_attribute i = 0; i < GLTF_ATTRIBUTE_COUNT; i++) {
+        const gltf_attribute_kind kind = gltf_attribute_kind_of(i);
+        gltf_accessor accessor;
+        if (!gltf_accessor_open(given, kind.key, i == GLTF_TANGENT ? GLTF_VEC3 : kind.shapes, &accessor) ||
+            !check_per_vertex(geometry, given, kind.key, &accessor)) {
+            return false;
+        }
+        const float *values = accessor.count > 0 ? gltf_rig_floats(reader, &accessor) : NULL;
+        if (accessor.count > 0 && !values) {
+            return false;
+        }
+        offsets[i] = values ? values + (size_t)geometry->first_vertex * (size_t)accessor.components : NULL;
+        target->color_components = i == GLTF_COLOR ? accessor.components : target->color_components;
     }
-    const void *values = accessor.count > 0 ? gltf_rig_floats(reader, &accessor) : NULL;
-    *offsets = values ? (const vec3 *)values + geometry->first_vertex : NULL;
-    return values || accessor.count == 0;
+    *target = (morph_target){offsets[GLTF_POSITION], offsets[GLTF_NORMAL],
+                             offsets[GLTF_TANGENT],  {offsets[GLTF_UV], offsets[GLTF_UV + 1]},
+                             offsets[GLTF_COLOR],    target->color_components};
+    return true;
 }
 
 static bool read_targets(rig_reader *reader, const gltf_geometry *geometry, mesh_deformer *deformer) {
@@ -62,13 +73,8 @@ static bool read_targets(rig_reader *reader, const gltf_geometry *geometry, mesh
     deformer->targets = targets;
     bool done = targets != NULL;
     for (uint32_t i = 0; done && i < deformer->target_count; i++) {
-        const gltf_object target = gltf_item(&geometry->source, "targets", i);
-        done = read_offsets(reader, geometry, &target, "POSITION", &targets[i].positions) &&
-               read_offsets(reader, geometry, &target, "NORMAL", &targets[i].normals) &&
-               read_offsets(reader, geometry, &target, "TANGENT", &targets[i].tangents) &&
-               (!(gltf_has(&target, "COLOR_0") || gltf_has(&target, "TEXCOORD_0")) ||
-                draft_warn(reader->file->draft, WARNING_UNSUPPORTED,
-                           "morph targets for colours and texture coordinates are left out"));
+        const gltf_object given = gltf_item(&geometry->source, "targets", i);
+        done = read_target(reader, geometry, &given, &targets[i]);
     }
     return done;
 }

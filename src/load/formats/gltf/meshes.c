@@ -28,23 +28,16 @@ static bool begin_mesh(gltf_reader *reader, size_t index) {
 }
 
 static bool open_attributes(gltf_geometry *geometry) {
-    static const struct {
-        const char *key;
-        unsigned shapes;
-    } ATTRIBUTES[GLTF_ATTRIBUTE_COUNT] = {
-        [GLTF_POSITION] = {"POSITION", GLTF_VEC3}, [GLTF_NORMAL] = {"NORMAL", GLTF_VEC3},
-        [GLTF_TANGENT] = {"TANGENT", GLTF_VEC4},   [GLTF_COLOR] = {"COLOR_0", GLTF_VEC3 | GLTF_VEC4},
-        [GLTF_UV] = {"TEXCOORD_0", GLTF_VEC2},     [GLTF_UV + 1] = {"TEXCOORD_1", GLTF_VEC2},
-    };
     const gltf_object attributes = gltf_member(&geometry->source, "attributes");
     gltf_accessor *accessors = geometry->attributes;
-    for (int i = 0; i < GLTF_ATTRIBUTE_COUNT; i++) {
-        if (!gltf_open_attribute(geometry, ATTRIBUTES[i].key, ATTRIBUTES[i].shapes, &accessors[i])) {
+    for (gltf_attribute i = 0; i < GLTF_ATTRIBUTE_COUNT; i++) {
+        const gltf_attribute_kind kind = gltf_attribute_kind_of(i);
+        if (!gltf_open_attribute(geometry, kind.key, kind.shapes, &accessors[i])) {
             return false;
         }
         const size_t vertices = accessors[GLTF_POSITION].count;
         if (vertices > 0 && accessors[i].count > 0 && accessors[i].count != vertices) {
-            return GLTF_FAIL(&attributes, "'%s' has %zu elements, but 'POSITION' has %zu", ATTRIBUTES[i].key,
+            return GLTF_FAIL(&attributes, "'%s' has %zu elements, but 'POSITION' has %zu", kind.key,
                              accessors[i].count, vertices);
         }
     }

@@ -34,6 +34,20 @@ typedef enum gltf_attribute {
     GLTF_ATTRIBUTE_COUNT = GLTF_UV + MESH_UV_SETS
 } gltf_attribute;
 
+typedef struct gltf_attribute_kind {
+    const char *key;
+    unsigned shapes;
+} gltf_attribute_kind;
+
+static inline gltf_attribute_kind gltf_attribute_kind_of(gltf_attribute attribute) {
+    static const gltf_attribute_kind KINDS[GLTF_ATTRIBUTE_COUNT] = {
+        [GLTF_POSITION] = {"POSITION", GLTF_VEC3}, [GLTF_NORMAL] = {"NORMAL", GLTF_VEC3},
+        [GLTF_TANGENT] = {"TANGENT", GLTF_VEC4},   [GLTF_COLOR] = {"COLOR_0", GLTF_VEC3 | GLTF_VEC4},
+        [GLTF_UV] = {"TEXCOORD_0", GLTF_VEC2},     [GLTF_UV + 1] = {"TEXCOORD_1", GLTF_VEC2},
+    };
+    return KINDS[attribute];
+}
+
 typedef enum gltf_mode {
     GLTF_POINTS,
     GLTF_LINES,
