@@ -323,13 +323,13 @@ static void what_is_left_out_is_named_in_a_warning(void **state) {
     fixture_write_png(test, "there.png", TEXELS(0));
     LOAD(test, "'attributes': {'POSITION': 0}, 'material': 0",
          .rest =
-             "'extensionsUsed': ['KHR_materials_sheen'], 'images': [{'uri': 'gone.png'}, {'uri': "
+             "'extensionsUsed': ['VENDOR_glitter'], 'images': [{'uri': 'gone.png'}, {'uri': "
              "'there.png'}],"
              "'textures': [{'source': 0}, {'source': 1}], 'materials': [{'emissiveTexture': {'index': 0}, "
              "'normalTexture': {'index': 1},"
              "'occlusionTexture': {'index': 1, 'texCoord': 2}, 'extensions': {'VENDOR_undeclared': {}}}]");
-    static const char *const NAMED[] = {"KHR_materials_sheen", "VENDOR_undeclared", "gone.png",
-                                        "occlusionTexture",    "TEXCOORD_0",        "no whole triangle"};
+    static const char *const NAMED[] = {"VENDOR_glitter",   "VENDOR_undeclared", "gone.png",
+                                        "occlusionTexture", "TEXCOORD_0",        "no whole triangle"};
     for (size_t i = 0; i < COUNT_OF(NAMED); i++) {
         assert_contains(test->warnings, NAMED[i]);
     }
