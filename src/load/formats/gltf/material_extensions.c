@@ -2,17 +2,11 @@
 
 #define VARIANTS "KHR_materials_variants"
 
-typedef struct factor {
-    const char *extension, *key;
-    size_t offset, count; // of its floats in a material
-    float low, high;
-} factor;
-
 #define FACTOR(extension, key, member)                                                                       \
     "KHR_materials_" extension, key, offsetof(material, member), sizeof((material){0}.member) / sizeof(float)
 
 // NOLINTBEGIN(bugprone-sizeof-expression): a vec3 is three floats
-static const factor FACTORS[] = {
+static const gltf_factor FACTORS[] = {
     {FACTOR("ior", "ior", ior), 0, 1000},
     {FACTOR("specular", "specularFactor", specular), 0, 1},
     {FACTOR("specular", "specularColorFactor", specular_color), 0, 1e15F},
@@ -36,9 +30,13 @@ static const factor FACTORS[] = {
 };
 // NOLINTEND(bugprone-sizeof-expression)
 
+const gltf_factor *gltf_extension_factor(size_t index) {
+    return index < COUNT_OF(FACTORS) ? &FACTORS[index] : NULL;
+}
+
 void gltf_read_material_extensions(const gltf_object *given, material *surface) {
-    for (const factor *known = FACTORS; gltf_has(given, "extensions") && known < FACTORS + COUNT_OF(FACTORS);
-         known++) {
+    for (const gltf_factor *known = FACTORS;
+         gltf_has(given, "extensions") && known < FACTORS + COUNT_OF(FACTORS); known++) {
         const gltf_object extension = gltf_extension(given, known->extension);
         float *values = (float *)((char *)surface + known->offset);
         if (known->count == 1) {

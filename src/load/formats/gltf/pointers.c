@@ -3,6 +3,7 @@
 #include "load/formats/gltf/pointers.h"
 
 #include "base/lookup.h"
+#include "load/formats/gltf/material_extensions.h"
 #include "load/formats/gltf/pointer_path.h"
 #include "load/formats/gltf/textures.h"
 #include "scene/material_maps.h"
@@ -24,7 +25,6 @@ typedef struct plain_property {
 #define KHR(name) "/extensions/KHR_materials_" name "/"
 #define FIELD(type, member) offsetof(type, member), sizeof(((type *)NULL)->member) / sizeof(float)
 #define SHARE(member) FIELD(material, member), 1, 0, 1
-#define AMOUNT(member) FIELD(material, member), 1, 0, FLT_MAX
 #define ANY(member) FIELD(material, member), 1, -FLT_MAX, FLT_MAX
 
 // clang-format off
@@ -32,30 +32,10 @@ typedef struct plain_property {
 static const plain_property MATERIAL_PROPERTIES[] = {
     {PBR "metallicFactor", SHARE(metallic)},
     {PBR "roughnessFactor", SHARE(roughness)},
-    {"/alphaCutoff", AMOUNT(alpha_cutoff)},
+    {"/alphaCutoff", ANY(alpha_cutoff)},
     {"/normalTexture/scale", ANY(normal_strength)},
     {"/occlusionTexture/strength", SHARE(occlusion_strength)},
-    {KHR("anisotropy") "anisotropyStrength", SHARE(anisotropy)},
-    {KHR("anisotropy") "anisotropyRotation", FIELD(material, anisotropy_rotation), DEGREES, -1e9F, 1e9F},
-    {KHR("clearcoat") "clearcoatFactor", SHARE(clearcoat)},
-    {KHR("clearcoat") "clearcoatRoughnessFactor", SHARE(clearcoat_roughness)},
     {KHR("clearcoat") "clearcoatNormalTexture/scale", ANY(clearcoat_normal_strength)},
-    {KHR("diffuse_transmission") "diffuseTransmissionFactor", SHARE(diffuse_transmission)},
-    {KHR("diffuse_transmission") "diffuseTransmissionColorFactor", SHARE(diffuse_transmission_color)},
-    {KHR("dispersion") "dispersion", AMOUNT(dispersion)},
-    {KHR("ior") "ior", AMOUNT(ior)},
-    {KHR("iridescence") "iridescenceFactor", SHARE(iridescence)},
-    {KHR("iridescence") "iridescenceIor", FIELD(material, iridescence_ior), 1, 1, FLT_MAX},
-    {KHR("iridescence") "iridescenceThicknessMinimum", AMOUNT(iridescence_thickness_min)},
-    {KHR("iridescence") "iridescenceThicknessMaximum", AMOUNT(iridescence_thickness)},
-    {KHR("sheen") "sheenColorFactor", SHARE(sheen_color)},
-    {KHR("sheen") "sheenRoughnessFactor", SHARE(sheen_roughness)},
-    {KHR("specular") "specularFactor", SHARE(specular)},
-    {KHR("specular") "specularColorFactor", AMOUNT(specular_color)},
-    {KHR("transmission") "transmissionFactor", SHARE(transmission)},
-    {KHR("volume") "thicknessFactor", AMOUNT(thickness)},
-    {KHR("volume") "attenuationDistance", AMOUNT(attenuation_distance)},
-    {KHR("volume") "attenuationColor", SHARE(attenuation_color)},
     {NULL},
 };
 
@@ -148,6 +128,22 @@ static bool bind_plain(binder *bind, const plain_property *table) {
                                .offset = table->offset});
 }
 
+static bool bind_extension_factor(binder *bind) {
+    const gltf_factor *factor = NULL;
+    for (size_t i = 0; (factor = gltf_extension_factor(i)); i++) {
+        char path[128];
+        snprintf(path, sizeof path, "/extensions/%s/%s", factor->extension, factor->key);
+        if (strcmp(path, bind->path) == 0) {
+            const float scale = factor->offset == offsetof(material, anisotropy_rotation) ? DEGREES : 1;
+            const float least = factor->offset == offsetof(material, ior) ? 1 : factor->low * scale;
+            const plain_property table[] = {
+                {path, factor->offset, (uint32_t)factor->count, scale, least, factor->high * scale}, {NULL}};
+            return bind_plain(bind, table);
+        }
+    }
+    return true;
+}
+
 static bool bind_base_color(binder *bind) {
     const material *surface = bind->loaded;
     const float rest[] = {surface->color.x, surface->color.y, surface->color.z, surface->opacity};
@@ -231,7 +227,8 @@ static bool bind_material(binder *bind, const gltf_object *given) {
     if (is_strength || strcmp(path, "/emissiveFactor") == 0) {
         return bind_emission(bind, given, is_strength);
     }
-    return bind_plain(bind, MATERIAL_PROPERTIES) && (bind->known || bind_texture_transform(bind, given));
+    return bind_plain(bind, MATERIAL_PROPERTIES) && (bind->known || bind_extension_factor(bind)) &&
+           (bind->known || bind_texture_transform(bind, given));
 }
 
 static bool bind_visibility(binder *bind, size_t index) {
