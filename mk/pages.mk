@@ -1,5 +1,5 @@
 # The templates of the HTML reports are compiled in: src/review/pages/report.js becomes pages_report_js[].
-# `make check-pages` drives the finished pages in Chromium.
+# `make check-pages` drives the finished pages in each of the BROWSERS.
 
 PAGE_FILES := $(wildcard src/review/pages/*)
 LIBRARY_OBJECTS += $(BUILD)/obj/generated/pages.o
@@ -16,6 +16,14 @@ $(BUILD)/obj/generated/pages.o: $(BUILD)/generated/pages.c
 	@mkdir -p $(@D)
 	@$(COMPILE) -c $< -o $@
 
+BROWSERS ?= chromium firefox-esr
+CHECK_PACKAGES += $(BROWSERS) npm
+PAGE_DRIVERS := puppeteer-core@24.43.1 pngjs@7.0.0
+
+$(BUILD)/page-drivers/installed: mk/pages.mk
+	npm install --silent --ignore-scripts --no-audit --no-fund --prefix $(@D) $(PAGE_DRIVERS)
+	@touch $@
+
 .PHONY: check-pages
-check-pages: $(BUILD)/tessera
-	tests/review/pages/check.sh $(BUILD)/tessera $(BUILD)/pages
+check-pages: $(BUILD)/tessera $(BUILD)/page-drivers/installed
+	NODE_PATH=$(abspath $(BUILD))/page-drivers/node_modules node tests/review/pages/check.js $< $(BUILD)/pages $(BROWSERS)

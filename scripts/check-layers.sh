@@ -1,6 +1,7 @@
 #!/bin/sh
 # Checks that each folder of the library includes only itself and those before it, that only base/platform talks
-# to the system, that the command includes only the public header, and that the importer includes only base/.
+# to the system, that review/ reaches the renderer only through its front door, that the command
+# includes only the public header, and that the importer includes only base/.
 #
 # usage: check-layers.sh FOLDER...    (from the bottom up)
 set -eu
@@ -34,6 +35,7 @@ for folder; do
     check "$folder" "$allowed"
     check_platform "$folder"
 done
+check review 'tessera/|base/|image/|review/|scene/|render/frame\.h'
 check cli 'tessera\.h|cli/'
 check importer 'base/|importer/'
 check draco_decoder 'base/|load/formats/draco/protocol\.h'

@@ -26,14 +26,6 @@ ao_settings ao_resolve_settings(ao_settings settings) {
     return settings;
 }
 
-ao_settings ao_reference_settings(ao_settings settings) {
-    settings.method = AO_TRACED;
-    settings.quality = AO_ULTRA;
-    settings.discs = AO_DISCS_POISSON;
-    settings.accuracy = (ao_accuracy){0};
-    return settings;
-}
-
 uint64_t ao_settings_hash(ao_settings settings) {
     ao_settings resolved = ao_resolve_settings(settings);
     resolved.quality = 0;

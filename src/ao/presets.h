@@ -10,9 +10,6 @@
 // The same settings, with the preset's value for all that was not set singly.
 ao_settings ao_resolve_settings(ao_settings settings);
 
-// Traced at ultra, showing what `settings` shows.
-ao_settings ao_reference_settings(ao_settings settings);
-
 // Equal for settings that resolve to the same values.
 uint64_t ao_settings_hash(ao_settings settings);
 

@@ -9,10 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct {
-    const char *option;
-    bool (*write)(const tsr_report *report, const char *path, tsr_error *error);
-} reports[] = {{"--junit", tsr_report_write_junit}, {"--json", tsr_report_write_json}};
+const char *const REPORT_FLAGS[] = {"--junit", "--json", "--markdown", NULL};
 
 static bool parse_max_pixels(const char *text, tsr_tolerance *tolerance, tsr_error *error) {
     char *end = NULL;
@@ -25,14 +22,15 @@ static bool parse_max_pixels(const char *text, tsr_tolerance *tolerance, tsr_err
 }
 
 bool findings_check_reports(const invocation *call, tsr_error *error) {
-    for (size_t index = 0; index < COUNT_OF(reports); index++) {
-        const char *path = option_value(call, reports[index].option);
+    for (const char *const *flag = REPORT_FLAGS; *flag; flag++) {
+        const char *path = option_value(call, *flag);
         if (path && strcmp(path, "-") == 0) {
             return command_fail(error, "%s -: the results go to standard output, so the report needs a file",
-                                reports[index].option);
+                                *flag);
         }
     }
-    return true;
+    return !option_value(call, "--image-url") || option_value(call, "--markdown") ||
+           command_fail(error, "--image-url is for the pictures of a summary, so it needs --markdown");
 }
 
 bool findings_parse_options(const invocation *call, tsr_tolerance *tolerance, tsr_error *error) {
@@ -40,6 +38,7 @@ bool findings_parse_options(const invocation *call, tsr_tolerance *tolerance, ts
     return findings_check_reports(call, error) &&
            option_number(call, "--max-delta", 0, (double)FLT_MAX, &tolerance->max_delta, error) &&
            option_number(call, "--max-flip", 0, 1, &tolerance->max_flip, error) &&
+           option_number(call, "--max-mae", 0, (double)FLT_MAX, &tolerance->max_mae, error) &&
            (!max_pixels || parse_max_pixels(max_pixels, tolerance, error));
 }
 
@@ -49,9 +48,21 @@ void print_text(const char *text) {
     }
 }
 
+static void print_notes(const tsr_check *check) {
+    static const char *const labels[] = {[TSR_NOTE_CHANGE] = "",
+                                         [TSR_NOTE_REFERENCE_WARNING] = "warning before: ",
+                                         [TSR_NOTE_WARNING] = "warning after: "};
+    const tsr_note *note = NULL;
+    for (size_t index = 0; (note = tsr_check_note(check, index)); index++) {
+        printf("  %s", labels[note->kind]);
+        print_text(note->text);
+        putchar('\n');
+    }
+}
+
 void findings_print_check(const invocation *call, const tsr_check *check) {
     const bool passed = check->outcome == TSR_OUTCOME_PASSED;
-    if (passed && call->quiet) {
+    if (passed && call->quiet && !tsr_check_note(check, 0)) {
         return;
     }
     terminal_clear(call->terminal);
@@ -63,6 +74,7 @@ void findings_print_check(const invocation *call, const tsr_check *check) {
         print_text(check->message);
     }
     putchar('\n');
+    print_notes(check);
     fflush(stdout); // keeps the two streams in order in a log
     if (check->outcome == TSR_OUTCOME_ERROR) {
         terminal_error(call->terminal, check->message);
@@ -84,7 +96,7 @@ void findings_print_totals(const tsr_report *report) {
 
 void findings_print_ending(const invocation *call, const tsr_report *report) {
     for (size_t index = 0; tsr_report_orphan(report, index); index++) {
-        fputs("orphan   ", stdout);
+        fputs(tsr_report_pruned(report) ? "deleted  " : "orphan   ", stdout);
         print_text(tsr_report_orphan(report, index));
         puts(": no scene owns this golden");
     }
@@ -93,15 +105,27 @@ void findings_print_ending(const invocation *call, const tsr_report *report) {
     }
 }
 
+static bool write_reports(const invocation *call, const tsr_report *report, const char *page_path,
+                          tsr_error *error) {
+    const char *junit = option_value(call, "--junit");
+    const char *json = option_value(call, "--json");
+    const char *markdown = option_value(call, "--markdown");
+    return (!junit || tsr_report_write_junit(report, junit, error)) &&
+           (!json || tsr_report_write_json(report, json, error)) &&
+           (!markdown ||
+            tsr_report_write_markdown(report, markdown, option_value(call, "--image-url"), error)) &&
+           (!page_path || tsr_report_write_html(report, page_path, error));
+}
+
+static bool changed_goldens(const tsr_report *report) {
+    return tsr_report_count(report, TSR_OUTCOME_UPDATED) > 0 ||
+           tsr_report_count(report, TSR_OUTCOME_CREATED) > 0 ||
+           (tsr_report_pruned(report) && tsr_report_orphan(report, 0));
+}
+
 exit_status findings_conclude(const invocation *call, const tsr_report *report, const char *page_path,
                               tsr_error *error) {
-    for (size_t index = 0; index < COUNT_OF(reports); index++) {
-        const char *path = option_value(call, reports[index].option);
-        if (path && !reports[index].write(report, path, error)) {
-            return STATUS_ERROR;
-        }
-    }
-    if (page_path && !tsr_report_write_html(report, page_path, error)) {
+    if (!write_reports(call, report, page_path, error)) {
         return STATUS_ERROR;
     }
     if (page_path && !call->quiet) {
@@ -112,6 +136,9 @@ exit_status findings_conclude(const invocation *call, const tsr_report *report, 
         return STATUS_ERROR;
     }
     const size_t failures =
-        tsr_report_count(report, TSR_OUTCOME_FAILED) + tsr_report_count(report, TSR_OUTCOME_MISSING);
-    return failures > 0 ? STATUS_DIFFERENT : STATUS_SUCCESS;
+        tsr_report_count(report, TSR_OUTCOME_FAILED) + tsr_report_count(report, TSR_OUTCOME_MISSING) +
+        tsr_report_count(report, TSR_OUTCOME_ADDED) + tsr_report_count(report, TSR_OUTCOME_REMOVED);
+    return failures > 0 || (option_value(call, "--fail-on-change") && changed_goldens(report))
+               ? STATUS_DIFFERENT
+               : STATUS_SUCCESS;
 }

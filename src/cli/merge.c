@@ -20,12 +20,16 @@ static exit_status present_report(const invocation *call, const tsr_report *repo
 
 static exit_status present_sweep(const invocation *call, const tsr_sweep *sweep, const char *folder,
                                  tsr_error *error) {
-    const bool done =
-        option_value(call, "--junit") || option_value(call, "--json")
-            ? command_fail(error, "--junit and --json are for the shards of 'test'; these are a "
-                                  "sweep's, whose figures go to sweep.json under --out")
-            : ranking_present(call, sweep, folder, error);
-    return done ? STATUS_SUCCESS : STATUS_ERROR;
+    for (const char *const *flag = REPORT_FLAGS; *flag; flag++) {
+        if (option_value(call, *flag)) {
+            command_fail(error,
+                         "%s is for the shards of 'test'; these are a sweep's, whose figures go to "
+                         "sweep.json under --out",
+                         *flag);
+            return STATUS_ERROR;
+        }
+    }
+    return ranking_present(call, sweep, folder, error) ? STATUS_SUCCESS : STATUS_ERROR;
 }
 
 static exit_status run(const invocation *call, tsr_error *error) {
@@ -45,6 +49,7 @@ static exit_status run(const invocation *call, tsr_error *error) {
 static const option options[] = {
     {"--out", "DIR", "put the whole run's files here (default: " DEFAULT_OUT_FOLDER ")", NULL},
     REPORT_OPTIONS,
+    UPDATE_STATUS_OPTION,
 };
 
 const command merge_command = {

@@ -3,17 +3,35 @@
 #include "cli/findings.h"
 #include "cli/terminal.h"
 
+#include <math.h>
+
+static void print_figure(double value, int width, int decimals) {
+    if (isnan(value)) {
+        printf(" %*s", width, "-");
+    } else {
+        printf(" %*.*f", width, decimals, value);
+    }
+}
+
 static void print_table(const tsr_sweep *sweep) {
     printf("  %8s %8s %8s %9s %9s %8s  %s\n", "mae", "p95", "flip", "ao_ms", "render_ms", "ao_MiB",
            "settings");
     const tsr_sweep_row *row = NULL;
     for (size_t index = 0; (row = tsr_sweep_row_at(sweep, index)); index++) {
-        printf("%c %8.4f %8.4f %8.4f %9.1f %9.1f %8.1f  ", row->unbeaten ? '*' : ' ', row->mae, row->p95,
-               row->flip, row->ao_ms, row->render_ms, (double)row->ao_bytes / (1 << 20));
+        printf("%c %8.4f %8.4f", row->unbeaten ? '*' : ' ', row->mae, row->p95);
+        print_figure(row->flip, 8, 4);
+        print_figure(row->ao_ms, 9, 1);
+        print_figure(row->render_ms, 9, 1);
+        print_figure(isnan(row->ao_ms) ? (double)NAN : (double)row->ao_bytes / (1 << 20), 8, 1);
+        fputs("  ", stdout);
         print_text(row->label);
         putchar('\n');
     }
     puts("* no other row is both faster and more accurate");
+    if (tsr_sweep_reference_count(sweep) > 1) {
+        printf("these rows have %zu different references, since a varied key changes the picture itself\n",
+               tsr_sweep_reference_count(sweep));
+    }
 }
 
 static void print_recommendation(const tsr_sweep *sweep, double target_error) {

@@ -39,29 +39,26 @@ static bool run_shard(const invocation *call, const tsr_sweep_options *options, 
 }
 
 static exit_status run(const invocation *call, tsr_error *error) {
-    const char **varied = calloc(call->argument_count + 1, sizeof *varied);
-    if (!varied) {
-        command_fail(error, "out of memory");
-        return STATUS_ERROR;
-    }
     tsr_sweep_options options = tsr_default_sweep_options();
+    const char **varied = option_values(call, "--vary", &options.varied_count, error);
+    const char **against = option_values(call, "--against", &options.against_count, error);
+    options.varied = varied;
+    options.against = against;
     options.overrides = call->overrides;
     options.override_count = call->override_count;
-    options.varied = varied;
-    for (size_t cursor = 0; (varied[options.varied_count] = option_next(call, "--vary", &cursor));) {
-        options.varied_count++;
-    }
-    const bool done = option_number(call, "--target-error", 0, 1, &options.target_error, error) &&
-                      option_shard(call, &options.shard, &options.shard_count, error) &&
-                      run_shard(call, &options, error);
+    const bool done =
+        varied && against && option_number(call, "--target-error", 0, 1, &options.target_error, error) &&
+        option_shard(call, &options.shard, &options.shard_count, error) && run_shard(call, &options, error);
     free(varied);
+    free(against);
     return done ? STATUS_SUCCESS : STATUS_ERROR;
 }
 
 static const option options[] = {
     {"--vary", "KEY=A,B,C", "try these values of a scene key; several give their product", NULL},
+    {"--against", "NAME=FILE", "also score this AO image from elsewhere; may be repeated", NULL},
     {"--target-error", "E", "name the cheapest row whose mean error is at most E", NULL},
-    {"--out", "DIR", "put index.html, sheet.png, sweep.csv and sweep.json here (default: NAME-sweep)", NULL},
+    {"--out", "DIR", "put the page, the figures and the reference here (default: NAME-sweep)", NULL},
     {"--shard", "I/N", "only every Nth row, from the Ith; also writes a file for 'merge'", NULL},
     {"--skip-existing", NULL, "do nothing if this shard's file is there", NULL},
 };

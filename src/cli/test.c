@@ -16,6 +16,9 @@ static bool parse_options(const invocation *call, tsr_test_options *options, tsr
     const char *out_folder = option_value(call, "--out");
     options->out_folder = out_folder ? out_folder : DEFAULT_OUT_FOLDER;
     options->update = option_value(call, "--update") != NULL;
+    options->migrate = option_value(call, "--migrate") != NULL;
+    options->prune = option_value(call, "--prune") != NULL;
+    options->golden_folder = option_value(call, "--golden");
     options->filter = option_value(call, "--filter");
     options->overrides = call->overrides;
     options->override_count = call->override_count;
@@ -63,6 +66,10 @@ static exit_status run(const invocation *call, tsr_error *error) {
 
 static const option options[] = {
     {"--update", NULL, "write the goldens that are missing or differ", NULL},
+    {"--migrate", NULL, "rewrite the goldens of an older pixel revision whose change is small", NULL},
+    {"--prune", NULL, "delete the goldens that no scene owns", NULL},
+    UPDATE_STATUS_OPTION,
+    {"--golden", "DIR", "keep the goldens here, in place of golden/ beside each scene", NULL},
     {"--out", "DIR", "put index.html and the images of failures here (default: " DEFAULT_OUT_FOLDER ")",
      NULL},
     {"--filter", "TEXT", "only scenes whose path contains TEXT, or matches it as a pattern", NULL},
@@ -79,8 +86,10 @@ const command test_command = {
     .most_operands = SIZE_MAX,
     .summary = "Render scenes and compare them with their golden images.\n"
                "Folders are searched for *.scene.yaml, .yml and .json; the golden of a/room.scene.yaml is "
-               "a/golden/room.png.",
+               "a/golden/room.png.\n"
+               "A scene's path may end in :CASE, to take that one case.",
     .examples = "  tessera test scenes --update\n"
+                "  tessera test scenes/room.scene.yaml:day --update\n"
                 "  tessera test scenes --shard 1/4 --junit report.xml\n",
     .options = options,
     .option_count = COUNT_OF(options),

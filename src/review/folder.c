@@ -1,6 +1,7 @@
 #include "review/folder.h"
 
 #include "base/confine.h"
+#include "base/file.h"
 
 #include <errno.h>
 #include <string.h>
@@ -81,6 +82,11 @@ char *path_join(arena *memory, const char *folder, const char *name, tsr_error *
         return arena_format(memory, error, "%s", name);
     }
     return arena_format(memory, error, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+}
+
+bool is_scene_name(const char *path) {
+    return path_has_extension(path, ".scene.yaml") || path_has_extension(path, ".scene.yml") ||
+           path_has_extension(path, ".scene.json");
 }
 
 bool path_is_folder(const char *path, bool *is_folder, tsr_error *error) {

@@ -1,8 +1,5 @@
 #include "review/page.h"
 
-#include "image/codec.h"
-#include "review/metrics/heat_map.h"
-
 #include <string.h>
 
 typedef struct page {
@@ -27,9 +24,12 @@ static void fill_slot(FILE *out, const page_slot *slots, const char *name, size_
 
 static void write_page(FILE *out, const void *subject) {
     static const page_slot shared[] = {
-        {"style", .text = pages_page_css},
-        {"viewer", .text = pages_viewer_html},
-        {"viewer_script", .text = pages_viewer_js},
+        {"page.css", .text = pages_page_css},
+        {"viewer.html", .text = pages_viewer_html},
+        {"viewer.js", .text = pages_viewer_js},
+        {"address.js", .text = pages_address_js},
+        {"values.js", .text = pages_values_js},
+        {"gestures.js", .text = pages_gestures_js},
         {0},
     };
     const page *filled = subject;
@@ -50,24 +50,28 @@ bool page_save(const char *path, const char *template, const page_slot *slots, c
     return text_save(path, write_page, &(page){template, slots, subject}, error);
 }
 
-bool picture_make(const tsr_context *context, arena *memory, const tsr_image *image, picture *made,
-                  tsr_error *error) {
-    tsr_image *converted = image->type == TSR_UINT8 ? NULL : viewable_image(context, image, error);
-    const tsr_image *shown = image->type == TSR_UINT8 ? image : converted;
-    byte_array file = {0};
-    const uint8_t *bytes = shown && image_encode(shown, ".png", &file, error)
-                               ? arena_copy(memory, file.items, file.count, 1, error)
-                               : NULL;
-    *made = (picture){bytes, bytes ? file.count : 0};
-    ARRAY_FREE(file);
-    tsr_image_free(converted);
-    return bytes != NULL;
+void page_picture(FILE *out, picture shown, picture values, const char *role, const char *caption) {
+    if (shown.size == 0) {
+        return;
+    }
+    fprintf(out, "<img data-role=\"%s\" alt=\"%s\" src=\"data:image/png;base64,", role, caption);
+    text_base64(out, shown.bytes, shown.size);
+    if (values.size > 0) {
+        fputs("\" data-values=\"", out);
+        text_base64(out, values.bytes, values.size);
+    }
+    fputs("\">\n", out);
 }
 
-void page_picture(FILE *out, picture shown, const char *role, const char *description) {
-    if (shown.size > 0) {
-        fprintf(out, "<img data-role=\"%s\" alt=\"%s\" src=\"data:image/png;base64,", role, description);
-        text_base64(out, shown.bytes, shown.size);
-        fputs("\">\n", out);
+void page_legend(FILE *out, const char *title, heat_scale scale) {
+    enum { STEPS = 12 };
+    const heat_labels labels = heat_scale_labels(scale);
+    fprintf(out, "<span class=\"legend\">%s %s<span class=\"ramp\" style=\"background: linear-gradient(90deg",
+            title, labels.low);
+    for (int step = 0; step <= STEPS; step++) {
+        uint8_t rgb[3];
+        heat_color(scale.kind, (float)step / STEPS, rgb);
+        fprintf(out, ", #%02x%02x%02x", rgb[0], rgb[1], rgb[2]);
     }
+    fprintf(out, ")\"></span>%s</span>\n", labels.high);
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LETTERS_AND_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
 // NULL when memory runs out; otherwise the caller frees it.
@@ -43,6 +44,14 @@ bool text_save(const char *path, text_writer *write, const void *subject, tsr_er
                                                            : FAIL(error, "%s: out of memory", path);
     free(job.bytes);
     return done;
+}
+
+const char *text_print(arena *memory, text_writer *write, const void *subject, tsr_error *error) {
+    printing job = {.write = write, .subject = subject};
+    const bool done = locale_run_plain(print, &job, error) || FAIL(error, "out of memory");
+    const char *text = done ? arena_format(memory, error, "%s", job.bytes) : NULL;
+    free(job.bytes);
+    return text;
 }
 
 static void write_line(FILE *out, const void *text) {
@@ -108,6 +117,70 @@ void text_markup(FILE *out, const char *text) {
     }
 }
 
+static void write_fence(FILE *out, size_t length) {
+    for (size_t index = 0; index < length; index++) {
+        fputc('`', out);
+    }
+}
+
+void text_markdown_code(FILE *out, const char *text) {
+    enum { MAX_BYTES = 240 };
+    const char *end = text + strnlen(text, MAX_BYTES);
+    size_t fence = 1; // longer than any run of backticks within
+    size_t run = 0;
+    for (const char *at = text; at < end; at++) {
+        run = *at == '`' ? run + 1 : 0;
+        fence += run == fence;
+    }
+    const char *padding = fence > 1 || text == end ? " " : "";
+    write_fence(out, fence);
+    fputs(padding, out);
+    while (text < end) {
+        if ((uint8_t)*text < ' ') {
+            fprintf(out, "\xe2\x90%c", 0x80 + *text++); // its sign among Unicode's control pictures
+        } else {
+            text = write_character(out, text);
+        }
+    }
+    fprintf(out, "%s%s", *text ? "..." : "", padding);
+    write_fence(out, fence);
+}
+
+void text_url(FILE *out, const char *text, const char *kept) {
+    for (; *text; text++) {
+        if (strchr(LETTERS_AND_DIGITS "-._", *text) || strchr(kept, *text)) {
+            fputc(*text, out);
+        } else {
+            fprintf(out, "%%%02X", (uint8_t)*text);
+        }
+    }
+}
+
+// Control characters, and bytes that are not UTF-8, go in the shell's $'...' quotes.
+void text_shell_word(FILE *out, const char *text) {
+    if (*text && text[strspn(text, LETTERS_AND_DIGITS "-._/:=+,%@")] == '\0') {
+        fputs(text, out);
+        return;
+    }
+    fputc('\'', out);
+    while (*text) {
+        if (*text == '\'') {
+            fputs("'\\''", out);
+            text++;
+        } else if ((uint8_t)*text < ' ' || text_character_size(text) == 0) {
+            fprintf(out, "'$'\\%03o''", (uint8_t)*text++);
+        } else {
+            text = write_character(out, text);
+        }
+    }
+    fputc('\'', out);
+}
+
+void text_shell_path(FILE *out, const char *path) {
+    fputs(path[0] == '-' ? "./" : "", out);
+    text_shell_word(out, path);
+}
+
 static bool could_be_formula(const char *text) {
     const char *start = text + strspn(text, " \t\r\n");
     const bool number = (*start == '-' || *start == '+') && start[1] != '\0' &&
@@ -158,7 +231,7 @@ json_t *json_with_item(json_t *array, json_t *item) {
 }
 
 void text_base64(FILE *out, const uint8_t *bytes, size_t size) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    static const char digits[] = LETTERS_AND_DIGITS "+/";
     flockfile(out);
     for (size_t at = 0; at < size; at += 3) {
         const size_t left = size - at;

@@ -41,4 +41,13 @@ typedef struct ao_settings {
 } ao_settings;
 END_UNPADDED
 
+// Traced at ultra, showing what `settings` shows.
+static inline ao_settings ao_reference_settings(ao_settings settings) {
+    settings.method = AO_TRACED;
+    settings.quality = AO_ULTRA;
+    settings.discs = AO_DISCS_POISSON;
+    settings.accuracy = (ao_accuracy){0};
+    return settings;
+}
+
 #endif

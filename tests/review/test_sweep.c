@@ -41,6 +41,14 @@ static void the_reference_scores_zero_and_fewer_rays_score_worse(void **state) {
     tsr_sweep_free(sweep);
 }
 
+static void a_panorama_behind_a_transparent_background_leaves_no_alpha(void **state) {
+    tsr_sweep *sweep =
+        sweep_over(*state, "image.background=transparent", "environment={map: studio, background: true}");
+    assert_int_equal(sweep->references[0].traced.color.channels, 3);
+    assert_true(tsr_sweep_row_at(sweep, 0)->flip < 0.02);
+    tsr_sweep_free(sweep);
+}
+
 // Without AO, a pixel's error is 1 - the reference.
 static void errors_are_taken_over_the_pixels_that_show_a_surface(void **state) {
     tsr_sweep *sweep = sweep_over(*state, "ao.method=none", NULL);
@@ -113,7 +121,7 @@ static void a_cached_reference_is_used_unless_it_is_unsound(void **state) {
     file_contents entry;
     assert_true(cache_folder_read(test->context, &test->memory, key, &entry));
     char *black = arena_copy(&test->memory, entry.bytes, entry.size, 1, &test->error);
-    memset(black, 0, sizeof(float) * 24 * 16);
+    memset(black + 3 * sizeof(int32_t), 0, sizeof(float) * 24 * 16); // past the size and the channels
     assert_ok(cache_folder_write(test->context, key, black, entry.size, &test->error), test->error);
     assert_near(error_without_ao(test), 1, 0);
 
@@ -138,6 +146,7 @@ static void a_bad_last_row_fails_before_anything_is_traced(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(the_reference_scores_zero_and_fewer_rays_score_worse),
+        FIXTURE_TEST(a_panorama_behind_a_transparent_background_leaves_no_alpha),
         FIXTURE_TEST(errors_are_taken_over_the_pixels_that_show_a_surface),
         FIXTURE_TEST(each_distinct_picture_has_one_reference),
         FIXTURE_TEST(the_key_follows_what_reaches_the_reference_and_nothing_else),

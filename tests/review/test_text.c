@@ -44,6 +44,22 @@ static void csv_fields_never_begin_a_formula(void **state) {
     assert_written(text_csv_field, "-0.5", "-0.5");
 }
 
+static void a_code_span_cannot_be_closed_from_within(void **state) {
+    (void)state;
+    assert_written(text_markdown_code, "<b>@me #1", "`<b>@me #1`");
+    assert_written(text_markdown_code, "`a``b", "``` `a``b ```");
+    assert_written(text_markdown_code, "a\n\n# b\xff", "`a\u240A\u240A# b\uFFFD`");
+}
+
+static void a_shell_word_stays_one_word_on_one_line(void **state) {
+    (void)state;
+    assert_written(text_shell_word, "a/b.yaml:day", "a/b.yaml:day");
+    assert_written(text_shell_word, "", "''");
+    assert_written(text_shell_word, "it's $(x)", "'it'\\''s $(x)'");
+    assert_written(text_shell_word, "a\nb", "'a'$'\\012''b'");
+    assert_written(text_shell_path, "--prune", "./--prune");
+}
+
 static void json_strings_are_valid_for_any_bytes(void **state) {
     (void)state;
     json_t *string = text_json("a\xff\"");
@@ -68,6 +84,8 @@ int main(void) {
         cmocka_unit_test(what_xml_cannot_hold_becomes_a_sign),
         cmocka_unit_test(csv_fields_are_quoted_when_they_must_be),
         cmocka_unit_test(csv_fields_never_begin_a_formula),
+        cmocka_unit_test(a_code_span_cannot_be_closed_from_within),
+        cmocka_unit_test(a_shell_word_stays_one_word_on_one_line),
         cmocka_unit_test(json_strings_are_valid_for_any_bytes),
         cmocka_unit_test(base64_matches_rfc_4648),
     };

@@ -70,6 +70,10 @@ bool file_remove(const char *path) {
     return unlink(path) == 0;
 }
 
+void folder_remove_if_empty(const char *path) {
+    rmdir(path);
+}
+
 bool folder_read(arena *memory, const char *folder, path_list *names, tsr_error *error) {
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, NULL, NULL);

@@ -45,6 +45,7 @@ bool path_resolve(const char *path, char real[PATH_CAPACITY]);
 bool path_matches(const char *pattern, const char *path);
 
 bool file_remove(const char *path);
+void folder_remove_if_empty(const char *path);
 
 // Appends the names in a folder, but for "." and "..", in no set order.
 bool folder_read(arena *memory, const char *folder, path_list *names, tsr_error *error);

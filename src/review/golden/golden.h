@@ -9,7 +9,7 @@
 typedef struct golden_job {
     const tsr_image *image;
     const tsr_tolerance *tolerance;
-    bool update;
+    bool update, migrate;
     check_record record;   // whose reference_path names the golden
     byte_array new_golden; // empty unless one is to be written
 } golden_job;

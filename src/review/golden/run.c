@@ -1,9 +1,12 @@
 // A golden run: each scene, each of its cases, each of their layers. What goes wrong in one becomes a check
 // with an error, so the functions here fail only when memory runs out or the run is cancelled.
+#include "base/file.h"
+#include "review/golden/accept.h"
 #include "review/golden/comparer.h"
 #include "review/golden/suite.h"
 #include "scene/scene.h"
 
+#include <errno.h>
 #include <string.h>
 #include <strings.h>
 
@@ -95,8 +98,8 @@ static bool check_sole_owner(const golden_run *run, const tsr_check *check, tsr_
 static bool hand_over_layer(golden_run *run, const char *case_name, tsr_layer layer, tsr_error *error) {
     comparer *next = &run->previous;
     compared_layer *added = &next->layers[next->layer_count++];
-    added->job =
-        (golden_job){tsr_frame_layer(next->frame, layer), &next->tolerance, .update = run->options->update};
+    added->job = (golden_job){tsr_frame_layer(next->frame, layer), &next->tolerance,
+                              .update = run->options->update, .migrate = run->options->migrate};
     check_record *record = &added->job.record;
     if (!begin_record(run, case_name, layer, record, error)) {
         return false;
@@ -156,7 +159,29 @@ static tsr_frame *render_case(const golden_run *run, const tsr_scene *base, cons
     return frame;
 }
 
+// The layers of a case that "CASE" or "CASE.LAYER" asks for, as bits.
+static unsigned layers_named(const char *name, const test_case *variant) {
+    const unsigned all = variant->layers | 1U << TSR_LAYER_COLOR;
+    const size_t length = variant->name ? strlen(variant->name) : 0;
+    if (!variant->name || strncmp(name, variant->name, length) != 0) {
+        return 0;
+    }
+    for (tsr_layer layer = 0; name[length] == '.' && layer < TSR_LAYER_COUNT; layer++) {
+        if (strcmp(name + length + 1, tsr_layer_name(layer)) == 0) {
+            return all & 1U << layer;
+        }
+    }
+    return name[length] == '\0' ? all : 0;
+}
+
 static bool check_case(golden_run *run, const tsr_scene *base, const test_case *variant, tsr_error *error) {
+    unsigned layers = run->scene->cases ? 0 : variant->layers | 1U << TSR_LAYER_COLOR;
+    for (const case_request *request = run->scene->cases; request; request = request->next) {
+        layers |= layers_named(request->name, variant);
+    }
+    if (layers == 0) {
+        return true;
+    }
     tsr_error cause;
     tsr_frame *frame = render_case(run, base, variant, &cause);
     if (!frame) {
@@ -168,7 +193,7 @@ static bool check_case(golden_run *run, const tsr_scene *base, const test_case *
                                  &run->previous.tolerance, error);
     run->previous.frame = frame;
     for (tsr_layer layer = 0; done && layer < TSR_LAYER_COUNT; layer++) {
-        done = !tsr_frame_layer(frame, layer) || hand_over_layer(run, variant->name, layer, error);
+        done = !(layers >> layer & 1) || hand_over_layer(run, variant->name, layer, error);
     }
     if (done) {
         run->previous.layers[0].job.record.check.seconds = seconds;
@@ -176,6 +201,29 @@ static bool check_case(golden_run *run, const tsr_scene *base, const test_case *
     }
     run->start_ms = clock_ms();
     return done;
+}
+
+static void write_case_names(FILE *out, const void *subject) {
+    const test_settings *test = subject;
+    for (size_t index = 0; index < test->case_count; index++) {
+        fprintf(out, "%s'%s'", index > 0 ? ", " : "it has ", test->cases[index].name);
+    }
+    fputs(test->case_count == 0 ? "it has no 'test.cases'" : "", out);
+}
+
+static bool check_request(golden_run *run, const test_settings *test, const char *name, tsr_error *error) {
+    for (size_t index = 0; index < test->case_count; index++) {
+        if (layers_named(name, &test->cases[index])) {
+            return true;
+        }
+    }
+    const char *known = text_print(&run->report->memory, write_case_names, test, error);
+    if (!known) {
+        return false;
+    }
+    tsr_error cause;
+    error_set(&cause, "%s: '%s' names no case or layer of one; %s", run->scene->path, name, known);
+    return add_error(run, name, &cause, error);
 }
 
 static bool check_scene(golden_run *run, tsr_error *error) {
@@ -190,12 +238,15 @@ static bool check_scene(golden_run *run, tsr_error *error) {
     if (!base) {
         return add_error(run, NULL, &cause, error);
     }
-    run->scene->goldens_known = true;
+    run->scene->goldens_known = !run->scene->cases;
     const test_settings *test = &base->test;
     bool done =
         test->case_count > 0 || check_case(run, base, &(test_case){.tolerance = test->tolerance}, error);
     for (size_t index = 0; done && index < test->case_count; index++) {
         done = check_case(run, base, &test->cases[index], error);
+    }
+    for (const case_request *request = run->scene->cases; done && request; request = request->next) {
+        done = check_request(run, test, request->name, error);
     }
     tsr_scene_free(base);
     return done;
@@ -212,6 +263,33 @@ static bool check_scenes(golden_run *run, tsr_error *error) {
     return finish_previous_case(run, error);
 }
 
+// A folder of cases goes with its last golden.
+static bool prune(tsr_report *report, tsr_error *error) {
+    for (size_t index = 0; index < report->orphans.count; index++) {
+        const char *path = report->orphans.items[index];
+        const char *folder = path_beside(&report->memory, path, "", error);
+        if (!folder) {
+            return false;
+        }
+        // Another shard may have been first.
+        if (!file_remove(path) && errno != ENOENT) {
+            return FAIL(error, "%s: %s", path, strerror(errno));
+        }
+        folder_remove_if_empty(folder);
+    }
+    report->pruned = true;
+    return true;
+}
+
+static bool check_options(const tsr_test_options *options, tsr_error *error) {
+    if (options->tolerance.mask || options->tolerance.data) {
+        return FAIL(error,
+                    "a golden run compares whole pictures, so its tolerance takes no mask and no data");
+    }
+    return !(options->update && options->migrate) ||
+           FAIL(error, "an update accepts every change, and a migration only small ones; choose one");
+}
+
 tsr_test_options tsr_default_test_options(void) {
     return (tsr_test_options){.shard = 1, .shard_count = 1, .tolerance = tsr_default_tolerance()};
 }
@@ -220,10 +298,13 @@ tsr_report *tsr_test(tsr_context *context, const char *const *paths, size_t path
                      const tsr_test_options *options, tsr_error *error) {
     tsr_report *report = report_create(GOLDEN_RUN_TITLE, error);
     golden_run run = {context, options, .report = report,
-                      .scenes.confine_folder = context->options.confine_folder};
-    const bool done = report && suite_find(&report->memory, paths, path_count, options, &run.scenes, error) &&
+                      .scenes = {context->options.confine_folder, .golden_folder = options->golden_folder}};
+    const bool done = report && check_options(options, error) &&
+                      accept_note_flags(context, options, report, error) &&
+                      suite_find(&report->memory, paths, path_count, options, &run.scenes, error) &&
                       comparer_open(&run.previous, context, report, error) && check_scenes(&run, error) &&
-                      suite_list_orphans(&report->memory, &run.scenes, &report->orphans, error);
+                      suite_list_orphans(context, &report->memory, &run.scenes, &report->orphans, error) &&
+                      (!options->prune || prune(report, error));
     comparer_close(&run.previous);
     suite_free(&run.scenes);
     if (!done) {

@@ -7,11 +7,6 @@
 
 #define GOLDEN_FOLDER "golden/"
 
-static bool is_scene_name(const char *path) {
-    return path_has_extension(path, ".scene.yaml") || path_has_extension(path, ".scene.yml") ||
-           path_has_extension(path, ".scene.json");
-}
-
 // Whether it is golden/NAME.png or golden/NAME/CASE.png, at any depth.
 static bool is_golden_name(const char *path) {
     for (const char *part = path; strchr(part, '/'); part = strchr(part, '/') + 1) {
@@ -25,7 +20,7 @@ static bool is_golden_name(const char *path) {
     return false;
 }
 
-static bool add_scene(arena *memory, const char *path, suite *found, tsr_error *error) {
+static bool add_scene(arena *memory, const char *path, case_request *cases, suite *found, tsr_error *error) {
     const char *name = path_file_name(path);
     const char *extension = strrchr(name, '.');
     size_t length = extension && extension > name ? (size_t)(extension - name) : strlen(name);
@@ -33,17 +28,21 @@ static bool add_scene(arena *memory, const char *path, suite *found, tsr_error *
         length -= strlen(".scene");
     }
     const int folder_length = (int)(name - path);
+    const char *stem = arena_format(memory, error, "%.*s", folder_length + (int)length, path);
+    const char *goldens = found->golden_folder
+                              ? found->golden_folder
+                              : arena_format(memory, error, "%.*s" GOLDEN_FOLDER, folder_length, path);
     const suite_scene scene = {
         .path = arena_format(memory, error, "%s", path),
-        .stem = arena_format(memory, error, "%.*s", folder_length + (int)length, path),
-        .golden_stem =
-            arena_format(memory, error, "%.*s" GOLDEN_FOLDER "%.*s", folder_length, path, (int)length, name),
+        .stem = stem,
+        .golden_stem = stem && goldens ? path_join(memory, goldens, path_file_name(stem), error) : NULL,
+        .cases = cases,
     };
     return scene.path && scene.stem && scene.golden_stem && ARRAY_PUSH(found->scenes, scene, error);
 }
 
-// In a folder of cases every PNG is a golden, and nothing is a scene.
-static bool search(arena *memory, const char *folder, bool of_cases, suite *found, tsr_error *error) {
+// With a golden folder, the golden/ folders beside the scenes are of no concern.
+static bool search_for_scenes(arena *memory, const char *folder, suite *found, tsr_error *error) {
     path_list files = {0};
     bool done = folder_list(memory, folder, found->confine_folder, &files, error);
     for (size_t index = 0; done && index < files.count; index++) {
@@ -51,53 +50,86 @@ static bool search(arena *memory, const char *folder, bool of_cases, suite *foun
         const char *path = path_join(memory, folder, name, error);
         if (!path) {
             done = false;
-        } else if (of_cases ? path_has_extension(name, ".png") : is_golden_name(name)) {
+        } else if (is_golden_name(name) && !found->golden_folder) {
             done = ARRAY_PUSH(found->goldens, path, error);
-        } else if (!of_cases && is_scene_name(name)) {
-            done = add_scene(memory, path, found, error);
+        } else if (is_scene_name(name)) {
+            done = add_scene(memory, path, NULL, found, error);
         }
     }
     ARRAY_FREE(files);
     return done;
 }
 
-static bool add_path(arena *memory, const char *path, suite *found, tsr_error *error) {
-    bool is_folder = false;
-    if (!path_is_folder(path, &is_folder, error)) {
-        return false;
+// Every PNG in such a folder, which need not exist, is a golden.
+static bool search_for_goldens(arena *memory, const char *folder, suite *found, tsr_error *error) {
+    path_status status;
+    path_list files = {0};
+    bool done = !path_examine(folder, &status) || status.kind != PATH_FOLDER ||
+                folder_list(memory, folder, found->confine_folder, &files, error);
+    for (size_t index = 0; done && index < files.count; index++) {
+        const char *path = path_join(memory, folder, files.items[index], error);
+        if (path && is_scene_name(path) && folder == found->golden_folder) {
+            done = FAIL(error, "%s: holds the scene %s, but goldens need a folder of their own", folder,
+                        files.items[index]);
+        } else {
+            done = path && (!path_has_extension(path, ".png") || ARRAY_PUSH(found->goldens, path, error));
+        }
     }
-    if (is_folder) {
-        return search(memory, path, false, found, error);
-    }
-    if (!add_scene(memory, path, found, error)) {
-        return false;
-    }
-    const char *cases = found->scenes.items[found->scenes.count - 1].golden_stem;
-    tsr_error absent;
-    return !path_is_folder(cases, &is_folder, &absent) || !is_folder ||
-           search(memory, cases, true, found, error);
+    ARRAY_FREE(files);
+    return done;
 }
 
-// Scenes have the same goldens if their folder and name agree. Letter case aside, since some disks ignore it.
+// PATH:CASE, where PATH is the shortest that names a file.
+static bool add_case(arena *memory, const char *operand, suite *found, tsr_error *error) {
+    for (const char *colon = strchr(operand, ':'); colon; colon = strchr(colon + 1, ':')) {
+        const char *path = arena_format(memory, error, "%.*s", (int)(colon - operand), operand);
+        case_request *request = ARENA_NEW(memory, case_request, 1, error);
+        path_status status;
+        if (!path || !request) {
+            return false;
+        }
+        if (path_examine(path, &status) && status.kind == PATH_FILE) {
+            request->name = colon + 1;
+            return add_scene(memory, path, request, found, error);
+        }
+    }
+    return false;
+}
+
+static bool add_path(arena *memory, const char *path, suite *found, bool *is_folder, tsr_error *error) {
+    if (!path_is_folder(path, is_folder, error)) {
+        return add_case(memory, path, found, error); // or else that error stands
+    }
+    if (*is_folder) {
+        return search_for_scenes(memory, path, found, error);
+    }
+    return add_scene(memory, path, NULL, found, error) &&
+           search_for_goldens(memory, found->scenes.items[found->scenes.count - 1].golden_stem, found, error);
+}
+
+// Scenes have the same goldens if their name, and the folder of those goldens, agree. Letter case aside,
+// since some disks ignore it.
 typedef struct golden_owner {
-    file_identity folder;
+    file_identity folder, golden_parent; // the second is zero when all goldens share a folder
     const char *name;
     suite_scene *scene;
 } golden_owner;
 
 static int golden_order(const golden_owner *a, const golden_owner *b) {
-    const int by_folder = file_identity_order(&a->folder, &b->folder);
+    const int by_folder = file_identity_order(&a->golden_parent, &b->golden_parent);
     return by_folder != 0 ? by_folder : strcasecmp(a->name, b->name);
 }
 
-static int file_name_order(const golden_owner *a, const golden_owner *b) {
-    return strcmp(path_file_name(a->scene->path), path_file_name(b->scene->path));
+static int file_order(const golden_owner *a, const golden_owner *b) {
+    const int by_folder = file_identity_order(&a->folder, &b->folder);
+    return by_folder != 0 ? by_folder
+                          : strcmp(path_file_name(a->scene->path), path_file_name(b->scene->path));
 }
 
 static int owner_order(const void *first, const void *second) {
     const golden_owner *a = first;
     const golden_owner *b = second;
-    const int order = golden_order(a, b) != 0 ? golden_order(a, b) : file_name_order(a, b);
+    const int order = golden_order(a, b) != 0 ? golden_order(a, b) : file_order(a, b);
     return order != 0 ? order : strcmp(a->scene->path, b->scene->path);
 }
 
@@ -115,11 +147,24 @@ static golden_owner *sorted_owners(arena *memory, const suite *found, tsr_error 
         }
         owners[index] = (golden_owner){.name = path_file_name(scene->stem), .scene = scene};
         path_identity(folder, &owners[index].folder);
+        owners[index].golden_parent = found->golden_folder ? (file_identity){0} : owners[index].folder;
     }
     if (owners) {
         qsort(owners, found->scenes.count, sizeof *owners, owner_order);
     }
     return owners;
+}
+
+static void join_requests(suite_scene *kept, const suite_scene *other) {
+    case_request **end = &kept->cases;
+    while (*end) {
+        end = &(*end)->next;
+    }
+    if (kept->cases && other->cases) {
+        *end = other->cases;
+    } else {
+        kept->cases = NULL;
+    }
 }
 
 // Keeps one of the paths that reach one scene, and marks different scenes that have the same goldens.
@@ -130,7 +175,8 @@ static bool resolve_owners(arena *memory, suite *found, tsr_error *error) {
     }
     const golden_owner *last = &owners[0];
     for (const golden_owner *owner = owners + 1; owner < owners + found->scenes.count; owner++) {
-        if (golden_order(last, owner) == 0 && file_name_order(last, owner) == 0) {
+        if (golden_order(last, owner) == 0 && file_order(last, owner) == 0) {
+            join_requests(last->scene, owner->scene);
             owner->scene->path = NULL;
             continue;
         }
@@ -163,6 +209,9 @@ static bool select_scenes(suite *found, const tsr_test_options *options, tsr_err
         if (passes_filter(scene->path, options->filter)) {
             scene->selected = part_takes(found->part, matches++);
             part_note_texts(&found->part, &scene->path, 1);
+            for (const case_request *request = scene->cases; request; request = request->next) {
+                part_note_texts(&found->part, &request->name, 1);
+            }
         }
     }
     return matches > 0 || FAIL(error, "no scene matches the filter '%s' (of %zu found)", options->filter,
@@ -172,9 +221,11 @@ static bool select_scenes(suite *found, const tsr_test_options *options, tsr_err
 static run_part part_of(const tsr_test_options *options) {
     const tsr_tolerance *limits = &options->tolerance;
     const double flags[] = {limits->max_delta, limits->max_pixels, limits->max_pixels_is_percentage,
-                            limits->max_flip, options->update};
+                            limits->max_flip,  limits->max_mae,    options->update,
+                            options->migrate,  options->prune};
     run_part part = {options->shard, options->shard_count, hash_bytes(0, flags, sizeof flags)};
     part_note_texts(&part, options->overrides, options->override_count);
+    part_note_texts(&part, &options->golden_folder, options->golden_folder != NULL);
     return part;
 }
 
@@ -184,10 +235,17 @@ bool suite_find(arena *memory, const char *const *paths, size_t path_count, cons
     if (!part_check(found->part, error)) {
         return false;
     }
+    bool any_folder = false;
     for (size_t index = 0; index < path_count; index++) {
-        if (!add_path(memory, paths[index], found, error)) {
+        bool is_folder = false;
+        if (!add_path(memory, paths[index], found, &is_folder, error)) {
             return false;
         }
+        any_folder |= is_folder;
+    }
+    if (any_folder && found->golden_folder &&
+        !search_for_goldens(memory, found->golden_folder, found, error)) {
+        return false;
     }
     if (found->scenes.count == 0) {
         return FAIL(error, "no scene (*.scene.yaml, *.scene.yml or *.scene.json) in %s%s",
@@ -225,7 +283,8 @@ static bool claim_for_unknown_scenes(arena *memory, suite *scenes, tsr_error *er
     return true;
 }
 
-bool suite_list_orphans(arena *memory, suite *scenes, path_list *orphans, tsr_error *error) {
+bool suite_list_orphans(const tsr_context *context, arena *memory, suite *scenes, path_list *orphans,
+                        tsr_error *error) {
     if (!claim_for_unknown_scenes(memory, scenes, error)) {
         return false;
     }
@@ -235,8 +294,8 @@ bool suite_list_orphans(arena *memory, suite *scenes, path_list *orphans, tsr_er
     for (size_t index = 0; index < scenes->goldens.count; index++) {
         const char *path = scenes->goldens.items[index];
         const char *folder = path_beside(memory, path, ".", error);
-        if (!folder ||
-            !(is_claimed(scenes, path) || is_claimed(scenes, folder) || ARRAY_PUSH(*orphans, path, error))) {
+        if (!folder || !(is_claimed(scenes, path) || is_claimed(scenes, folder) ||
+                         tsr_context_has_read(context, path) || ARRAY_PUSH(*orphans, path, error))) {
             return false;
         }
     }

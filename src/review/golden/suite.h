@@ -6,18 +6,25 @@
 #include "review/shard/part.h"
 #include "tessera/review.h"
 
+// What followed the colon in PATH:CASE.
+typedef struct case_request {
+    const char *name;
+    struct case_request *next;
+} case_request;
+
 typedef struct suite_scene {
     const char *path;        // a/room.scene.yaml
     const char *stem;        // a/room
     const char *golden_stem; // a/golden/room
     const char *rival;       // another scene that has the same goldens, or NULL
+    case_request *cases;     // NULL: all of them
     bool selected;
     bool goldens_known; // it loaded, so it owns just what it claimed; until then, whatever it might own
 } suite_scene;
 
-// Starts as {0}, but for the context's `confine_folder`.
+// Starts as {0}, but for the two folders, which may be NULL.
 typedef struct suite {
-    const char *confine_folder;
+    const char *confine_folder, *golden_folder;
     run_part part;
     ARRAY(suite_scene) scenes; // sorted by path
     path_list goldens;         // the PNGs in golden folders
@@ -32,7 +39,9 @@ bool suite_find(arena *memory, const char *const *paths, size_t path_count, cons
 // Notes that a scene owns the file or folder at `path`, if there is one.
 bool suite_claim(suite *scenes, const char *path, tsr_error *error);
 
-bool suite_list_orphans(arena *memory, suite *scenes, path_list *orphans, tsr_error *error);
+// A file that a scene of the context has read is no orphan, wherever it lies.
+bool suite_list_orphans(const tsr_context *context, arena *memory, suite *scenes, path_list *orphans,
+                        tsr_error *error);
 void suite_free(suite *scenes);
 
 #endif

@@ -21,7 +21,7 @@ typedef struct tally {
     uint64_t changed_pixels;
     double largest; // in 8-bit levels
     int largest_x, largest_y;
-    squared_error squares;
+    error_sums sums;
     perceived_error perceived;
 } tally;
 
@@ -77,9 +77,7 @@ static void tally_row(const comparison *work, area row, tally *tile) {
         return;
     }
     double levels[REGION_SIDE];
-    const squared_error squares = pair_differences(&work->pair, first, count, levels);
-    tile->squares.color += squares.color;
-    tile->squares.alpha += squares.alpha;
+    error_sums_add(&tile->sums, pair_differences(&work->pair, first, count, levels));
     tile->differing = area_union(tile->differing, span_above(levels, row, 0));
     tile->changed = area_union(tile->changed, span_above(levels, row, work->max_delta));
     for (int index = 0; index < count; index++) {
@@ -145,8 +143,7 @@ static tally add_up(const comparison *work) {
     for (const tally *tile = work->tiles; tile < work->tiles + work->columns * work->rows; tile++) {
         total.changed = area_union(total.changed, tile->changed);
         total.changed_pixels += tile->changed_pixels;
-        total.squares.color += tile->squares.color;
-        total.squares.alpha += tile->squares.alpha;
+        error_sums_add(&total.sums, tile->sums);
         total.perceived.flip += tile->perceived.flip;
         total.perceived.dissimilarity += tile->perceived.dissimilarity;
         if (tile->largest > total.largest) {
@@ -167,7 +164,7 @@ static bool measure(const tsr_context *context, arena *memory, comparison *work,
         return false;
     }
     pool_run(context->workers, work->rows, tally_band, work);
-    if (add_up(work).largest == 0) {
+    if (add_up(work).largest == 0 || work->pair.data) {
         return true;
     }
     if (!work->perceptual && count_affected_pixels(work) > FEW_PIXELS) {
@@ -182,13 +179,14 @@ static bool measure(const tsr_context *context, arena *memory, comparison *work,
     return work->scratch != NULL;
 }
 
-static tsr_difference difference_of(const tally *total, const tsr_image *layout) {
-    const double pixels = (double)image_pixel_count(layout);
+static tsr_difference difference_of(const tally *total, const image_pair *pair) {
+    const tsr_image *layout = &pair->image;
+    const double pixels = (double)pair->chosen_count;
     // Alpha that is the same throughout must not dilute the mean.
-    const int channels = image_color_channels(layout) + (total->squares.alpha > 0);
-    const double rmse = sqrt((total->squares.color + total->squares.alpha) / (pixels * channels)) / 255;
+    const int channels = image_color_channels(layout) + total->sums.alpha_differs;
+    const double rmse = sqrt(total->sums.squared / (pixels * channels)) / 255;
     const double decibels_per_octave = 6.020599913279624;
-    return (tsr_difference){
+    tsr_difference found = {
         .same_size = true,
         .width = layout->width,
         .height = layout->height,
@@ -203,21 +201,33 @@ static tsr_difference difference_of(const tally *total, const tsr_image *layout)
                               : -decibels_per_octave * portable_log2(rmse),
         .ssim = 1 - total->perceived.dissimilarity / pixels,
         .flip = total->perceived.flip / pixels,
+        .mae = total->sums.absolute / (pixels * channels) / 255,
+        .compared_pixels = pair->chosen_count,
+        .data = pair->data,
     };
+    if (pair->data) {
+        found.max_delta = pair_units_from_levels(pair, found.max_delta);
+        found.rmse = pair_units_from_levels(pair, 255 * found.rmse);
+        found.mae = pair_units_from_levels(pair, 255 * found.mae);
+        found.psnr = found.ssim = found.flip = NAN;
+    }
+    return found;
 }
 
-static double changed_percentage(const tsr_difference *difference) {
-    return 100 * (double)difference->changed_pixels / ((double)difference->width * difference->height);
+double changed_percentage(const tsr_difference *difference) {
+    return 100 * (double)difference->changed_pixels / (double)difference->compared_pixels;
 }
 
 static bool is_within(const tsr_difference *difference, const tsr_tolerance *tolerance) {
-    const bool flip_holds = tolerance->max_flip < 0 || difference->flip <= tolerance->max_flip;
-    if (tolerance->max_flip >= 0 && tolerance->max_delta < 0 && tolerance->max_pixels < 0) {
-        return flip_holds && isfinite(difference->max_delta); // FLIP would take a NaN for black
+    const bool means_hold = (tolerance->max_flip < 0 || difference->flip <= tolerance->max_flip) &&
+                            (tolerance->max_mae <= 0 || difference->mae <= tolerance->max_mae);
+    if ((tolerance->max_flip >= 0 || tolerance->max_mae > 0) && tolerance->max_delta < 0 &&
+        tolerance->max_pixels < 0) {
+        return means_hold && isfinite(difference->max_delta); // FLIP would take a NaN for black
     }
     const double changed = tolerance->max_pixels_is_percentage ? changed_percentage(difference)
                                                                : (double)difference->changed_pixels;
-    return flip_holds && (changed == 0 || changed <= tolerance->max_pixels);
+    return means_hold && (changed == 0 || changed <= tolerance->max_pixels);
 }
 
 static void summarize(tsr_difference *difference) {
@@ -234,14 +244,16 @@ static void summarize(tsr_difference *difference) {
     }
     char largest[32] = "a NaN or an infinity";
     if (isfinite(difference->max_delta)) {
-        snprintf(largest, sizeof largest, "%.4g/255", difference->max_delta);
+        snprintf(largest, sizeof largest, "%.4g%s", difference->max_delta, difference->data ? "" : "/255");
     }
-    char flip[32] = "";
-    if (!isnan(difference->flip)) {
-        snprintf(flip, sizeof flip, "; FLIP %.3g", difference->flip);
+    char mean[48] = "";
+    if (difference->data) {
+        snprintf(mean, sizeof mean, "; mean absolute error %.3g", difference->mae);
+    } else if (!isnan(difference->flip)) {
+        snprintf(mean, sizeof mean, "; FLIP %.3g", difference->flip);
     }
     snprintf(difference->summary, sizeof difference->summary, "%s; largest difference %s at (%d, %d)%s",
-             changed, largest, difference->max_delta_x, difference->max_delta_y, flip);
+             changed, largest, difference->max_delta_x, difference->max_delta_y, mean);
 }
 
 tsr_tolerance tsr_default_tolerance(void) {
@@ -252,6 +264,9 @@ bool compare_images(const tsr_context *context, const tsr_image *reference, cons
                     const tsr_tolerance *limits, bool perceptual, tsr_difference *difference,
                     tsr_error *error) {
     *difference = (tsr_difference){0};
+    if (limits->data && limits->max_flip >= 0) {
+        return FAIL(error, "FLIP is for colours, so it cannot limit a difference of data");
+    }
     if (reference->width != image->width || reference->height != image->height) {
         snprintf(difference->summary, sizeof difference->summary,
                  "the sizes differ: the reference is %dx%d and the image is %dx%d", reference->width,
@@ -259,14 +274,13 @@ bool compare_images(const tsr_context *context, const tsr_image *reference, cons
         return true;
     }
     arena memory = {0};
-    comparison work = {.set = context->isa,
-                       .perceptual = perceptual || limits->max_flip >= 0,
-                       .max_delta = limits->max_delta > 0 ? limits->max_delta : 0};
-    const bool done = pair_prepare(context, &memory, reference, image, limits, &work.pair, error) &&
-                      measure(context, &memory, &work, error);
+    comparison work = {.set = context->isa, .perceptual = perceptual || limits->max_flip >= 0};
+    bool done = pair_prepare(context, &memory, reference, image, limits, &work.pair, error);
+    work.max_delta = limits->max_delta > 0 ? pair_levels_from_units(&work.pair, limits->max_delta) : 0;
+    done = done && measure(context, &memory, &work, error);
     if (done) {
         const tally total = add_up(&work);
-        *difference = difference_of(&total, &work.pair.image);
+        *difference = difference_of(&total, &work.pair);
         difference->passed = is_within(difference, limits);
         summarize(difference);
     }

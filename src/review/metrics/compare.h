@@ -10,4 +10,7 @@ bool compare_images(const tsr_context *context, const tsr_image *reference, cons
                     const tsr_tolerance *limits, bool perceptual, tsr_difference *difference,
                     tsr_error *error);
 
+// Of the pixels that were compared.
+double changed_percentage(const tsr_difference *difference);
+
 #endif

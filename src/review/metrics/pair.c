@@ -69,6 +69,32 @@ static void ignore(const image_pair *pair, tsr_rectangle area) {
     }
 }
 
+static bool apply_mask(arena *memory, const tsr_image *mask, image_pair *pair, tsr_error *error) {
+    if (mask->width != pair->image.width || mask->height != pair->image.height) {
+        return FAIL(error, "the mask is %dx%d, but the images are %dx%d", mask->width, mask->height,
+                    pair->image.width, pair->image.height);
+    }
+    uint8_t *chosen = ARENA_NEW(memory, uint8_t, image_pixel_count(mask), error);
+    if (!chosen) {
+        return false;
+    }
+    const size_t size = image_pixel_size(&pair->image);
+    pair->chosen = chosen;
+    pair->chosen_count = 0;
+    for (size_t pixel = 0; pixel < image_pixel_count(mask); pixel++) {
+        float rgba[4];
+        rgba_at(mask, pixel, rgba);
+        chosen[pixel] = (rgba[0] != 0 || rgba[1] != 0 || rgba[2] != 0) && rgba[3] != 0;
+        pair->chosen_count += chosen[pixel];
+        if (!chosen[pixel]) {
+            memcpy((char *)pair->image.pixels + pixel * size,
+                   (const char *)pair->reference.pixels + pixel * size, size);
+        }
+    }
+    return pair->chosen_count > 0 ||
+           FAIL(error, "the mask is black or transparent everywhere, so it leaves no pixel to compare");
+}
+
 bool pair_prepare(const tsr_context *context, arena *memory, const tsr_image *reference,
                   const tsr_image *image, const tsr_tolerance *tolerance, image_pair *pair,
                   tsr_error *error) {
@@ -79,15 +105,27 @@ bool pair_prepare(const tsr_context *context, arena *memory, const tsr_image *re
                     (image_has_alpha(reference) || image_has_alpha(image)),
         .type = reference->type > image->type ? reference->type : image->type,
     };
-    *pair = (image_pair){layout, layout, reference->type == TSR_FLOAT && image->type == TSR_FLOAT};
+    *pair = (image_pair){layout, layout, reference->type == TSR_FLOAT && image->type == TSR_FLOAT,
+                         tolerance->data, .chosen_count = image_pixel_count(image)};
     if (!take_pixels(context, memory, reference, false, &pair->reference, error) ||
-        !take_pixels(context, memory, image, tolerance->ignored_count > 0, &pair->image, error)) {
+        !take_pixels(context, memory, image, tolerance->ignored_count > 0 || tolerance->mask, &pair->image,
+                     error)) {
         return false;
     }
     for (size_t index = 0; index < tolerance->ignored_count; index++) {
         ignore(pair, tolerance->ignored[index]);
     }
-    return true;
+    return !tolerance->mask || apply_mask(memory, tolerance->mask, pair, error);
+}
+
+double pair_levels_from_units(const image_pair *pair, double units) {
+    const tsr_channel_type type = pair->data ? pair->image.type : TSR_UINT8;
+    return type == TSR_UINT8 ? units : type == TSR_UINT16 ? units / 257 : units * 255;
+}
+
+double pair_units_from_levels(const image_pair *pair, double levels) {
+    const tsr_channel_type type = pair->data ? pair->image.type : TSR_UINT8;
+    return type == TSR_UINT8 ? levels : type == TSR_UINT16 ? levels * 257 : levels / 255;
 }
 
 static double float_distance(float a, float b) {
@@ -98,26 +136,27 @@ static double float_distance(float a, float b) {
 }
 
 // The common case, in integers.
-static squared_error byte_differences(const image_pair *pair, size_t first, int count, double *largest) {
+static error_sums byte_differences(const image_pair *pair, size_t first, int count, double *largest) {
     const int channels = pair->image.channels;
     const uint8_t *a = (const uint8_t *)pair->reference.pixels + first * channels;
     const uint8_t *b = (const uint8_t *)pair->image.pixels + first * channels;
-    int64_t all = 0;
-    int64_t last = 0;
+    int64_t squared = 0;
+    int64_t absolute = 0;
+    int last_channel = 0;
     for (int pixel = 0; pixel < count; pixel++) {
         int most = 0;
-        int square = 0;
+        int levels = 0;
         for (int channel = 0; channel < channels; channel++) {
-            const int levels = abs(*a++ - *b++);
+            levels = abs(*a++ - *b++);
             most = max_int(most, levels);
-            square = levels * levels;
-            all += square;
+            squared += levels * levels;
+            absolute += levels;
         }
-        last += square;
+        last_channel |= levels;
         largest[pixel] = most;
     }
-    const int64_t alpha = image_has_alpha(&pair->image) ? last : 0;
-    return (squared_error){(double)(all - alpha), (double)alpha};
+    return (error_sums){(double)squared, (double)absolute,
+                        image_has_alpha(&pair->image) && last_channel != 0};
 }
 
 // Whole levels of 16-bit images come out exact, so that a tolerance of n accepts n.
@@ -130,21 +169,34 @@ static double deep_levels_apart(const image_pair *pair, size_t index) {
     return float_distance(((const float *)a)[index], ((const float *)b)[index]) * 255;
 }
 
-squared_error pair_differences(const image_pair *pair, size_t first, int count, double *largest) {
+error_sums pair_differences(const image_pair *pair, size_t first, int count, double *largest) {
     if (pair->image.type == TSR_UINT8) {
         return byte_differences(pair, first, count, largest);
     }
     const int channels = pair->image.channels;
-    squared_error sum = {0};
+    error_sums sum = {0};
     for (int pixel = 0; pixel < count; pixel++) {
         largest[pixel] = 0;
         for (int channel = 0; channel < channels; channel++) {
             const double levels = deep_levels_apart(pair, (first + pixel) * channels + channel);
             largest[pixel] = levels > largest[pixel] ? levels : largest[pixel];
-            *(channel < image_color_channels(&pair->image) ? &sum.color : &sum.alpha) += levels * levels;
+            error_sums_add(&sum, (error_sums){levels * levels, levels,
+                                              levels > 0 && channel == image_color_channels(&pair->image)});
         }
     }
     return sum;
+}
+
+double pair_signed_difference(const image_pair *pair, size_t pixel) {
+    double levels = 0;
+    pair_differences(pair, pixel, 1, &levels);
+    float widest = 0;
+    for (int channel = 0; channel < pair->image.channels; channel++) {
+        const float gap =
+            image_value(&pair->image, pixel, channel) - image_value(&pair->reference, pixel, channel);
+        widest = fabsf(gap) > fabsf(widest) ? gap : widest;
+    }
+    return widest < 0 ? -levels : levels;
 }
 
 bool pair_is_equal(const image_pair *pair, size_t first, size_t count) {

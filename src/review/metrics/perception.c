@@ -145,8 +145,10 @@ perceived_error perceive_region(isa set, const perception_filters *filters, cons
     perceived_error sum = {0};
     for (int row = 0; row < region.height; row++) {
         for (int column = 0; column < region.width; column++) {
-            sum.flip += (double)scratch->flip[row * PLANE_STRIDE + column];
-            sum.dissimilarity += (double)scratch->dissimilarity[row * PLANE_STRIDE + column];
+            if (pair_includes(pair, (size_t)(region.y + row) * pair->image.width + region.x + column)) {
+                sum.flip += (double)scratch->flip[row * PLANE_STRIDE + column];
+                sum.dissimilarity += (double)scratch->dissimilarity[row * PLANE_STRIDE + column];
+            }
         }
     }
     return sum;

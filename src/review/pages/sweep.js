@@ -1,96 +1,119 @@
-const PLOT = { left: 62, right: 460, top: 16, bottom: 326 };
-const MAX_LABELLED_POINTS = 16; // with more, only the unbeaten ones are named
+// Keeps a sweep's table, plot, menus and viewer on one row and layer.
 
-const rows = [...document.querySelectorAll("tbody tr")].map((element, index) => ({
+const MAX_UNSCROLLED_ROWS = 32;
+
+const table = find("table");
+const headings = findAll("th", table);
+const rows = findAll("tbody tr").map((element, index) => ({
   element,
   index,
-  label: element.querySelector(".name").textContent,
+  label: element.dataset.label,
+  series: element.dataset.series,
   error: Number(element.dataset.error),
   ms: Number(element.dataset.ms),
-  unbeaten: element.querySelector(".unbeaten") !== null,
+  unbeaten: find(".unbeaten", element) !== null,
 }));
 
-function addShape(parent, kind, attributes, text = "") {
-  const shape = document.createElementNS(parent.namespaceURI, kind);
-  for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, value);
-  shape.textContent = text;
-  return parent.appendChild(shape);
-}
-
-// A logarithmic axis between round numbers. Zero sits at its low end.
-function makeAxis(values, from, to) {
-  const positive = values.filter((value) => value > 0);
-  const low = positive.length > 0 ? Math.min(...positive) : 1;
-  const high = Math.max(low, ...positive);
-  const steps = high / low > 300 ? [1] : [1, 2, 5];
-  const round = [];
-  for (let power = -12; power <= 12; power++) round.push(...steps.map((step) => Number(`${step}e${power}`)));
-  const ticks = round.slice(round.findLastIndex((tick) => tick < low), round.findIndex((tick) => tick > high) + 1);
-  const share = (value) => Math.log(Math.max(value, ticks[0]) / ticks[0]) / Math.log(ticks.at(-1) / ticks[0]);
-  return { ticks, place: (value) => from + (to - from) * share(value) };
-}
-
-function drawAxes(plot, x, y) {
-  const { left, right, top, bottom } = PLOT;
-  for (const tick of x.ticks) {
-    addShape(plot, "line", { class: "grid", x1: x.place(tick), x2: x.place(tick), y1: top, y2: bottom });
-    addShape(plot, "text", { x: x.place(tick), y: bottom + 17, "text-anchor": "middle" }, tick);
-  }
-  for (const tick of y.ticks) {
-    addShape(plot, "line", { class: "grid", x1: left, x2: right, y1: y.place(tick), y2: y.place(tick) });
-    addShape(plot, "text", { x: left - 6, y: y.place(tick) + 4, "text-anchor": "end" }, tick);
-  }
-  addShape(plot, "text", { x: (left + right) / 2, y: bottom + 38, "text-anchor": "middle" }, "AO + render time, ms");
-  addShape(plot, "text", { transform: `translate(10 ${bottom / 2}) rotate(-90)`, "text-anchor": "middle" },
-    "Mean AO error");
-}
-
-function drawPlot(choose) {
-  const plot = document.querySelector("#plot");
-  const target = Number(document.querySelector("table").dataset.target);
-  const x = makeAxis(rows.map((row) => row.ms), PLOT.left, PLOT.right);
-  const y = makeAxis([target, ...rows.map((row) => row.error)], PLOT.bottom, PLOT.top);
-  drawAxes(plot, x, y);
-  if (target >= 0) {
-    addShape(plot, "line", { class: "target", x1: PLOT.left, x2: PLOT.right, y1: y.place(target), y2: y.place(target) });
-  }
-  const front = rows.filter((row) => row.unbeaten).sort((a, b) => a.ms - b.ms);
-  addShape(plot, "polyline", { class: "front", points: front.map((row) => [x.place(row.ms), y.place(row.error)]) });
-  for (const row of rows) {
-    const transform = `translate(${x.place(row.ms)} ${y.place(row.error)})`;
-    row.point = addShape(plot, "g", { class: row.unbeaten ? "point unbeaten" : "point", transform });
-    row.point.addEventListener("click", () => choose(row.index));
-    addShape(row.point, "title", {}, row.label);
-    addShape(row.point, "circle", { r: 5 });
-    if (row.unbeaten || rows.length <= MAX_LABELLED_POINTS) {
-      const anchor = x.place(row.ms) > PLOT.right - 80 ? "end" : "start";
-      addShape(row.point, "text", { x: anchor === "end" ? -7 : 7, y: -7, "text-anchor": anchor },
-        row.element.dataset.values);
-    }
-  }
-}
-
-addEventListener("load", () => {
-  const viewer = new Viewer("slider");
-  const rowMenu = document.querySelector("#row");
-  const layerMenu = document.querySelector("#layer");
-  const choose = (index) => {
-    rowMenu.selectedIndex = index;
-    for (const row of rows) {
-      row.element.classList.toggle("chosen", row.index === index);
-      row.point.classList.toggle("chosen", row.index === index);
-    }
-    const holders = [`reference-${rows[index].element.dataset.reference}-${layerMenu.value}`,
-      `row-${index}-${layerMenu.value}`, `row-${index}-error`];
-    viewer.show(Object.assign({}, ...holders.map((id) => picturesIn(document.getElementById(id)))));
+// Figures go by their value, with those that are absent last; text goes with its numbers in order.
+function sortRows(column, descending) {
+  const order = (a, b) => {
+    const [first, second] = [a, b].map((row) => row.element.cells[column]);
+    const sign = descending ? -1 : 1;
+    const [x, y] = [first, second].map((cell) => parseFloat(cell.dataset.value ?? cell.textContent));
+    if (isNaN(x) !== isNaN(y)) return isNaN(x) ? 1 : -1;
+    return sign * (x - y || first.textContent.localeCompare(second.textContent, "en", { numeric: true }));
   };
+  const sorted = [...rows].sort(order).map((row) => row.element);
+  const body = table.tBodies[0];
+  if (sorted.some((element, index) => element !== body.rows[index])) body.append(...sorted);
+  headings.forEach((heading, index) =>
+    heading.setAttribute("aria-sort", index !== column ? "none" : descending ? "descending" : "ascending"));
+}
 
-  document.querySelector("#compare").append(viewer.root);
-  drawPlot(choose);
-  for (const row of rows) {
-    rowMenu.add(new Option(row.label));
-    row.element.addEventListener("click", () => choose(row.index));
+function showFigures(row) {
+  find("#figures").replaceChildren(...findAll("td.figure", row.element).map((cell) => {
+    const item = document.createElement("div");
+    item.appendChild(document.createElement("dt")).textContent = headings[cell.cellIndex].textContent;
+    item.appendChild(document.createElement("dd")).textContent = cell.textContent;
+    return item;
+  }));
+}
+
+class Sweep {
+  constructor() {
+    this.address = new Address((fields) => this.show(fields));
+    this.viewer = new Viewer((mode) => this.address.amend({ mode }));
+    find("#compare").append(this.viewer.root);
+    for (const row of rows) find("#row").add(new Option(`${row.index + 1}. ${row.label}`));
+    find("#row").addEventListener("change", ({ target }) => this.choose(target.selectedIndex));
+    find("#layer").addEventListener("change", ({ target }) => this.address.visit({ layer: target.value }));
+    bindKeys(document, { k: () => this.step(-1), j: () => this.step(1) });
+    this.prepareTable();
+    this.preparePlot();
+    this.address.show();
   }
-  for (const menu of [rowMenu, layerMenu]) menu.addEventListener("change", () => choose(rowMenu.selectedIndex));
-  choose(rows.find((row) => row.element.querySelector(".recommended"))?.index ?? 0);
-});
+
+  prepareTable() {
+    find(".scroller").classList.toggle("long", rows.length > MAX_UNSCROLLED_ROWS);
+    for (const row of rows) row.element.addEventListener("click", () => this.choose(row.index));
+    headings.forEach((heading, column) => heading.addEventListener("click", () =>
+      this.address.amend({ sort: column, order: heading.getAttribute("aria-sort") === "ascending" ? "descending" : "" })));
+  }
+
+  preparePlot() {
+    const plot = find("#plot");
+    const target = Number(table.dataset.target);
+    const rowOf = (event) => rows[event.target.closest(".point")?.dataset.row];
+    const choose = (event) => rowOf(event) && this.choose(rowOf(event).index);
+    plot.addEventListener("click", choose);
+    bindKeys(plot, { Enter: choose, " ": choose });
+    for (const type of ["pointerover", "focusin"]) {
+      find("#chart").addEventListener(type, (event) => this.name(rowOf(event) ?? this.chosen));
+    }
+    drawKey(find("#key"), rows, target);
+    const fit = () => {
+      if (plot.clientWidth === this.plotWidth) return;
+      this.plotWidth = plot.clientWidth;
+      drawPlot(plot, rows, target, table.dataset.measure);
+      this.chosen?.point.classList.add("chosen");
+    };
+    fit();
+    addEventListener("resize", fit);
+  }
+
+  name(row) {
+    find("#pointed").value = `${row.index + 1}. ${row.label}`;
+  }
+
+  choose(index) {
+    this.address.visit({ row: index + 1 });
+  }
+
+  // In the table's present order.
+  step(by) {
+    const element = table.tBodies[0].rows[this.chosen.element.sectionRowIndex + by];
+    if (element) this.choose(rows.findIndex((row) => row.element === element));
+  }
+
+  show({ row: number, layer, mode = "slider", sort, order }) {
+    const chosen = rows[number - 1] ?? rows.find((row) => find(".recommended", row.element)) ?? rows[0];
+    this.chosen = chosen;
+    for (const row of rows) {
+      for (const part of [row.element, row.point]) part.classList.toggle("chosen", row === chosen);
+    }
+    this.name(chosen);
+    showFigures(chosen);
+    sortRows(headings[sort] ? Number(sort) : 0, order === "descending");
+    find("#row").selectedIndex = chosen.index;
+
+    // An image from elsewhere has only the one layer.
+    const layers = [...find("#layer").options];
+    for (const option of layers) option.disabled = !find(`#row-${chosen.index}-${option.value}`);
+    const shown = layers.find((option) => option.value === layer && !option.disabled) ?? layers[0];
+    shown.selected = true;
+    this.viewer.show([`#reference-${chosen.element.dataset.reference}`, `#row-${chosen.index}`]
+      .map((id) => find(`${id}-${shown.value}`)), mode);
+  }
+}
+
+addEventListener("load", () => new Sweep());

@@ -38,11 +38,16 @@ static void write_case(FILE *out, const tsr_report *report, const tsr_check *che
         return;
     }
     fputs(">\n", out);
-    if (check->outcome <= TSR_OUTCOME_MISSING) {
+    if (check->outcome == TSR_OUTCOME_ERROR || outcome_is_failure(check->outcome)) {
         write_problem(out, check);
     }
     fprintf(out, "      <system-out>%s: ", tsr_outcome_name(check->outcome));
     text_markup(out, check->message);
+    const tsr_note *note = NULL;
+    for (size_t index = 0; (note = tsr_check_note(check, index)); index++) {
+        fprintf(out, "\n%s", note_label(note->kind));
+        text_markup(out, note->text);
+    }
     write_attachment(out, check->heat_map_path);
     write_attachment(out, check->image_path);
     fputs("</system-out>\n    </testcase>\n", out);
@@ -50,13 +55,13 @@ static void write_case(FILE *out, const tsr_report *report, const tsr_check *che
 
 static void write_totals(FILE *out, const tsr_report *report) {
     double seconds = 0;
+    size_t failures = 0;
     for (size_t index = 0; index < report->records.count; index++) {
         seconds += tsr_report_check(report, index)->seconds;
+        failures += outcome_is_failure(tsr_report_check(report, index)->outcome);
     }
     fprintf(out, " name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n", report->title,
-            report->records.count,
-            tsr_report_count(report, TSR_OUTCOME_FAILED) + tsr_report_count(report, TSR_OUTCOME_MISSING),
-            tsr_report_count(report, TSR_OUTCOME_ERROR), seconds);
+            report->records.count, failures, tsr_report_count(report, TSR_OUTCOME_ERROR), seconds);
 }
 
 static void write_suites(FILE *out, const void *subject) {

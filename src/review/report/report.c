@@ -1,6 +1,5 @@
 #include "review/report/report.h"
 
-#include "base/platform/filesystem.h"
 #include "image/image.h"
 #include "review/metrics/compare.h"
 
@@ -30,63 +29,34 @@ bool report_conclude(tsr_report *report, check_record *record, tsr_outcome outco
     return record->check.message != NULL;
 }
 
-bool report_compare(tsr_context *context, tsr_report *report, check_record *record,
-                    const tsr_image *reference, const tsr_image *image, const tsr_tolerance *tolerance,
+bool report_compare(tsr_context *context, tsr_report *report, check_record *record, compared_images images,
                     tsr_error *error) {
     tsr_difference *difference = ARENA_NEW(&report->memory, tsr_difference, 1, error);
-    const bool perceptual = !report->quick || image_pixel_count(image) <= TSR_QUICK_DIFF_PIXELS;
-    if (!difference || !compare_images(context, reference, image, tolerance, perceptual, difference, error)) {
+    const bool perceptual = !report->quick || image_pixel_count(images.image) <= TSR_QUICK_DIFF_PIXELS;
+    if (!difference || !compare_images(context, images.reference, images.image, images.tolerance, perceptual,
+                                       difference, error)) {
         return false;
     }
     record->check.outcome = difference->passed ? TSR_OUTCOME_PASSED : TSR_OUTCOME_FAILED;
     record->check.message = difference->summary;
     record->check.difference = difference->same_size ? difference : NULL;
-    record->check.reference_revision = reference->pixel_revision;
+    record->check.reference_revision = images.reference->pixel_revision;
     return true;
 }
 
-bool report_keep_pictures(tsr_context *context, tsr_report *report, check_record *record,
-                          const tsr_image *reference, const tsr_image *image, const tsr_tolerance *tolerance,
-                          tsr_error *error) {
-    const bool compared = record->check.difference != NULL;
-    tsr_image *heat = compared ? tsr_heat_map(context, reference, image, tolerance, error) : NULL;
-    const tsr_image *images[PICTURE_ROLES] = {reference, image, heat};
-    bool done = heat || !compared;
-    for (int role = 0; done && role < PICTURE_ROLES; role++) {
-        done = !images[role] ||
-               picture_make(context, &report->memory, images[role], &record->pictures[role], error);
-    }
-    tsr_image_free(heat);
-    return done;
+bool outcome_is_failure(tsr_outcome outcome) {
+    return outcome == TSR_OUTCOME_FAILED || outcome == TSR_OUTCOME_MISSING || outcome == TSR_OUTCOME_ADDED ||
+           outcome == TSR_OUTCOME_REMOVED;
 }
 
-// No ".." may lead out of the folder.
-static char *picture_path(arena *memory, const char *folder, const char *stem, int role, tsr_error *error) {
-    static const char *const kinds[PICTURE_ROLES] = {"expected", "actual", "diff"};
-    char *inner = arena_format(memory, error, "%s.%s.png", stem + strspn(stem, "/"), kinds[role]);
-    for (char *up = inner ? strstr(inner, "../") : NULL; up; up = strstr(up, "../")) {
-        up[0] = up[1] = '_';
-    }
-    return inner ? path_join(memory, folder, inner, error) : NULL;
+const tsr_note *tsr_check_note(const tsr_check *check, size_t index) {
+    const check_record *record = (const check_record *)check;
+    return record && index < record->note_count ? &record->notes[index] : NULL;
 }
 
-bool report_leave_pictures(tsr_report *report, check_record *record, const char *folder, tsr_error *error) {
-    const char *written[PICTURE_ROLES] = {0};
-    for (int role = 0; folder && record->picture_stem && role < PICTURE_ROLES; role++) {
-        const picture shown = record->pictures[role];
-        const char *path = picture_path(&report->memory, folder, record->picture_stem, role, error);
-        if (!path || (shown.size > 0 && !tsr_write_file(path, shown.bytes, shown.size, error))) {
-            return false;
-        }
-        if (shown.size > 0) {
-            written[role] = path;
-        } else {
-            file_remove(path);
-        }
-    }
-    record->check.image_path = written[PICTURE_IMAGE];
-    record->check.heat_map_path = written[PICTURE_HEAT];
-    return true;
+const tsr_check *tsr_check_view(const tsr_check *check, size_t index) {
+    const check_record *record = (const check_record *)check;
+    return record && index < record->view_count ? &record->views[index].check : NULL;
 }
 
 const tsr_check *tsr_report_check(const tsr_report *report, size_t index) {
@@ -95,6 +65,10 @@ const tsr_check *tsr_report_check(const tsr_report *report, size_t index) {
 
 const char *tsr_report_orphan(const tsr_report *report, size_t index) {
     return index < report->orphans.count ? report->orphans.items[index] : NULL;
+}
+
+bool tsr_report_pruned(const tsr_report *report) {
+    return report->pruned;
 }
 
 size_t tsr_report_count(const tsr_report *report, tsr_outcome outcome) {
@@ -106,7 +80,7 @@ size_t tsr_report_count(const tsr_report *report, tsr_outcome outcome) {
 }
 
 const char *tsr_outcome_name(tsr_outcome outcome) {
-    static const char *const names[TSR_OUTCOME_COUNT] = {"error",   "failed",  "missing",
-                                                         "updated", "created", "passed"};
+    static const char *const names[TSR_OUTCOME_COUNT] = {"error",   "failed", "missing", "updated",
+                                                         "created", "passed", "added",   "removed"};
     return names[outcome];
 }

@@ -11,13 +11,15 @@ static void transfer_difference(shard_file *file, tsr_difference *found) {
     for (size_t index = 0; index < COUNT_OF(lengths); index++) {
         *lengths[index] = transfer_integer(file, *lengths[index], 0, TSR_MAX_IMAGE_SIDE);
     }
-    double *const figures[] = {&found->max_delta, &found->rmse, &found->psnr, &found->ssim, &found->flip};
+    double *const figures[] = {&found->max_delta, &found->rmse, &found->psnr,
+                               &found->ssim,      &found->flip, &found->mae};
     for (size_t index = 0; index < COUNT_OF(figures); index++) {
         *figures[index] = transfer_real(file, *figures[index]);
     }
     found->same_size = true;
     found->passed = transfer_integer(file, found->passed, false, true);
     found->changed_pixels = transfer_bits(file, found->changed_pixels);
+    found->compared_pixels = transfer_bits(file, found->compared_pixels);
     char summary[sizeof found->summary];
     snprintf(summary, sizeof summary, "%s", transfer_text(file, found->summary));
     memcpy(found->summary, summary, sizeof summary);
@@ -42,6 +44,7 @@ static void transfer_record(shard_file *file, check_record *record, tsr_differen
     record->picture_stem = transfer_text_or_null(file, record->picture_stem);
     for (int role = 0; role < PICTURE_ROLES; role++) {
         record->pictures[role] = transfer_picture(file, record->pictures[role]);
+        record->values[role] = transfer_picture(file, record->values[role]);
     }
 }
 
@@ -50,6 +53,8 @@ bool tsr_report_write_shard(const tsr_report *report, const char *path, tsr_erro
         return FAIL(error, "%s: only a golden run has shards", path);
     }
     shard_file file = shard_begin(path, SHARD_OF_TESTS, report->part, error);
+    transfer_text(&file, report->accept_flags);
+    transfer_integer(&file, report->pruned, false, true);
     transfer_count(&file, report->records.count);
     for (size_t index = 0; index < report->records.count; index++) {
         check_record record = report->records.items[index];
@@ -64,6 +69,8 @@ bool tsr_report_write_shard(const tsr_report *report, const char *path, tsr_erro
 }
 
 static bool read_report(shard_file *file, tsr_report *report, tsr_error *error) {
+    report->accept_flags = transfer_text(file, NULL);
+    report->pruned = transfer_integer(file, false, false, true);
     for (size_t left = transfer_count(file, 0); left > 0 && !file->failed; left--) {
         check_record record = {0};
         tsr_difference *difference = ARENA_NEW(&report->memory, tsr_difference, 1, error);

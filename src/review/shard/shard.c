@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 #include <limits.h>
+#include <stdio.h>
 
 #define SIGNATURE "Tessera shard\n"
 

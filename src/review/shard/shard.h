@@ -7,7 +7,7 @@
 #define REVIEW_SHARD_SHARD_H
 
 #include "image/formats/formats.h"
-#include "review/page.h"
+#include "review/picture.h"
 #include "review/shard/part.h"
 #include "tessera/review.h"
 

@@ -21,8 +21,13 @@ static const char *const *transfer_texts(shard_file *file, arena *memory, const 
 static void transfer_pictures(shard_file *file, sweep_pictures *pictures) {
     pictures->width = transfer_integer(file, pictures->width, 1, TSR_MAX_IMAGE_SIDE);
     pictures->height = transfer_integer(file, pictures->height, 1, TSR_MAX_IMAGE_SIDE);
-    for (sweep_view view = 0; view < VIEW_COUNT; view++) {
-        pictures->views[view] = transfer_picture(file, pictures->views[view]);
+    for (sweep_layer layer = 0; layer < SWEEP_LAYERS; layer++) {
+        pictures->shown[layer] = transfer_picture(file, pictures->shown[layer]);
+        pictures->errors[layer] = transfer_picture(file, pictures->errors[layer]);
+        for (int axis = 0; axis < 2; axis++) {
+            pictures->worst[layer][axis] =
+                transfer_integer(file, pictures->worst[layer][axis], 0, TSR_MAX_IMAGE_SIDE);
+        }
     }
 }
 
@@ -60,6 +65,8 @@ static void transfer_row(shard_file *file, arena *memory, stored_row *stored) {
     stored->introduces_reference = transfer_integer(file, stored->introduces_reference, false, true);
     if (stored->introduces_reference) {
         transfer_pictures(file, &stored->reference.pictures);
+        stored->reference.ao_file = transfer_picture(file, stored->reference.ao_file);
+        stored->reference.mask_file = transfer_picture(file, stored->reference.mask_file);
     }
 }
 

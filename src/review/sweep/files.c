@@ -1,6 +1,7 @@
 // A sweep's figures as CSV and JSON, and the folder that holds all its files.
 #include "review/folder.h"
 #include "review/sweep/sweep.h"
+#include "review/text.h"
 
 #include <inttypes.h>
 
@@ -17,8 +18,14 @@ static void write_csv(FILE *out, const void *subject) {
             text_csv_field(out, value ? value : "");
             fputc(',', out);
         }
-        fprintf(out, "%.9g,%.9g,%.9g,%.3f,%.3f,%" PRIu64 ",%s,%s\n", row->mae, row->p95, row->flip,
-                row->ao_ms, row->render_ms, row->ao_bytes, row->unbeaten ? "true" : "false",
+        fprintf(out, "%.9g,%.9g,", row->mae, row->p95);
+        if (!isnan(row->flip)) {
+            fprintf(out, "%.9g", row->flip);
+        }
+        if (row_is_timed(row)) {
+            fprintf(out, ",%.3f,%.3f,%" PRIu64, row->ao_ms, row->render_ms, row->ao_bytes);
+        }
+        fprintf(out, "%s,%s,%s\n", row_is_timed(row) ? "" : ",,,", row->unbeaten ? "true" : "false",
                 row->recommended ? "true" : "false");
     }
 }
@@ -44,13 +51,13 @@ static json_t *settings_json(const combinations *table, const tsr_sweep_row *row
 static json_t *row_json(const tsr_sweep *sweep, size_t index) {
     const tsr_sweep_row *row = &sweep->table.rows[index];
     const row_detail *detail = &sweep->details[index];
-    return json_pack("{so sf sf sf sf sf sI sb sb si si sI}",                            //
-                     "settings", settings_json(&sweep->table, row),                      //
-                     "mae", row->mae, "p95", row->p95, "flip", row->flip,                //
-                     "ao_ms", row->ao_ms, "render_ms", row->render_ms,                   //
-                     "ao_bytes", (json_int_t)row->ao_bytes,                              //
-                     "unbeaten", row->unbeaten, "recommended", row->recommended,         //
-                     "width", detail->pictures.width, "height", detail->pictures.height, //
+    return json_pack("{so sf sf so so so so sb sb si si sI}",                                               //
+                     "settings", settings_json(&sweep->table, row),                                         //
+                     "mae", row->mae, "p95", row->p95, "flip", number_json(row->flip),                      //
+                     "ao_ms", number_json(row->ao_ms), "render_ms", number_json(row->render_ms),            //
+                     "ao_bytes", row_is_timed(row) ? json_integer((json_int_t)row->ao_bytes) : json_null(), //
+                     "unbeaten", row->unbeaten, "recommended", row->recommended,                            //
+                     "width", detail->pictures.width, "height", detail->pictures.height,                    //
                      "reference", (json_int_t)detail->reference);
 }
 
@@ -65,6 +72,27 @@ static bool save_json(const tsr_sweep *sweep, const char *path, tsr_error *error
                                     target, "shard", sweep->part.shard, "shard_count",
                                     sweep->part.shard_count, "rows", rows),
                           error);
+}
+
+// The first is reference.*, and any others are reference-1.* and so on.
+static bool save_reference(arena *memory, const tsr_sweep *sweep, size_t index, const char *folder,
+                           tsr_error *error) {
+    const sweep_reference *reference = &sweep->references[index];
+    const struct {
+        const char *ending;
+        picture contents;
+    } files[] = {{".png", reference->pictures.shown[SWEEP_COLOR]},
+                 {".ao.pfm", reference->ao_file},
+                 {".mask.png", reference->mask_file}};
+    char stem[32];
+    snprintf(stem, sizeof stem, index > 0 ? "reference-%zu" : "reference", index);
+    bool done = true;
+    for (size_t file = 0; done && file < COUNT_OF(files); file++) {
+        const picture contents = files[file].contents;
+        const char *path = arena_format(memory, error, "%s/%s%s", folder, stem, files[file].ending);
+        done = path && tsr_write_file(path, contents.bytes, contents.size, error);
+    }
+    return done;
 }
 
 bool tsr_sweep_write(const tsr_sweep *sweep, const char *folder, tsr_error *error) {
@@ -83,6 +111,9 @@ bool tsr_sweep_write(const tsr_sweep *sweep, const char *folder, tsr_error *erro
     for (size_t index = 0; done && index < count; index++) {
         const char *path = path_join(&memory, folder, files[index].name, error);
         done = path && files[index].save(sweep, path, error);
+    }
+    for (size_t index = 0; done && index < sweep->reference_count; index++) {
+        done = save_reference(&memory, sweep, index, folder, error);
     }
     arena_free(&memory);
     return done;

@@ -1,6 +1,5 @@
 #include "review/sweep/reference.h"
 
-#include "ao/presets.h"
 #include "base/cache_folder.h"
 #include "image/image.h"
 #include "render/frame.h"
@@ -50,67 +49,77 @@ bool reference_key(tsr_context *context, const tsr_scene *scene, uint64_t *key, 
     return true;
 }
 
-// A cache entry is the reference's AO, then its surface mask, then its colours.
-typedef struct entry_layout {
-    size_t surface_offset, color_offset, size;
-} entry_layout;
+// A cache entry is this, then the reference's AO, its surface mask and its colours.
+typedef struct entry_header {
+    int32_t width, height, color_channels;
+} entry_header;
 
-static bool allocate(arena *memory, const image_settings *image, traced_reference *reference,
-                     entry_layout *layout, tsr_error *error) {
-    const size_t pixels = (size_t)image->width * (size_t)image->height;
-    const int channels = image->background.w == 0 ? 4 : 3;
-    *layout = (entry_layout){pixels * sizeof(float), pixels * (sizeof(float) + 1),
-                             pixels * (sizeof(float) + 1 + (size_t)channels)};
-    uint8_t *bytes = ARENA_NEW(memory, uint8_t, layout->size, error);
-    if (bytes) {
-        *reference = (traced_reference){
-            .ao = {image->width, image->height, 1, TSR_FLOAT, TSR_PIXEL_REVISION, bytes},
-            .surface = bytes + layout->surface_offset,
-            .color = {image->width, image->height, channels, TSR_UINT8, TSR_PIXEL_REVISION,
-                      bytes + layout->color_offset},
-        };
-    }
-    return bytes != NULL;
+static size_t entry_size(entry_header header) {
+    const size_t pixels = (size_t)header.width * (size_t)header.height;
+    return sizeof header + pixels * (sizeof(float) + 1 + (size_t)header.color_channels);
 }
 
-static bool trace(tsr_context *context, const tsr_scene *scene, entry_layout layout, uint8_t *bytes,
-                  tsr_error *error) {
-    const render_settings traced = reference_settings(scene);
-    tsr_frame *frame = render_cold(context, scene, &traced, 1U << TSR_LAYER_AO | 1U << TSR_LAYER_ID, error);
-    if (!frame) {
+static uint8_t *allocate(arena *memory, entry_header header, traced_reference *reference, tsr_error *error) {
+    uint8_t *entry = ARENA_NEW(memory, uint8_t, entry_size(header), error);
+    if (entry) {
+        memcpy(entry, &header, sizeof header);
+        reference->ao =
+            (tsr_image){header.width, header.height, 1, TSR_FLOAT, TSR_PIXEL_REVISION, entry + sizeof header};
+        const size_t pixels = image_pixel_count(&reference->ao);
+        reference->surface = entry + sizeof header + pixels * sizeof(float);
+        reference->color = (tsr_image){header.width, header.height,      header.color_channels,
+                                       TSR_UINT8,    TSR_PIXEL_REVISION, reference->surface + pixels};
+    }
+    return entry;
+}
+
+static bool store(tsr_context *context, arena *memory, cache_key key, const tsr_frame *frame,
+                  traced_reference *reference, tsr_error *error) {
+    const tsr_image *color = tsr_frame_layer(frame, TSR_LAYER_COLOR);
+    const entry_header header = {color->width, color->height, color->channels};
+    const uint8_t *entry = allocate(memory, header, reference, error);
+    if (!entry) {
         return false;
     }
-    const tsr_image *ids = tsr_frame_layer(frame, TSR_LAYER_ID);
-    for (size_t pixel = 0; pixel < image_pixel_count(ids); pixel++) {
-        bytes[layout.surface_offset + pixel] = image_value(ids, pixel, 0) > 0;
+    const size_t pixels = image_pixel_count(color);
+    for (size_t pixel = 0; pixel < pixels; pixel++) {
+        reference->surface[pixel] =
+            image_value(tsr_frame_layer(frame, TSR_LAYER_ID), pixel, 0) > 0 ? UINT8_MAX : 0;
     }
-    memcpy(bytes, tsr_frame_layer(frame, TSR_LAYER_AO)->pixels, layout.surface_offset);
-    memcpy(bytes + layout.color_offset, tsr_frame_layer(frame, TSR_LAYER_COLOR)->pixels,
-           layout.size - layout.color_offset);
-    tsr_frame_free(frame);
-    return true;
+    memcpy(reference->ao.pixels, tsr_frame_layer(frame, TSR_LAYER_AO)->pixels, pixels * sizeof(float));
+    memcpy(reference->color.pixels, color->pixels, pixels * image_pixel_size(color));
+    return cache_folder_write(context, key, entry, entry_size(header), error);
 }
 
-static bool recall(const tsr_context *context, cache_key key, size_t size, uint8_t *bytes) {
+static bool recall(const tsr_context *context, arena *memory, cache_key key, const image_settings *image,
+                   traced_reference *reference) {
     arena scratch = {0};
-    file_contents entry;
-    const bool found = cache_folder_read(context, &scratch, key, &entry) && entry.size == size;
-    if (found) {
-        memcpy(bytes, entry.bytes, size);
+    file_contents stored;
+    entry_header header = {0};
+    if (cache_folder_read(context, &scratch, key, &stored) && stored.size >= sizeof header) {
+        memcpy(&header, stored.bytes, sizeof header);
+    }
+    const bool fits = header.width == image->width && header.height == image->height &&
+                      (header.color_channels == 3 || header.color_channels == 4) &&
+                      stored.size == entry_size(header);
+    tsr_error ignored;
+    uint8_t *entry = fits ? allocate(memory, header, reference, &ignored) : NULL;
+    if (entry) {
+        memcpy(entry, stored.bytes, stored.size);
     }
     arena_free(&scratch);
-    return found;
+    return entry != NULL;
 }
 
 bool reference_get(tsr_context *context, arena *memory, const tsr_scene *scene, uint64_t key,
                    traced_reference *reference, tsr_error *error) {
     const cache_key name = {"reference", key};
-    entry_layout layout;
-    if (!allocate(memory, &scene->settings.image, reference, &layout, error)) {
-        return false;
+    if (recall(context, memory, name, &scene->settings.image, reference)) {
+        return true;
     }
-    uint8_t *bytes = reference->ao.pixels;
-    return recall(context, name, layout.size, bytes) ||
-           (trace(context, scene, layout, bytes, error) &&
-            cache_folder_write(context, name, bytes, layout.size, error));
+    const render_settings traced = reference_settings(scene);
+    tsr_frame *frame = render_cold(context, scene, &traced, 1U << TSR_LAYER_AO | 1U << TSR_LAYER_ID, error);
+    const bool done = frame && store(context, memory, name, frame, reference, error);
+    tsr_frame_free(frame);
+    return done;
 }

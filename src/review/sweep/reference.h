@@ -7,9 +7,9 @@
 #include "tessera/render.h"
 
 typedef struct traced_reference {
-    tsr_image color;        // 8-bit
-    tsr_image ao;           // float
-    const uint8_t *surface; // 1 for each pixel that shows one
+    tsr_image color;  // 8-bit
+    tsr_image ao;     // float
+    uint8_t *surface; // 255 for each pixel that shows one
 } traced_reference;
 
 // A hash of the geometry, materials, lights, camera and settings that the reference is made from.

@@ -1,4 +1,6 @@
 // Running a sweep: every row is loaded once to find mistakes early, and then again to be rendered and scored.
+#include "review/listener.h"
+#include "review/sweep/outside.h"
 #include "review/sweep/sweep.h"
 
 #include <string.h>
@@ -7,26 +9,15 @@ typedef struct sweep_run {
     tsr_context *context;
     const tsr_sweep_options *options;
     tsr_sweep *sweep;
-    tsr_context_options caller; // the callbacks that the sweep stands in for
-    char step[64];              // "reference" or "row 2 of 6"
+    listener progress;
 } sweep_run;
 
-static void pass_warning(void *user, const char *message) {
-    const sweep_run *run = user;
-    run->caller.on_warning(run->caller.user, message);
-}
-
-static void report_progress(void *user, const char *stage, size_t done, size_t total) {
-    const sweep_run *run = user;
-    char label[160];
-    snprintf(label, sizeof label, "%s: %s", run->step, stage);
-    run->caller.on_progress(run->caller.user, label, done, total);
-}
-
+// An image from elsewhere is of the scene as it is, with no key varied.
 static tsr_scene *load_row(const sweep_run *run, const tsr_sweep_row *row, tsr_error *error) {
     static const char *const default_size[] = {"image.width=640", "image.height=360"};
     const tsr_sweep_options *options = run->options;
-    const size_t count = options->override_count + row->setting_count;
+    const size_t setting_count = outside_path(options, row) ? 0 : row->setting_count;
+    const size_t count = options->override_count + setting_count;
     const char **overrides =
         ARENA_NEW(&run->sweep->memory, const char *, count + COUNT_OF(default_size), error);
     if (!overrides) {
@@ -35,7 +26,7 @@ static tsr_scene *load_row(const sweep_run *run, const tsr_sweep_row *row, tsr_e
     for (size_t index = 0; index < options->override_count; index++) {
         overrides[index] = options->overrides[index];
     }
-    memcpy(overrides + options->override_count, row->settings, row->setting_count * sizeof *overrides);
+    memcpy(overrides + options->override_count, row->settings, setting_count * sizeof *overrides);
     memcpy(overrides + count, default_size, sizeof default_size);
 
     tsr_scene *scene = tsr_scene_load(run->context, run->sweep->path, overrides, count, error);
@@ -51,7 +42,7 @@ static tsr_scene *load_row(const sweep_run *run, const tsr_sweep_row *row, tsr_e
 static bool find_reference(sweep_run *run, const tsr_scene *scene, size_t *index, tsr_error *error) {
     tsr_sweep *sweep = run->sweep;
     uint64_t key = 0;
-    snprintf(run->step, sizeof run->step, "reference");
+    listener_name_step(&run->progress, "reference");
     if (!reference_key(run->context, scene, &key, error)) {
         return false;
     }
@@ -62,8 +53,39 @@ static bool find_reference(sweep_run *run, const tsr_scene *scene, size_t *index
     sweep_reference *added = &sweep->references[sweep->reference_count++];
     added->key = key;
     return reference_get(run->context, &sweep->memory, scene, key, &added->traced, error) &&
-           sweep_keep_pictures(run->context, &sweep->memory, &added->traced.color, &added->traced.ao, NULL,
-                               &added->pictures, error);
+           sweep_keep_reference(&sweep->memory, added, error);
+}
+
+static bool score_frame(const sweep_run *run, const tsr_frame *frame, tsr_sweep_row *row, row_detail *detail,
+                        tsr_error *error) {
+    tsr_sweep *sweep = run->sweep;
+    const traced_reference *reference = &sweep->references[detail->reference].traced;
+    const tsr_image *color = tsr_frame_layer(frame, TSR_LAYER_COLOR);
+    const tsr_image *ao = tsr_frame_layer(frame, TSR_LAYER_AO);
+    tsr_difference difference;
+    if (!sweep_score_layer(reference, SWEEP_AO, ao, row, error) ||
+        !tsr_compare(run->context, &reference->color, color, NULL, &difference, error)) {
+        return FAIL_WITHIN(error, "%s: ", sweep->path);
+    }
+    const tsr_frame_stats *costs = tsr_frame_statistics(frame);
+    row->flip = difference.flip;
+    row->ao_ms = costs->ao_ms;
+    row->render_ms = costs->render_ms;
+    row->ao_bytes = costs->ao_bytes;
+    return sweep_keep_layer(&sweep->memory, reference, SWEEP_COLOR, color, &detail->pictures, error) &&
+           sweep_keep_layer(&sweep->memory, reference, SWEEP_AO, ao, &detail->pictures, error);
+}
+
+static bool score_file(tsr_sweep *sweep, const char *path, tsr_sweep_row *row, row_detail *detail,
+                       tsr_error *error) {
+    const traced_reference *reference = &sweep->references[detail->reference].traced;
+    tsr_image *image = outside_read(path, reference->color.width, reference->color.height, error);
+    const bool done =
+        image &&
+        (sweep_score_layer(reference, SWEEP_AO, image, row, error) || FAIL_WITHIN(error, "%s: ", path)) &&
+        sweep_keep_layer(&sweep->memory, reference, SWEEP_AO, image, &detail->pictures, error);
+    tsr_image_free(image);
+    return done;
 }
 
 static bool measure_row(sweep_run *run, const tsr_scene *scene, size_t index, tsr_error *error) {
@@ -73,15 +95,13 @@ static bool measure_row(sweep_run *run, const tsr_scene *scene, size_t index, ts
     if (!find_reference(run, scene, &detail->reference, error)) {
         return false;
     }
-    const traced_reference *reference = &sweep->references[detail->reference].traced;
-    snprintf(run->step, sizeof run->step, "row %zu of %zu", index + 1, sweep->table.row_count);
+    const char *path = outside_path(run->options, row);
+    if (path) {
+        return score_file(sweep, path, row, detail, error);
+    }
+    listener_name_step(&run->progress, "row %zu of %zu", index + 1, sweep->table.row_count);
     tsr_frame *frame = render_cold(run->context, scene, &scene->settings, 1U << TSR_LAYER_AO, error);
-    const bool done =
-        frame &&
-        (sweep_score(run->context, reference, frame, row, error) ||
-         FAIL_WITHIN(error, "%s: ", sweep->path)) &&
-        sweep_keep_pictures(run->context, &sweep->memory, tsr_frame_layer(frame, TSR_LAYER_COLOR),
-                            tsr_frame_layer(frame, TSR_LAYER_AO), reference, &detail->pictures, error);
+    const bool done = frame && score_frame(run, frame, row, detail, error);
     tsr_frame_free(frame);
     return done;
 }
@@ -89,13 +109,17 @@ static bool measure_row(sweep_run *run, const tsr_scene *scene, size_t index, ts
 // Shards that saw different scenes must not be merged, so the run's hash covers the content of every row.
 static bool survey_row(sweep_run *run, const tsr_scene *scene, size_t index, tsr_error *error) {
     run_part *part = &run->sweep->part;
+    const tsr_sweep_row *row = &run->sweep->table.rows[index];
+    const char *path = outside_path(run->options, row);
+    const image_settings *size = &scene->settings.image;
+    tsr_image *image = path ? outside_read(path, size->width, size->height, error) : NULL;
     uint64_t key = 0;
-    if (part->shard_count > 1 && !content_key(run->context, scene, &key, error)) {
-        return false;
-    }
-    part->run = hash_pair(part->run, key);
-    part_note_texts(part, &run->sweep->table.rows[index].label, 1);
-    return true;
+    const bool done =
+        (image || !path) && (part->shard_count == 1 || content_key(run->context, scene, &key, error));
+    part->run = hash_pair(hash_pair(part->run, key), image ? tsr_image_hash(image) : 0);
+    part_note_texts(part, &row->label, 1);
+    tsr_image_free(image);
+    return done;
 }
 
 typedef bool row_visitor(sweep_run *run, const tsr_scene *scene, size_t index, tsr_error *error);
@@ -103,7 +127,7 @@ typedef bool row_visitor(sweep_run *run, const tsr_scene *scene, size_t index, t
 static bool visit_rows(sweep_run *run, row_visitor *visit, tsr_error *error) {
     bool done = true;
     for (size_t index = 0; done && index < run->sweep->table.row_count; index++) {
-        snprintf(run->step, sizeof run->step, "loading");
+        listener_name_step(&run->progress, "loading");
         tsr_scene *scene = load_row(run, &run->sweep->table.rows[index], error);
         done = scene && visit(run, scene, index, error);
         tsr_scene_free(scene);
@@ -125,13 +149,11 @@ static bool keep_own_rows(tsr_sweep *sweep, tsr_error *error) {
 
 static bool run_rows(tsr_context *context, const tsr_sweep_options *options, tsr_sweep *sweep,
                      tsr_error *error) {
-    sweep_run run = {context, options, sweep, .caller = context->options};
-    context->options.on_warning = run.caller.on_warning ? pass_warning : NULL;
-    context->options.on_progress = run.caller.on_progress ? report_progress : NULL;
-    context->options.user = &run;
+    sweep_run run = {context, options, .sweep = sweep};
+    listener_attach(&run.progress, context);
     const bool done = visit_rows(&run, survey_row, error) && keep_own_rows(sweep, error) &&
                       visit_rows(&run, measure_row, error);
-    context->options = run.caller;
+    listener_detach(&run.progress);
     return done;
 }
 
@@ -142,7 +164,8 @@ static bool plan(tsr_sweep *sweep, const char *path, const tsr_sweep_options *op
     part_note_texts(&sweep->part, options->overrides, options->override_count);
     sweep->path = arena_format(&sweep->memory, error, "%s", path);
     return sweep->path && part_check(sweep->part, error) &&
-           combinations_make(&sweep->memory, options->varied, options->varied_count, &sweep->table, error);
+           combinations_make(&sweep->memory, options->varied, options->varied_count, &sweep->table, error) &&
+           outside_add_rows(&sweep->memory, options, &sweep->table, error);
 }
 
 tsr_sweep_options tsr_default_sweep_options(void) {

@@ -1,11 +1,24 @@
 // How far a row is from its reference, in figures and in pictures.
 #include "base/elementary.h"
-#include "image/image.h"
 #include "review/metrics/heat_map.h"
+#include "review/metrics/pair.h"
 #include "review/sweep/sweep.h"
 
-static float error_at(const traced_reference *reference, const tsr_image *ao, size_t pixel) {
-    return fabsf(image_value(ao, pixel, 0) - image_value(&reference->ao, pixel, 0));
+// Of a colour, the mean over its three channels, each weighted by its alpha.
+static float error_at(const traced_reference *reference, sweep_layer layer, const tsr_image *image,
+                      size_t pixel) {
+    if (layer == SWEEP_AO) {
+        return fabsf(image_value(image, pixel, 0) - image_value(&reference->ao, pixel, 0));
+    }
+    float a[4];
+    float b[4];
+    rgba_at(&reference->color, pixel, a);
+    rgba_at(image, pixel, b);
+    float sum = 0;
+    for (int channel = 0; channel < 3; channel++) {
+        sum += fabsf(a[channel] * a[3] - b[channel] * b[3]);
+    }
+    return sum / 3;
 }
 
 static int float_order(const void *first, const void *second) {
@@ -14,22 +27,23 @@ static int float_order(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-static bool score_ao(arena *scratch, const traced_reference *reference, const tsr_image *ao,
-                     tsr_sweep_row *row, tsr_error *error) {
-    float *errors = ARENA_NEW(scratch, float, image_pixel_count(ao), error);
-    if (!errors) {
-        return false;
-    }
+static bool summarize_errors(float *errors, const traced_reference *reference, sweep_layer layer,
+                             const tsr_image *image, tsr_sweep_row *row, tsr_error *error) {
     size_t count = 0;
     double sum = 0;
-    for (size_t pixel = 0; pixel < image_pixel_count(ao); pixel++) {
-        if (reference->surface[pixel]) {
-            errors[count] = error_at(reference, ao, pixel);
-            sum += (double)errors[count++];
+    for (size_t pixel = 0; pixel < image_pixel_count(image); pixel++) {
+        if (!reference->surface[pixel]) {
+            continue;
         }
+        errors[count] = error_at(reference, layer, image, pixel);
+        if (!isfinite(errors[count])) {
+            return FAIL(error, "has a NaN or an infinity at (%zu, %zu)", pixel % (size_t)image->width,
+                        pixel / (size_t)image->width);
+        }
+        sum += (double)errors[count++];
     }
     if (count == 0) {
-        return FAIL(error, "the camera sees no surface, so there is no AO to compare");
+        return FAIL(error, "the camera sees no surface, so there is nothing to compare");
     }
     qsort(errors, count, sizeof *errors, float_order);
     row->mae = sum / (double)count;
@@ -37,20 +51,12 @@ static bool score_ao(arena *scratch, const traced_reference *reference, const ts
     return true;
 }
 
-bool sweep_score(tsr_context *context, const traced_reference *reference, const tsr_frame *frame,
-                 tsr_sweep_row *row, tsr_error *error) {
+bool sweep_score_layer(const traced_reference *reference, sweep_layer layer, const tsr_image *image,
+                       tsr_sweep_row *row, tsr_error *error) {
     arena scratch = {0};
-    tsr_difference difference = {0};
-    const bool done = score_ao(&scratch, reference, tsr_frame_layer(frame, TSR_LAYER_AO), row, error) &&
-                      tsr_compare(context, &reference->color, tsr_frame_layer(frame, TSR_LAYER_COLOR), NULL,
-                                  &difference, error);
+    float *errors = ARENA_NEW(&scratch, float, image_pixel_count(image), error);
+    const bool done = errors && summarize_errors(errors, reference, layer, image, row, error);
     arena_free(&scratch);
-
-    const tsr_frame_stats *costs = tsr_frame_statistics(frame);
-    row->flip = difference.flip;
-    row->ao_ms = costs->ao_ms;
-    row->render_ms = costs->render_ms;
-    row->ao_bytes = costs->ao_bytes;
     return done;
 }
 
@@ -61,11 +67,12 @@ static bool beats(const tsr_sweep_row *a, const tsr_sweep_row *b) {
 void sweep_rank(tsr_sweep_row *rows, size_t count, double target_error) {
     tsr_sweep_row *cheapest = NULL;
     for (tsr_sweep_row *row = rows; row != END_OF(rows, count); row++) {
-        row->unbeaten = true;
+        row->unbeaten = row_is_timed(row);
         for (const tsr_sweep_row *other = rows; other != END_OF(rows, count); other++) {
             row->unbeaten &= !beats(other, row);
         }
-        if (row->mae <= target_error && (!cheapest || row_total_ms(row) < row_total_ms(cheapest))) {
+        if (row_is_timed(row) && row->mae <= target_error &&
+            (!cheapest || row_total_ms(row) < row_total_ms(cheapest))) {
             cheapest = row;
         }
     }
@@ -74,31 +81,49 @@ void sweep_rank(tsr_sweep_row *rows, size_t count, double target_error) {
     }
 }
 
-// The AO in grey; or, given a reference, the error map.
-static bool keep_ao_view(const tsr_context *context, arena *memory, const tsr_image *ao,
-                         const traced_reference *reference, picture *kept, tsr_error *error) {
-    tsr_image *view = tsr_image_create(ao->width, ao->height, reference ? 3 : 1, TSR_UINT8, error);
-    if (!view) {
-        return false;
+static bool keep_grey(arena *memory, const tsr_image *ao, picture *kept, tsr_error *error) {
+    tsr_image *grey = tsr_image_create(ao->width, ao->height, 1, TSR_UINT8, error);
+    for (size_t pixel = 0; grey && pixel < image_pixel_count(ao); pixel++) {
+        ((uint8_t *)grey->pixels)[pixel] = (uint8_t)rintf(255 * clamp_float(image_value(ao, pixel, 0), 0, 1));
     }
-    uint8_t *out = view->pixels;
-    for (size_t pixel = 0; pixel < image_pixel_count(ao); pixel++) {
-        if (!reference) {
-            out[pixel] = (uint8_t)rintf(255 * clamp_float(image_value(ao, pixel, 0), 0, 1));
-        } else if (reference->surface[pixel]) {
-            heat_color(error_at(reference, ao, pixel) / (float)ERROR_MAP_RANGE, out + 3 * pixel);
-        }
-    }
-    const bool done = picture_make(context, memory, view, kept, error);
-    tsr_image_free(view);
+    const bool done = grey && picture_encode(memory, grey, ".png", kept, error);
+    tsr_image_free(grey);
     return done;
 }
 
-bool sweep_keep_pictures(const tsr_context *context, arena *memory, const tsr_image *color,
-                         const tsr_image *ao, const traced_reference *reference, sweep_pictures *pictures,
-                         tsr_error *error) {
-    *pictures = (sweep_pictures){.width = color->width, .height = color->height};
-    return picture_make(context, memory, color, &pictures->views[VIEW_COLOR], error) &&
-           keep_ao_view(context, memory, ao, NULL, &pictures->views[VIEW_AO], error) &&
-           (!reference || keep_ao_view(context, memory, ao, reference, &pictures->views[VIEW_ERROR], error));
+static bool keep_error_map(arena *memory, const traced_reference *reference, sweep_layer layer,
+                           const tsr_image *image, sweep_pictures *pictures, tsr_error *error) {
+    tsr_image *map = tsr_image_create(image->width, image->height, 3, TSR_UINT8, error);
+    float largest = -1;
+    for (size_t pixel = 0; map && pixel < image_pixel_count(image); pixel++) {
+        const float amount = reference->surface[pixel] ? error_at(reference, layer, image, pixel) : 0;
+        heat_color(HEAT_ERROR, amount / (float)ERROR_MAP_RANGE, (uint8_t *)map->pixels + 3 * pixel);
+        if (amount > largest) {
+            largest = amount;
+            pictures->worst[layer][0] = (int)(pixel % (size_t)image->width);
+            pictures->worst[layer][1] = (int)(pixel / (size_t)image->width);
+        }
+    }
+    const bool done = map && picture_encode(memory, map, ".png", &pictures->errors[layer], error);
+    tsr_image_free(map);
+    return done;
+}
+
+bool sweep_keep_layer(arena *memory, const traced_reference *reference, sweep_layer layer,
+                      const tsr_image *image, sweep_pictures *pictures, tsr_error *error) {
+    pictures->width = image->width;
+    pictures->height = image->height;
+    picture *shown = &pictures->shown[layer];
+    return (layer == SWEEP_AO ? keep_grey(memory, image, shown, error)
+                              : picture_encode(memory, image, ".png", shown, error)) &&
+           (!reference || keep_error_map(memory, reference, layer, image, pictures, error));
+}
+
+bool sweep_keep_reference(arena *memory, sweep_reference *reference, tsr_error *error) {
+    const traced_reference *traced = &reference->traced;
+    const tsr_image mask = {traced->ao.width, traced->ao.height, 1, TSR_UINT8, .pixels = traced->surface};
+    return sweep_keep_layer(memory, NULL, SWEEP_COLOR, &traced->color, &reference->pictures, error) &&
+           sweep_keep_layer(memory, NULL, SWEEP_AO, &traced->ao, &reference->pictures, error) &&
+           picture_encode(memory, &traced->ao, ".pfm", &reference->ao_file, error) &&
+           picture_encode(memory, &mask, ".png", &reference->mask_file, error);
 }

@@ -33,6 +33,10 @@ const tsr_sweep_row *tsr_sweep_row_at(const tsr_sweep *sweep, size_t index) {
     return index < sweep->table.row_count ? &sweep->table.rows[index] : NULL;
 }
 
+size_t tsr_sweep_reference_count(const tsr_sweep *sweep) {
+    return sweep->reference_count;
+}
+
 double tsr_sweep_target_error(const tsr_sweep *sweep) {
     return sweep->target_error;
 }

@@ -2,26 +2,30 @@
 #ifndef REVIEW_SWEEP_SWEEP_H
 #define REVIEW_SWEEP_SWEEP_H
 
-#include "review/page.h"
+#include "review/picture.h"
 #include "review/shard/part.h"
 #include "review/sweep/combinations.h"
 #include "review/sweep/reference.h"
 
-// The AO error that takes the brightest colour in every error map, so that maps can be compared.
+#include <math.h>
+
+// The error that takes the brightest colour in every error map, so that maps can be compared.
 #define ERROR_MAP_RANGE 0.1
 
-typedef enum sweep_view { VIEW_COLOR, VIEW_AO, VIEW_ERROR, VIEW_COUNT } sweep_view;
+typedef enum sweep_layer { SWEEP_COLOR, SWEEP_AO, SWEEP_LAYERS } sweep_layer;
 
-// The pictures of a row, or of a reference, which has no error map.
+// Of a row, or of a reference, which has no errors. An image from elsewhere has only one layer.
 typedef struct sweep_pictures {
-    picture views[VIEW_COUNT];
+    picture shown[SWEEP_LAYERS], errors[SWEEP_LAYERS];
+    int worst[SWEEP_LAYERS][2]; // x and y of the largest error
     int width, height;
 } sweep_pictures;
 
 typedef struct sweep_reference {
     uint64_t key;
-    traced_reference traced;
+    traced_reference traced; // not in a merged sweep
     sweep_pictures pictures;
+    picture ao_file, mask_file; // a PFM and a PNG
 } sweep_reference;
 
 typedef struct row_detail {
@@ -45,6 +49,15 @@ static inline double row_total_ms(const tsr_sweep_row *row) {
     return row->ao_ms + row->render_ms;
 }
 
+// An image from elsewhere is not.
+static inline bool row_is_timed(const tsr_sweep_row *row) {
+    return !isnan(row->render_ms);
+}
+
+static inline const char *sweep_error_name(sweep_layer layer) {
+    return layer == SWEEP_AO ? "AO error" : "Colour error";
+}
+
 // sweep.c
 
 tsr_sweep *sweep_create(tsr_error *error);
@@ -57,17 +70,19 @@ size_t sweep_find_reference(const tsr_sweep *sweep, uint64_t key);
 
 // score.c
 
-// Fills in the row's errors and costs.
-bool sweep_score(tsr_context *context, const traced_reference *reference, const tsr_frame *frame,
-                 tsr_sweep_row *row, tsr_error *error);
+// Fills in the row's `mae` and `p95`.
+bool sweep_score_layer(const traced_reference *reference, sweep_layer layer, const tsr_image *image,
+                       tsr_sweep_row *row, tsr_error *error);
 
 // Marks the unbeaten rows, and the one to recommend.
 void sweep_rank(tsr_sweep_row *rows, size_t count, double target_error);
 
-// `reference` is NULL for the pictures of a reference.
-bool sweep_keep_pictures(const tsr_context *context, arena *memory, const tsr_image *color,
-                         const tsr_image *ao, const traced_reference *reference, sweep_pictures *pictures,
-                         tsr_error *error);
+// Keeps a picture of the image, and its error map unless `reference` is NULL.
+bool sweep_keep_layer(arena *memory, const traced_reference *reference, sweep_layer layer,
+                      const tsr_image *image, sweep_pictures *pictures, tsr_error *error);
+
+// Makes the pictures and files of a reference that has been traced.
+bool sweep_keep_reference(arena *memory, sweep_reference *reference, tsr_error *error);
 
 // sheet.c and html.c
 

@@ -1,99 +1,14 @@
-// Comparing two image files, or two folders of them.
+// Pairing the files of a diff, and going through the pairs.
 #include "base/file.h"
-#include "review/report/report.h"
-
-#include <string.h>
-
-enum { REFERENCE, IMAGE, SIDES };
-
-typedef struct diff_run {
-    tsr_context *context;
-    const tsr_diff_options *options;
-    tsr_report *report;
-    bool folders;
-} diff_run;
-
-// Either path is NULL where that folder lacks the file.
-typedef struct file_pair {
-    const char *paths[SIDES];
-    tsr_image *images[SIDES];
-} file_pair;
-
-static bool read_side(void *job, size_t side, int worker, tsr_error *error) {
-    (void)worker;
-    file_pair *pair = job;
-    pair->images[side] = pair->paths[side] ? tsr_image_read(pair->paths[side], error) : NULL;
-    return pair->images[side] || !pair->paths[side];
-}
-
-static bool write_heat_map(const diff_run *run, tsr_check *check, const file_pair *pair, tsr_error *error) {
-    const char *place = run->options->heat_map_path;
-    if (!place || !check->difference || (run->folders && check->outcome == TSR_OUTCOME_PASSED)) {
-        return true;
-    }
-    arena *memory = &run->report->memory;
-    const char *path = run->folders ? arena_format(memory, error, "%s/%s.diff.png", place, check->name)
-                                    : arena_format(memory, error, "%s", place);
-    tsr_image *map = path ? tsr_heat_map(run->context, pair->images[REFERENCE], pair->images[IMAGE],
-                                         &run->options->tolerance, error)
-                          : NULL;
-    check->heat_map_path = map && tsr_image_write(map, path, error) ? path : NULL;
-    tsr_image_free(map);
-    return check->heat_map_path != NULL;
-}
-
-// Only an animation's first frame is read, which cannot show that the rest are equal.
-static bool check_all_was_seen(const file_pair *pair, tsr_error *error) {
-    if (!path_has_extension(pair->paths[REFERENCE], ".apng") &&
-        !path_has_extension(pair->paths[IMAGE], ".apng")) {
-        return true;
-    }
-    arena scratch = {0};
-    file_contents a;
-    file_contents b;
-    const bool same = file_read(&scratch, pair->paths[REFERENCE], &a, error) &&
-                      file_read(&scratch, pair->paths[IMAGE], &b, error) &&
-                      ((a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0) ||
-                       FAIL(error,
-                            "%s and %s differ, but animations cannot be compared past their first frame; "
-                            "compare two folders of frames",
-                            pair->paths[REFERENCE], pair->paths[IMAGE]));
-    arena_free(&scratch);
-    return same;
-}
-
-static bool compare_pair(const diff_run *run, check_record *record, const file_pair *pair, tsr_error *error) {
-    const tsr_image *reference = pair->images[REFERENCE];
-    const tsr_image *image = pair->images[IMAGE];
-    const tsr_tolerance *tolerance = &run->options->tolerance;
-    const char *lack =
-        reference ? "only the reference folder has it" : "the reference folder does not have it";
-    if (!(reference && image
-              ? report_compare(run->context, run->report, record, reference, image, tolerance, error)
-              : report_conclude(run->report, record, TSR_OUTCOME_MISSING, lack, error))) {
-        return false;
-    }
-    if (reference && image && record->check.outcome == TSR_OUTCOME_PASSED &&
-        !check_all_was_seen(pair, error)) {
-        return false;
-    }
-    const bool shown = run->options->keep_pictures && record->check.outcome != TSR_OUTCOME_PASSED;
-    return write_heat_map(run, &record->check, pair, error) &&
-           (!shown ||
-            report_keep_pictures(run->context, run->report, record, reference, image, tolerance, error));
-}
+#include "review/diff/diff.h"
 
 static bool check_pair(void *job, size_t index, int worker, tsr_error *error) {
     (void)worker;
     const diff_run *run = job;
     check_record *record = &run->report->records.items[index];
     const double start = clock_ms();
-    file_pair pair = {.paths = {record->check.reference_path, record->check.image_path}};
     tsr_error cause;
-    const bool compared = pool_try(run->context->workers, SIDES, read_side, &pair, &cause) &&
-                          compare_pair(run, record, &pair, &cause);
-    tsr_image_free(pair.images[REFERENCE]);
-    tsr_image_free(pair.images[IMAGE]);
+    const bool compared = diff_image_files(run, record, &cause);
     record->check.seconds = (clock_ms() - start) / 1000;
     return compared || report_conclude(run->report, record, TSR_OUTCOME_ERROR, cause.message, error);
 }

@@ -1,0 +1,16 @@
+// Rows whose AO is an image from another program.
+#ifndef REVIEW_SWEEP_OUTSIDE_H
+#define REVIEW_SWEEP_OUTSIDE_H
+
+#include "review/sweep/combinations.h"
+
+// Appends a row with the setting "against=NAME" for each of the options' "NAME=FILE".
+bool outside_add_rows(arena *memory, const tsr_sweep_options *options, combinations *table, tsr_error *error);
+
+// NULL for a row that Tessera renders.
+const char *outside_path(const tsr_sweep_options *options, const tsr_sweep_row *row);
+
+// Fails unless it has this size. The AO is its first channel.
+tsr_image *outside_read(const char *path, int width, int height, tsr_error *error);
+
+#endif
