@@ -16,12 +16,14 @@ extern "C" {
 #endif
 
 #include "tessera/bake.h"
+#include "tessera/camera.h"
 #include "tessera/context.h"
 #include "tessera/image.h"
 #include "tessera/render.h"
 #include "tessera/review.h"
 #include "tessera/scene.h"
 #include "tessera/sequence.h"
+#include "tessera/sheet.h"
 
 #ifdef __cplusplus
 }

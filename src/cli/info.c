@@ -3,6 +3,7 @@
 #include "cli/options.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 static void print_vector(const char *before, const double *vector) {
@@ -149,16 +150,21 @@ static json_t *list_json(const tsr_scene *scene, size_t count, json_t *(*item)(c
     return list;
 }
 
-static json_t *camera_json(const tsr_scene_summary *totals) {
-    const bool perspective = totals->camera_fov > 0;
-    return json_pack("{ss so so so sf}", "projection", perspective ? "perspective" : "orthographic",
-                     "position", vector_json(totals->camera_position), "forward",
-                     vector_json(totals->camera_forward), "up", vector_json(totals->camera_up),
-                     perspective ? "fov" : "height",
-                     perspective ? totals->camera_fov : totals->camera_height);
+static json_t *camera_json(const tsr_scene_summary *totals, const tsr_camera *used) {
+    json_t *camera = json_from_camera(used);
+    json_t *aim = json_pack("{so so so sf}", "position", vector_json(totals->camera_position), "forward",
+                            vector_json(totals->camera_forward), "up", vector_json(totals->camera_up),
+                            used->orthographic ? "height" : "fov",
+                            used->orthographic ? totals->camera_height : totals->camera_fov);
+    if (json_object_update_new(aim, camera) != 0) {
+        json_decref(aim);
+        return NULL;
+    }
+    return aim;
 }
 
-static json_t *scene_json(const char *path, const tsr_scene *scene, const tsr_scene_summary *totals) {
+static json_t *scene_json(const char *path, const tsr_scene *scene, const tsr_scene_summary *totals,
+                          const tsr_camera *used) {
     // clang-format off
     return json_pack("{so s{si si si sf} sf sI sI sI sI sI sI sI s{so so} so so so so}",
                      "file", json_from_text(path),
@@ -173,20 +179,42 @@ static json_t *scene_json(const char *path, const tsr_scene *scene, const tsr_sc
                      "materials", (json_int_t)totals->materials,
                      "textures", (json_int_t)totals->textures,
                      "bounds", "min", vector_json(totals->low), "max", vector_json(totals->high),
-                     "camera", camera_json(totals),
+                     "camera", camera_json(totals, used),
                      "objects", list_json(scene, totals->objects, object_json),
                      "lights", list_json(scene, totals->lights, light_json),
                      "model_cameras", list_json(scene, totals->model_cameras, model_camera_json));
     // clang-format on
 }
 
+// The summary has the camera as it was loaded.
+static bool move_camera(const invocation *call, const tsr_scene *scene, tsr_scene_summary *totals,
+                        tsr_camera *used, tsr_error *error) {
+    double time = 0;
+    if (!option_number(call, "--time", 0, MAX_SECONDS, &time, error) ||
+        !tsr_scene_camera(call->context, scene, time, used, error)) {
+        return false;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        totals->camera_up[axis] = used->pose[axis][1];
+        totals->camera_forward[axis] = 0 - used->pose[axis][2];
+        totals->camera_position[axis] = used->pose[axis][3];
+    }
+    if (time > 0) {
+        totals->camera_fov = used->orthographic ? 0 : atan2(used->height / 2.0, used->fy) * 360 / M_PI;
+        totals->camera_height = used->orthographic ? used->height / used->fy : 0;
+    }
+    return true;
+}
+
 static exit_status run(const invocation *call, tsr_error *error) {
     tsr_scene *scene = command_load_scene(call, error);
     tsr_scene_summary totals;
+    tsr_camera used;
     const char *json_path = option_value(call, "--json");
     const bool done =
         scene && tsr_scene_summarize(scene, &totals, error) &&
-        (!json_path || json_write(scene_json(call->operands[0], scene, &totals), json_path, error));
+        move_camera(call, scene, &totals, &used, error) &&
+        (!json_path || json_write(scene_json(call->operands[0], scene, &totals, &used), json_path, error));
     if (done && !(json_path && (call->quiet || strcmp(json_path, "-") == 0))) {
         print_totals(&totals);
         print_lists(scene, &totals);
@@ -197,6 +225,7 @@ static exit_status run(const invocation *call, tsr_error *error) {
 
 static const option options[] = {
     {"--json", "FILE", "write the same as JSON; - is standard output", NULL},
+    {"--time", "SECONDS", "give the camera of this moment", NULL},
 };
 
 const command info_command = {
@@ -209,6 +238,6 @@ const command info_command = {
                 "  tessera info room.scene.yaml --strict --json -\n",
     .options = options,
     .option_count = COUNT_OF(options),
-    .shared_options = SCENE_OPTIONS,
+    .shared_options = SCENE_OPTIONS | SIZE_OPTIONS,
     .run = run,
 };

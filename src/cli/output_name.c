@@ -16,16 +16,15 @@ output_name output_name_default(const char *input, const char *ending) {
     if (length > suffix && strncasecmp(file + length - suffix, ".scene", suffix) == 0) {
         length -= suffix;
     }
-    output_name name = {.is_literal = true};
+    output_name name = {0};
     snprintf(name.text, sizeof name.text, "%.*s%s", (int)length, file, ending);
     return name;
 }
 
 static const char *find_number_place(const output_name *pattern) {
+    const char *slash = pattern->numbers_folders ? NULL : strrchr(pattern->text, '/');
     const char *last = NULL;
-    const char *slash = strrchr(pattern->text, '/');
-    const char *file = slash ? slash + 1 : pattern->text;
-    for (const char *run = pattern->is_literal ? NULL : strstr(file, "##"); run;
+    for (const char *run = strstr(slash ? slash : pattern->text, "##"); run;
          run = strstr(run + strspn(run, "#"), "##")) {
         last = run;
     }
@@ -36,20 +35,50 @@ bool output_name_is_numbered(const output_name *pattern) {
     return find_number_place(pattern) != NULL;
 }
 
-bool output_name_for(const output_name *pattern, int frame, tsr_layer layer, output_name *name,
-                     tsr_error *error) {
-    const char *text = pattern->text;
-    const char *extension = strrchr(text, '.');
-    const char *place = find_number_place(pattern);
-    const int digits = place ? (int)strspn(place, "#") : 0;
-    const char *before_end = place ? place : extension;
-    const char *after = before_end + digits;
-    const bool is_color = layer == TSR_LAYER_COLOR;
-    // With a precision of 0, the number 0 prints as nothing.
-    const int length = snprintf(name->text, sizeof name->text, "%.*s%.*d%.*s%s%s%s", (int)(before_end - text),
-                                text, digits, place ? frame : 0, (int)(extension - after), after,
-                                is_color ? "" : ".", is_color ? "" : tsr_layer_name(layer), extension);
-    return (size_t)length < sizeof name->text || command_fail(error, "%.200s...: the name is too long", text);
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+// Takes the pattern up to `end`, in one pass, so that what fills a place is never taken for another. Returns
+// the length that the name needs.
+static size_t fill_places(const char *pattern, const char *end, const char *number_place, name_parts parts,
+                          output_name *name) {
+    size_t used = 0;
+    name->text[0] = '\0';
+    for (const char *at = pattern; at < end && used < sizeof name->text;) {
+        char *out = name->text + used;
+        const size_t room = sizeof name->text - used;
+        if (at == number_place) {
+            used += (size_t)snprintf(out, room, "%0*d", (int)strspn(at, "#"), parts.frame);
+            at += strspn(at, "#");
+        } else if (starts_with(at, NAME_PLACE)) {
+            used += (size_t)snprintf(out, room, "%s", output_name_default(parts.input, "").text);
+            at += strlen(NAME_PLACE);
+        } else if (parts.view && starts_with(at, VIEW_PLACE)) {
+            used += (size_t)snprintf(out, room, "%s", parts.view->name);
+            at += strlen(VIEW_PLACE);
+        } else {
+            used += (size_t)snprintf(out, room, "%c", *at++);
+        }
+    }
+    return used;
+}
+
+bool output_name_for(const output_name *pattern, name_parts parts, const char *suffix, const char *extension,
+                     output_name *name, tsr_error *error) {
+    const char *own = strrchr(pattern->text, '.');
+    size_t used = fill_places(pattern->text, own, find_number_place(pattern), parts, name);
+    if (used < sizeof name->text) {
+        used += (size_t)snprintf(name->text + used, sizeof name->text - used, "%s%s%s", suffix ? "." : "",
+                                 suffix ? suffix : "", extension ? extension : own);
+    }
+    return used < sizeof name->text || command_fail(error, "%.200s...: the name is too long", pattern->text);
+}
+
+bool output_name_of_input(const char *pattern, const char *input, output_name *name, tsr_error *error) {
+    return fill_places(pattern, pattern + strlen(pattern), NULL, (name_parts){.input = input}, name) <
+               sizeof name->text ||
+           command_fail(error, "%.200s...: the name is too long", pattern);
 }
 
 bool output_name_within(const char *folder, const char *file, output_name *name, tsr_error *error) {

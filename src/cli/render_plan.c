@@ -20,7 +20,8 @@ static bool renders_whole_turn(const invocation *call) {
 static bool plan_destination(const invocation *call, render_plan *plan, tsr_error *error) {
     const char *output = option_value(call, "--output");
     if (!output) {
-        plan->pattern = output_name_default(call->operands[0], renders_whole_turn(call) ? ".apng" : ".png");
+        snprintf(plan->pattern.text, sizeof plan->pattern.text, NAME_PLACE "%s%s",
+                 plan->view_list ? "-" VIEW_PLACE : "", renders_whole_turn(call) ? ".apng" : ".png");
     } else if (snprintf(plan->pattern.text, sizeof plan->pattern.text, "%s", output) >=
                (int)sizeof plan->pattern.text) {
         return command_fail(error, "%.200s...: the name is too long", output);
@@ -30,6 +31,8 @@ static bool plan_destination(const invocation *call, render_plan *plan, tsr_erro
     plan->destination = strcmp(name, "-") == 0                             ? TO_STANDARD_OUTPUT
                         : extension && strcasecmp(extension, ".apng") == 0 ? TO_ANIMATED_PNG
                                                                            : TO_FILES;
+    plan->pattern.numbers_folders =
+        plan->destination == TO_FILES && (option_value(call, "--frames") || renders_whole_turn(call));
     plan->options.color_type = TSR_UINT8;
     if (plan->destination == TO_FILES && !tsr_image_type_for_path(name, &plan->options.color_type, error)) {
         return command_fail(error,
@@ -37,32 +40,14 @@ static bool plan_destination(const invocation *call, render_plan *plan, tsr_erro
                             ".pfm, and for a video, pipe '-o -' into ffmpeg",
                             name);
     }
-    plan->options.layer_type = plan->options.color_type;
-    return true;
-}
-
-static bool add_layers(const char *list, unsigned *layers, tsr_error *error) {
-    for (const char *name = list; *name; name += strspn(name, ", ")) {
-        const size_t length = strcspn(name, ", ");
-        int layer = 0;
-        while (layer < TSR_LAYER_COUNT && (strlen(tsr_layer_name(layer)) != length ||
-                                           strncmp(tsr_layer_name(layer), name, length) != 0)) {
-            layer++;
-        }
-        if (layer == TSR_LAYER_COUNT) {
-            return command_fail(error,
-                                "--aov %s: unknown layer '%.*s'; there are ao, depth, normal, albedo and id",
-                                list, (int)length, name);
-        }
-        *layers |= layer == TSR_LAYER_COLOR ? 0 : 1U << layer;
-        name += length;
-    }
     return true;
 }
 
 static bool plan_frames(const invocation *call, render_plan *plan, tsr_error *error) {
     const char *frames = option_value(call, "--frames");
     plan->by_frame = frames || renders_whole_turn(call);
+    plan->frames_need_scene =
+        renders_whole_turn(call) || (!frames && output_name_is_numbered(&plan->pattern));
     if (!frames) {
         return option_number(call, "--time", 0, MAX_SECONDS, &plan->options.time, error);
     }
@@ -102,9 +87,18 @@ static bool check_destination(const invocation *call, const render_plan *plan, t
                             "an animated PNG (.apng)",
                             name);
     }
-    if (plan->shard_count > 1) {
-        return command_fail(error, "%s: --shard needs a file for each frame, as in -o 'frames/####.png'",
-                            name);
+    bool has_own_formats = plan->options.labels;
+    for (size_t i = 0; i < plan->layers.file_count; i++) {
+        has_own_formats |= plan->layers.files[i].extension != NULL;
+    }
+    const char *flag = plan->cameras_pattern ? "--cameras"
+                       : has_own_formats     ? "a layer with its own format or labels"
+                       : plan->shard_count > 1 && !plan->shards_inputs ? "--shard"
+                       : plan->sheet_path && plan->skip_existing       ? "--sheet with --skip-existing"
+                                                                       : NULL;
+    if (flag) {
+        return command_fail(error, "%s: %s needs a file for each frame, as in -o 'frames/####.png'", name,
+                            flag);
     }
     if (plan->destination == TO_STANDARD_OUTPUT) {
         return check_standard_output(call, plan, error);
@@ -113,27 +107,45 @@ static bool check_destination(const invocation *call, const render_plan *plan, t
            command_fail(error, "%s: an animated PNG holds every frame, so its name takes no ####", name);
 }
 
+static bool check_views_and_sheet(const invocation *call, const render_plan *plan, tsr_error *error) {
+    if (!plan->view_list && strstr(plan->pattern.text, VIEW_PLACE)) {
+        return command_fail(error, "%s: " VIEW_PLACE " needs --views", plan->pattern.text);
+    }
+    if (plan->view_list && option_value(call, "--turntable")) {
+        return command_fail(error, "give --views or --turntable, not both");
+    }
+    if (plan->cameras_pattern && strstr(plan->cameras_pattern, VIEW_PLACE)) {
+        return command_fail(error, "--cameras %s: it holds every view, so its name takes no " VIEW_PLACE,
+                            plan->cameras_pattern);
+    }
+    tsr_channel_type type = TSR_FLOAT;
+    return !plan->sheet_path ||
+           (tsr_image_type_for_path(plan->sheet_path, &type, error) && type == TSR_UINT8 &&
+            !strstr(plan->sheet_path, NAME_PLACE)) ||
+           command_fail(error, "--sheet %s: expected one .png or .jpg file for the whole run",
+                        plan->sheet_path);
+}
+
 bool plan_from_flags(const invocation *call, render_plan *plan, tsr_error *error) {
     *plan = (render_plan){.options = tsr_default_render_options(),
+                          .view_list = option_value(call, "--views"),
+                          .cameras_pattern = option_value(call, "--cameras"),
+                          .sheet_path = option_value(call, "--sheet"),
                           .shard = 1,
                           .shard_count = 1,
+                          .shards_inputs = call->operand_count > 1,
                           .skip_existing = option_value(call, "--skip-existing") != NULL};
-    size_t cursor = 0;
-    for (const char *list = NULL; (list = option_next(call, "--aov", &cursor));) {
-        if (!add_layers(list, &plan->options.layers, error)) {
-            return false;
-        }
-    }
-    return plan_destination(call, plan, error) && plan_frames(call, plan, error) &&
+    return plan_destination(call, plan, error) &&
+           layers_from_flags(call, &plan->layers, &plan->options, error) && plan_frames(call, plan, error) &&
            option_shard(call, &plan->shard, &plan->shard_count, error) &&
-           check_destination(call, plan, error);
+           check_destination(call, plan, error) && check_views_and_sheet(call, plan, error);
 }
 
 // A scene that has a turntable of its own keeps its pace. The context keeps models, so loading again is
 // quick.
-static tsr_scene *load_turning_scene(const invocation *call, tsr_error *error) {
-    tsr_scene *scene = command_load_scene(call, error);
-    if (!scene || tsr_scene_turntable_seconds(scene) > 0) {
+static tsr_scene *load_scene(const invocation *call, const char *input, tsr_error *error) {
+    tsr_scene *scene = tsr_scene_load(call->context, input, call->overrides, call->override_count, error);
+    if (!scene || !option_value(call, "--turntable") || tsr_scene_turntable_seconds(scene) > 0) {
         return scene;
     }
     tsr_scene_free(scene);
@@ -144,7 +156,7 @@ static tsr_scene *load_turning_scene(const invocation *call, tsr_error *error) {
     }
     memcpy(overrides, call->overrides, call->override_count * sizeof *overrides);
     overrides[call->override_count] = TURNTABLE_SETTING;
-    scene = tsr_scene_load(call->context, call->operands[0], overrides, call->override_count + 1, error);
+    scene = tsr_scene_load(call->context, input, overrides, call->override_count + 1, error);
     free(overrides);
     return scene;
 }
@@ -155,8 +167,7 @@ static int nearest_frame(const tsr_scene *scene, double seconds) {
 }
 
 tsr_scene *plan_load_scene(const invocation *call, render_plan *plan, tsr_error *error) {
-    tsr_scene *scene =
-        (option_value(call, "--turntable") ? load_turning_scene : command_load_scene)(call, error);
+    tsr_scene *scene = load_scene(call, plan->input, error);
     if (scene && renders_whole_turn(call)) {
         // The frame that completes the turn would repeat the first.
         const int repeat = nearest_frame(scene, tsr_scene_turntable_seconds(scene));
@@ -167,54 +178,86 @@ tsr_scene *plan_load_scene(const invocation *call, render_plan *plan, tsr_error 
     return scene;
 }
 
-static bool frame_exists(const render_plan *plan, int frame) {
-    for (tsr_layer layer = 0; layer < TSR_LAYER_COUNT; layer++) {
+static shot_number count_frames(const render_plan *plan) {
+    return plan->last_frame - plan->first_frame + 1;
+}
+
+static shot_number count_views(const render_plan *plan) {
+    return plan->views ? (shot_number)tsr_views_count(plan->views) : 1;
+}
+
+shot_number plan_count_shots(const render_plan *plan) {
+    return count_frames(plan) * count_views(plan);
+}
+
+// A frame's views follow each other, since they share its AO; but an animation needs its frames in a row.
+name_parts plan_shot(const render_plan *plan, shot_number shot) {
+    const bool by_view = plan->destination != TO_FILES;
+    const shot_number frame = by_view ? shot % count_frames(plan) : shot / count_views(plan);
+    const shot_number view = by_view ? shot / count_frames(plan) : shot % count_views(plan);
+    return (name_parts){plan->input, plan->views ? tsr_views_at(plan->views, (size_t)view) : NULL,
+                        plan->first_frame + (int)frame};
+}
+
+bool plan_ends_animation(const render_plan *plan, shot_number shot) {
+    return (shot + 1) %
+               (strstr(plan->pattern.text, VIEW_PLACE) ? count_frames(plan) : plan_count_shots(plan)) ==
+           0;
+}
+
+size_t plan_count_files(const render_plan *plan) {
+    return plan->layers.file_count + plan->options.labels;
+}
+
+bool plan_file_name(const render_plan *plan, name_parts shot, size_t file, output_name *name,
+                    tsr_error *error) {
+    if (file == plan->layers.file_count) {
+        return output_name_for(&plan->pattern, shot, "labels", ".json", name, error);
+    }
+    const layer_file *layer = &plan->layers.files[file];
+    return output_name_for(&plan->pattern, shot, file > 0 ? tsr_layer_name(layer->layer) : NULL,
+                           layer->extension, name, error);
+}
+
+static bool shot_exists(const render_plan *plan, shot_number shot) {
+    for (size_t file = 0; file < plan_count_files(plan); file++) {
         output_name name;
         tsr_error too_long;
-        if ((layer == TSR_LAYER_COLOR || plan->options.layers & 1U << layer) &&
-            !(output_name_for(&plan->pattern, frame, layer, &name, &too_long) && output_exists(&name))) {
+        if (!plan_file_name(plan, plan_shot(plan, shot), file, &name, &too_long) || !output_exists(&name)) {
             return false;
         }
     }
     return true;
 }
 
-// Frames and shards have nine digits at most, so no sum of two overflows.
-int plan_frame_after(const render_plan *plan, int frame) {
-    int next = frame == NO_FRAME ? plan->first_frame + plan->shard - 1 : frame + plan->shard_count;
-    if (plan->skip_existing && plan->destination == TO_ANIMATED_PNG) {
-        next = frame == NO_FRAME && frame_exists(plan, next) ? plan->last_frame + 1 : next;
-    } else if (plan->skip_existing) {
-        while (next <= plan->last_frame && frame_exists(plan, next)) {
-            next += plan->shard_count;
-        }
+shot_number plan_shot_in_shard(const render_plan *plan, shot_number previous) {
+    const shot_number next = plan->shards_inputs   ? previous + 1
+                             : previous == NO_SHOT ? plan->shard - 1
+                                                   : previous + plan->shard_count;
+    return next < plan_count_shots(plan) ? next : NO_SHOT;
+}
+
+shot_number plan_shot_to_render(const render_plan *plan, shot_number previous) {
+    shot_number next = plan_shot_in_shard(plan, previous);
+    while (plan->skip_existing && next != NO_SHOT && shot_exists(plan, next)) {
+        next = plan_shot_in_shard(plan, next);
     }
-    return next <= plan->last_frame ? next : NO_FRAME;
+    return next;
 }
 
 bool plan_check_outputs(const invocation *call, const render_plan *plan, tsr_error *error) {
-    enum { MOST_FRAMES = 1000 }; // the rest share their folder
-    int frame = plan->destination == TO_STANDARD_OUTPUT ? NO_FRAME : plan_frame_after(plan, NO_FRAME);
-    for (int count = 0; frame != NO_FRAME && count < (plan->destination == TO_FILES ? MOST_FRAMES : 1);
-         count++) {
-        for (tsr_layer layer = 0; layer < TSR_LAYER_COUNT; layer++) {
+    enum { MOST_SHOTS = 1000 }; // the rest mostly share their folder
+    shot_number shot = plan->destination == TO_STANDARD_OUTPUT ? NO_SHOT : plan_shot_to_render(plan, NO_SHOT);
+    for (int count = 0; shot != NO_SHOT && count < MOST_SHOTS; count++) {
+        for (size_t file = 0; file < plan_count_files(plan); file++) {
             output_name name;
-            if ((layer == TSR_LAYER_COLOR || plan->options.layers & 1U << layer) &&
-                !(output_name_for(&plan->pattern, frame, layer, &name, error) &&
+            if (!(plan_file_name(plan, plan_shot(plan, shot), file, &name, error) &&
                   command_may_write(call, name.text, error) &&
                   ((count > 0 && access(name.text, F_OK) != 0) || tsr_check_writable(name.text, error)))) {
                 return false;
             }
         }
-        frame = plan_frame_after(plan, frame);
+        shot = plan_shot_to_render(plan, shot);
     }
     return true;
-}
-
-size_t plan_count_frames(const render_plan *plan) {
-    size_t count = 0;
-    for (int frame = NO_FRAME; (frame = plan_frame_after(plan, frame)) != NO_FRAME;) {
-        count++;
-    }
-    return count;
 }

@@ -123,7 +123,7 @@ void KERNEL(shade_points)(const shading_scope *scope, const surface *point, int 
     result->needs_rays = false;
 
     const wide_float diffuse_share = 1.0F - (1.0F - seen.open) * scope->settings->ao.direct;
-    if (parameters->unlit) {
+    if (parameters->unlit || !scope->lights) {
         // Lines and points without normals cannot be lit, but still glow.
         const bool glows = !object->source->material->unlit;
         result->radiance = glows ? wide3_add(inputs->albedo, inputs->emissive) : inputs->albedo;

@@ -10,7 +10,7 @@
 typedef struct shading_scope {
     const render_settings *settings;
     const frame_lighting *lighting;
-    const light_list *lights; // those that may reach the points
+    const light_list *lights; // those that may reach the points; NULL: the radiance is not wanted
     ao_solver *ao;            // NULL: none
     bounce_field *bounce;     // NULL: none
     int worker;

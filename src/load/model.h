@@ -13,6 +13,7 @@ typedef struct model_part {
     const mesh *mesh; // never empty
     const material *material;
     affine model_from_mesh;
+    const char *name; // may be NULL
 } model_part;
 
 // What a file says of its coordinates.

@@ -27,7 +27,6 @@ enum {
 #define TILE_Y(index) (((index) >> 2) & (TILE_SIDE - 1))
 
 #define NO_TRIANGLE INT32_MAX
-#define NOTHING_NEAR (-FLT_MAX)
 
 // Both ends are included.
 typedef struct pixel_rectangle {

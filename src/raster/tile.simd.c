@@ -3,18 +3,19 @@
 void KERNEL(tile_clear)(raster_tile *tile) {
     const pixel_rectangle whole = {0, 0, TILE_SIDE - 1, TILE_SIDE - 1};
     const int sample_count = tile->samples->count;
+    const float least = view_least_nearness(tile->view);
     const wide_int columns_left = tile->width - block_columns();
     const wide_int rows_left = tile->height - block_rows();
     FOR_EACH_BLOCK (x, y, whole) {
         const wide_mask inside =
             wide_int_less(wide_int_splat(x), columns_left) & wide_int_less(wide_int_splat(y), rows_left);
-        const wide_float nearness = wide_select(inside, wide_splat(NOTHING_NEAR), wide_splat(INFINITY));
+        const wide_float nearness = wide_select(inside, wide_splat(least), wide_splat(INFINITY));
         for (int sample = 0; sample < sample_count; sample++) {
             wide_store(&tile->nearness[sample][TILE_INDEX(x, y)], nearness);
             wide_int_store(&tile->triangle[sample][TILE_INDEX(x, y)], wide_int_splat(NO_TRIANGLE));
         }
     }
-    tile->farthest = NOTHING_NEAR;
+    tile->farthest = least;
     tile->farthest_is_stale = false;
 }
 

@@ -18,6 +18,11 @@ void detail_choose_level(const view *eye, drawable *object) {
         detail_chain_choose(source->levels, source->level_error * view_pixel_size(eye, nearest) / stretch);
 }
 
+// The side of a picture with square pixels, and the principal point in its middle, that holds the view's.
+static int covering(float center, int side, float stretch) {
+    return -floor_to_int(-2 * max_float(center, (float)side - center) / stretch);
+}
+
 bool detail_refine(const tsr_context *context, arena *memory, const view *eye, drawable *object,
                    tsr_error *error) {
     const displace_view lens = {.position = eye->eye,
@@ -25,8 +30,8 @@ bool detail_refine(const tsr_context *context, arena *memory, const view *eye, d
                                 .up = vec3_scale(eye->down, -1),
                                 .orthographic = !view_is_perspective(eye),
                                 .pixel_size = view_pixel_size(eye, 1),
-                                .width = eye->width,
-                                .height = eye->height,
+                                .width = covering(eye->center.x, eye->width, eye->stretch),
+                                .height = covering(eye->center.y, eye->height, 1),
                                 .tolerance = DISPLACEMENT_ERROR_PIXELS};
     const displaced_mesh *refined =
         mesh_displace_for_view(context, memory, object->source->displaced, &lens, error);

@@ -33,7 +33,8 @@ void KERNEL(shade_fragments)(const frame_job *job, int worker, const light_list 
         KERNEL(surface_on_own_mesh)(&on_own_mesh, &point, &own);
         point.on_own_mesh = &on_own_mesh;
     }
-    const shading_scope scope = {job->settings, lighting, lights, job->ao, job->bounce, worker};
+    const shading_scope scope = {job->settings, lighting,    job->images[TSR_LAYER_COLOR] ? lights : NULL,
+                                 job->ao,       job->bounce, worker};
     shaded_points shaded;
     KERNEL(shade_points)(&scope, &point, batch->count,
                          object->lobes & LOBE_REFRACTION ? eta_from_camera(job, &point) : wide_splat(1),

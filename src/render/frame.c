@@ -1,12 +1,93 @@
 #include "render/frame.h"
 
+#include "image/codec.h"
+#include "render/layer_encode.h"
+#include "render/layer_kinds.h"
 #include "render/rasterize.h"
 #include "world/fingerprint.h"
+
+#include <string.h>
+
+_Static_assert((int)TSR_LAYER_COUNT <= (int)EXR_MAX_LAYERS, "one EXR file holds every layer");
 
 struct tsr_frame {
     tsr_image *images[TSR_LAYER_COUNT];
     tsr_frame_stats stats;
+    tsr_camera camera;
+    label_list labels[TSR_LAYER_COUNT];
+    arena memory; // the labels'
 };
+
+// Of the request's window. All but the colour hold floats until the frame is finished.
+static bool create_images(const render_request *request, tsr_channel_type color_type, tsr_frame *frame,
+                          tsr_error *error) {
+    const pixel_rectangle window = request->window;
+    const bool is_opaque =
+        request->settings.image.background.w == 1 || environment_is_background(&request->world->environment);
+    for (tsr_layer layer = 0; layer < TSR_LAYER_COUNT; layer++) {
+        const bool is_color = layer == TSR_LAYER_COLOR;
+        if (!(request->layers >> layer & 1)) {
+            continue;
+        }
+        frame->images[layer] = tsr_image_create(
+            window.right + 1 - window.left, window.bottom + 1 - window.top,
+            layer_channels(layer) + (is_color && !is_opaque), is_color ? color_type : TSR_FLOAT, error);
+        if (!frame->images[layer]) {
+            return false;
+        }
+        frame->images[layer]->pixel_revision = TSR_PIXEL_REVISION;
+    }
+    return true;
+}
+
+// The rasterizer's samples serve the layers too, unless those are wanted at the pixels' centres.
+static bool draw(tsr_context *context, const render_request *request, tsr_frame *frame, tsr_error *error) {
+    const bool in_one_pass = request->settings.image.layer_sampling == LAYERS_AT_FIRST_SAMPLE;
+    render_request color = *request;
+    render_request rest = *request;
+    color.layers = in_one_pass ? request->layers : LAYER_BIT(COLOR);
+    rest.layers = request->layers & ~color.layers;
+    return rasterize(context, &color, frame->images, &frame->stats, error) &&
+           (!rest.layers || rasterize(context, &rest, frame->images, &frame->stats, error));
+}
+
+static void cut_to_crop(tsr_image *image, pixel_rectangle window, pixel_rectangle crop) {
+    const tsr_image whole = *image;
+    image->width = crop.right + 1 - crop.left;
+    image->height = crop.bottom + 1 - crop.top;
+    for (int y = 0; memcmp(&crop, &window, sizeof crop) != 0 && y < image->height; y++) {
+        const char *row = image_row(&whole, crop.top - window.top + y);
+        memmove(image_row(image, y), row + (size_t)(crop.left - window.left) * image_pixel_size(image),
+                image_row_size(image));
+    }
+}
+
+static bool finish_layer(const tsr_context *context, const render_request *request,
+                         const tsr_render_options *options, tsr_layer layer, tsr_frame *frame,
+                         tsr_error *error) {
+    tsr_image *image = frame->images[layer];
+    cut_to_crop(image, request->window, request->crop);
+    if (options->labels && ID_LAYERS >> layer & 1 &&
+        !segments_label(&frame->memory, &request->segments, layer, image, &frame->labels[layer], error)) {
+        return false;
+    }
+    if (layer != TSR_LAYER_COLOR && options->layer_type == TSR_UINT8) {
+        frame->images[layer] = layer_encode(context->workers, image, layer, TSR_UINT8, 0, error);
+        tsr_image_free(image);
+    }
+    return frame->images[layer] != NULL;
+}
+
+static bool fill_frame(tsr_context *context, const render_request *request, const tsr_render_options *options,
+                       tsr_frame *frame, tsr_error *error) {
+    frame->camera = render_request_camera(request);
+    bool done =
+        create_images(request, options->color_type, frame, error) && draw(context, request, frame, error);
+    for (tsr_layer layer = 0; done && layer < TSR_LAYER_COUNT; layer++) {
+        done = !frame->images[layer] || finish_layer(context, request, options, layer, frame, error);
+    }
+    return done;
+}
 
 tsr_frame *frame_render(tsr_context *context, const tsr_scene *scene, const render_settings *settings,
                         const tsr_render_options *options, tsr_error *error) {
@@ -19,7 +100,7 @@ tsr_frame *frame_render(tsr_context *context, const tsr_scene *scene, const rend
     arena memory = {0};
     render_request request;
     const bool done = render_request_make(context, &memory, scene, settings, options, &request, error) &&
-                      rasterize(context, &request, frame->images, &frame->stats, error);
+                      fill_frame(context, &request, options, frame, error);
     arena_free(&memory);
     cache_end_call(&context->cache, CACHE_RENDER);
     if (!done) {
@@ -52,9 +133,27 @@ bool frame_fingerprint(tsr_context *context, const tsr_scene *scene, const rende
     return done;
 }
 
+bool tsr_scene_camera(tsr_context *context, const tsr_scene *scene, double time, tsr_camera *used,
+                      tsr_error *error) {
+    tsr_render_options options = tsr_default_render_options();
+    options.time = time;
+    arena memory = {0};
+    render_request request;
+    const bool done =
+        render_request_make(context, &memory, scene, &scene->settings, &options, &request, error);
+    if (done) {
+        *used = render_request_camera(&request);
+    }
+    arena_free(&memory);
+    return done;
+}
+
 void tsr_frame_free(tsr_frame *frame) {
     for (int layer = 0; frame && layer < TSR_LAYER_COUNT; layer++) {
         tsr_image_free(frame->images[layer]);
+    }
+    if (frame) {
+        arena_free(&frame->memory);
     }
     free(frame);
 }
@@ -65,4 +164,43 @@ const tsr_image *tsr_frame_layer(const tsr_frame *frame, tsr_layer layer) {
 
 const tsr_frame_stats *tsr_frame_statistics(const tsr_frame *frame) {
     return &frame->stats;
+}
+
+const tsr_camera *tsr_frame_camera(const tsr_frame *frame) {
+    return &frame->camera;
+}
+
+const tsr_label *tsr_frame_label(const tsr_frame *frame, tsr_layer layer, size_t index) {
+    return (unsigned)layer < TSR_LAYER_COUNT && index < frame->labels[layer].count
+               ? &frame->labels[layer].items[index]
+               : NULL;
+}
+
+bool tsr_frame_write_exr(const tsr_frame *frame, unsigned layers, const char *path, tsr_error *error) {
+    exr_layer parts[TSR_LAYER_COUNT];
+    size_t count = 0;
+    for (tsr_layer layer = 0; layer < TSR_LAYER_COUNT; layer++) {
+        const tsr_image *image = frame->images[layer];
+        if (!((layers | LAYER_BIT(COLOR)) >> layer & 1)) {
+            continue;
+        }
+        if (!image || image->type != TSR_FLOAT) {
+            return FAIL(error, "%s: the frame has no floats for the layer '%s'", path, tsr_layer_name(layer));
+        }
+        const char *letters = layer == TSR_LAYER_ALBEDO  ? "RGB"
+                              : layer == TSR_LAYER_DEPTH ? "Z"
+                              : layer == TSR_LAYER_UV    ? "UVW"
+                              : image->channels == 1     ? "Y"
+                                                         : "XYZ";
+        parts[count++] = layer == TSR_LAYER_COLOR ? (exr_layer){.image = image}
+                                                  : (exr_layer){image, tsr_layer_name(layer), letters};
+    }
+    byte_array file = {0};
+    const bool done =
+        (layers & ~(unsigned)ALL_LAYERS ? FAIL(error, "some bits of 'layers' stand for no layer")
+                                        : exr_encode_layers(parts, count, &file, error))
+            ? tsr_write_file(path, file.items, file.count, error)
+            : FAIL_WITHIN(error, "%s: ", path);
+    ARRAY_FREE(file);
+    return done;
 }

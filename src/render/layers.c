@@ -1,174 +1,170 @@
 #include "render/layers.h"
 
-#include "base/hash.h"
+#include "raster/intersect.h"
+#include "render/layer_kinds.h"
+#include "render/request.h"
 
-#include <string.h>
+// What a pixel's first sample shows.
+typedef struct sighting {
+    const frame_job *job;
+    const tile_scratch *scratch;
+    int index; // in the tile
+    vec2 place;
+    float depth;
+    uint32_t object_id;     // 0: nothing
+    const drawable *object; // NULL for a billboard
+    const uint32_t *corners;
+    vec3 weights; // of the corners
+} sighting;
 
-const char *tsr_layer_name(tsr_layer layer) {
-    static const char *const names[TSR_LAYER_COUNT] = {"color", "ao", "depth", "normal", "albedo", "id"};
-    return (unsigned)layer < TSR_LAYER_COUNT ? names[layer] : NULL;
-}
-
-static int layer_channels(const frame_job *job, tsr_layer layer, tsr_channel_type type) {
-    switch (layer) {
-    case TSR_LAYER_COLOR:
-        return job->settings->image.background.w == 1 || environment_is_background(&job->world->environment)
-                   ? 3
-                   : 4;
-    case TSR_LAYER_AO:
-    case TSR_LAYER_DEPTH:
-        return 1;
-    case TSR_LAYER_ID:
-        return type == TSR_FLOAT ? 1 : 3;
-    default:
-        return 3;
-    }
-}
-
-bool layers_create(frame_job *job, const tsr_render_options *options, tsr_error *error) {
-    const pixel_rectangle window = job->window;
-    const unsigned shaded_layers = 1U << TSR_LAYER_AO | 1U << TSR_LAYER_NORMAL | 1U << TSR_LAYER_ALBEDO;
-    job->channel_count = options->layers & shaded_layers ? SHADED_CHANNELS : COLOR_CHANNELS;
-    for (tsr_layer layer = TSR_LAYER_COLOR; layer < TSR_LAYER_COUNT; layer++) {
-        if (layer != TSR_LAYER_COLOR && !(options->layers >> layer & 1)) {
-            continue;
-        }
-        const tsr_channel_type type = layer == TSR_LAYER_COLOR   ? options->color_type
-                                      : layer == TSR_LAYER_DEPTH ? TSR_FLOAT
-                                                                 : options->layer_type;
-        job->images[layer] = tsr_image_create(window.right + 1 - window.left, window.bottom + 1 - window.top,
-                                              layer_channels(job, layer, type), type, error);
-        if (!job->images[layer]) {
-            return false;
-        }
-        job->images[layer]->pixel_revision = TSR_PIXEL_REVISION;
-    }
-    return true;
-}
-
-static float sample_mean(const frame_job *job, const tile_scratch *scratch, int channel, int index) {
+static float sample_mean(const sighting *seen, int channel) {
     float sum = 0;
-    for (int sample = 0; sample < job->samples->count; sample++) {
-        sum += color_buffer_plane(job, scratch, sample, channel)[index];
+    for (int sample = 0; sample < seen->job->samples->count; sample++) {
+        sum += color_buffer_plane(seen->job, seen->scratch, sample, channel)[seen->index];
     }
-    return sum / (float)job->samples->count;
+    return sum / (float)seen->job->samples->count;
 }
 
-static vec3 sample_mean3(const frame_job *job, const tile_scratch *scratch, int channel, int index) {
-    return (vec3){sample_mean(job, scratch, channel, index), sample_mean(job, scratch, channel + 1, index),
-                  sample_mean(job, scratch, channel + 2, index)};
+static vec3 sample_mean3(const sighting *seen, int channel) {
+    return (vec3){sample_mean(seen, channel), sample_mean(seen, channel + 1), sample_mean(seen, channel + 2)};
 }
 
-static vec3 layer_value(const frame_job *job, const tile_scratch *scratch, tsr_layer layer, int index) {
-    const int32_t triangle = scratch->tile.triangle[0][index];
-    const float nearness = scratch->tile.nearness[0][index];
+// The depth buffer holds the plane through corners that were snapped to the subpixel grid, which at a slant
+// is well off the true one. Layers that are taken at the centre get the true depth.
+static void locate_on_triangle(sighting *seen, int32_t id) {
+    const frame_job *job = seen->job;
+    const tile_entry *entry = &seen->scratch->list.entries.items[id / PATCH_TRIANGLES];
+    const size_t triangle = (size_t)entry->patch_in_mesh * PATCH_TRIANGLES + (size_t)(id % PATCH_TRIANGLES);
+    const mesh *shape = seen->object->mesh;
+    seen->corners = &shape->indices[3 * triangle];
+    const vec3 positions[3] = {shape->positions[seen->corners[0]], shape->positions[seen->corners[1]],
+                               shape->positions[seen->corners[2]]};
+    const triangle_point point =
+        view_intersect(job->view, seen->object->world_from_object, positions, seen->place);
+    seen->weights = point.weights;
+    if (job->settings->image.layer_sampling == LAYERS_AT_CENTER) {
+        seen->depth = point.depth;
+    }
+}
+
+static sighting sight(const frame_job *job, const tile_scratch *scratch, int x, int y, bool locates) {
+    const raster_tile *tile = &scratch->tile;
+    sighting seen = {job, scratch, TILE_INDEX(x, y),
+                     .place = {(float)(tile->x + x) + 0.5F + (float)job->samples->x[0] / SAMPLE_GRID,
+                               (float)(tile->y + y) + 0.5F + (float)job->samples->y[0] / SAMPLE_GRID}};
+    const int32_t id = tile->triangle[0][seen.index];
+    if (id == NO_TRIANGLE) {
+        return seen;
+    }
+    const float nearness = tile->nearness[0][seen.index];
+    seen.depth = view_is_perspective(job->view) ? 1 / nearness : -nearness;
+    seen.object_id = object_of_id(job, scratch, id);
+    seen.object = id >= 0 ? drawable_of_id(job, scratch, id) : NULL;
+    if (seen.object && locates) {
+        locate_on_triangle(&seen, id);
+    }
+    return seen;
+}
+
+static vec3 interpolate(const sighting *seen, const vec3 *values) {
+    const vec3 first = values[seen->corners[0]];
+    return vec3_add_scaled(
+        vec3_add_scaled(first, vec3_subtract(values[seen->corners[1]], first), seen->weights.y),
+        vec3_subtract(values[seen->corners[2]], first), seen->weights.z);
+}
+
+static vec3 uv_of(const sighting *seen) {
+    const vec2 *uvs = seen->object ? seen->object->mesh->uvs[0] : NULL;
+    vec3 sum = {0, 0, uvs ? 1 : 0};
+    for (int corner = 0; uvs && corner < 3; corner++) {
+        const vec2 uv = uvs[seen->corners[corner]];
+        sum = vec3_add_scaled(sum, (vec3){uv.x, uv.y, 0}, vec3_component(seen->weights, corner));
+    }
+    return sum;
+}
+
+static vec3 in_camera_space(const frame_job *job, vec3 direction) {
+    const float sign = job->request->camera.axes == AXES_OPENCV ? 1 : -1;
+    return (vec3){vec3_dot(direction, job->view->right) + 0, sign * vec3_dot(direction, job->view->down) + 0,
+                  sign * vec3_dot(direction, job->view->forward) + 0};
+}
+
+// Both ends are projected alike, so what stands still has a motion of exactly 0.
+static vec3 motion_of(const sighting *seen) {
+    const next_frame *next = &seen->job->request->next;
+    const drawable *object = seen->object;
+    const instance *later = object ? next->instances[object->source - seen->job->world->instances] : NULL;
+    if (!later) {
+        return vec3_splat(0);
+    }
+    const instance *now = object->source;
+    const bool deforms = later->mesh != now->mesh;
+    if (deforms && object->mesh != now->mesh) {
+        return vec3_splat(0);
+    }
+    vec3 local = interpolate(seen, object->mesh->positions);
+    local = object->is_sprite ? affine_point(affine_inverse(now->world_from_object), local) : local;
+    const vec3 from = view_project(seen->job->view, affine_point(now->world_from_object, local));
+    const vec3 to =
+        view_project(&next->view, affine_point(later->world_from_object,
+                                               deforms ? interpolate(seen, later->mesh->positions) : local));
+    const vec3 flow = {to.x - from.x, to.y - from.y, 1};
+    return (to.z > 0 || !view_is_perspective(&next->view)) && vec3_is_finite(flow) ? flow : vec3_splat(0);
+}
+
+static vec3 layer_value(const sighting *seen, tsr_layer layer) {
+    const frame_job *job = seen->job;
     switch (layer) {
     case TSR_LAYER_AO:
-        return vec3_splat(1 - sample_mean(job, scratch, SHADED_OCCLUSION, index));
+        return vec3_splat(1 - sample_mean(seen, SHADED_OCCLUSION));
     case TSR_LAYER_NORMAL:
-        return vec3_normalize(sample_mean3(job, scratch, SHADED_NORMAL, index));
+        return vec3_normalize(sample_mean3(seen, SHADED_NORMAL));
+    case TSR_LAYER_CAMERA_NORMAL:
+        return in_camera_space(job, vec3_normalize(sample_mean3(seen, SHADED_NORMAL)));
     case TSR_LAYER_ALBEDO:
-        return sample_mean3(job, scratch, SHADED_ALBEDO, index);
+        return sample_mean3(seen, SHADED_ALBEDO);
     case TSR_LAYER_DEPTH:
-        return vec3_splat(triangle == NO_TRIANGLE          ? 0
-                          : view_is_perspective(job->view) ? 1 / nearness
-                                                           : -nearness);
-    default:
-        return vec3_splat(triangle == NO_TRIANGLE ? 0 : (float)object_of_id(job, scratch, triangle));
-    }
-}
-
-static uint8_t to_byte(float share) {
-    return (uint8_t)(clamp_float(share, 0, 1) * UINT8_MAX + 0.5F);
-}
-
-// One channel of the viewable mapping. Ids get colours that are far apart and never black.
-static uint8_t viewable(const frame_job *job, tsr_layer layer, vec3 value, int channel) {
-    const float component = vec3_component(value, channel);
-    switch (layer) {
-    case TSR_LAYER_ALBEDO:
-        return srgb_table_encode(&job->srgb, component);
-    case TSR_LAYER_NORMAL:
-        return vec3_dot(value, value) > 0 ? to_byte(0.5F * component + 0.5F) : 0;
+        return vec3_splat(seen->depth);
+    case TSR_LAYER_POSITION:
+        return seen->object_id ? view_unproject(job->view, seen->place, seen->depth) : vec3_splat(0);
+    case TSR_LAYER_UV:
+        return uv_of(seen);
+    case TSR_LAYER_MOTION:
+        return motion_of(seen);
     case TSR_LAYER_ID:
-        return component > 0
-                   ? to_byte(0.2F + 0.8F * hash_to_unit(hash_pair((uint64_t)component, (uint64_t)channel)))
-                   : 0;
+        return vec3_splat((float)seen->object_id);
     default:
-        return to_byte(component);
-    }
-}
-
-static void resolve_layer(const frame_job *job, const tile_scratch *scratch, tsr_layer layer) {
-    const raster_tile *tile = &scratch->tile;
-    const tsr_image *image = job->images[layer];
-    for (int y = 0; y < tile->height; y++) {
-        void *row = tile_row(job, tile, image, y);
-        for (int x = 0; x < tile->width; x++) {
-            const vec3 value = layer_value(job, scratch, layer, TILE_INDEX(x, y));
-            for (int channel = 0; channel < image->channels; channel++) {
-                const int at = x * image->channels + channel;
-                if (image->type == TSR_FLOAT) {
-                    ((float *)row)[at] = vec3_component(value, channel);
-                } else {
-                    ((uint8_t *)row)[at] = viewable(job, layer, value, channel);
-                }
-            }
-        }
+        return vec3_splat(seen->object_id
+                              ? (float)segment_id(&job->request->segments, layer,
+                                                  seen->object ? seen->object->source : NULL, seen->object_id)
+                              : 0);
     }
 }
 
 void layers_resolve(const frame_job *job, const tile_scratch *scratch) {
+    const raster_tile *tile = &scratch->tile;
+    tsr_layer wanted[TSR_LAYER_COUNT];
+    int count = 0;
     for (tsr_layer layer = TSR_LAYER_COLOR + 1; layer < TSR_LAYER_COUNT; layer++) {
-        if (job->images[layer]) {
-            resolve_layer(job, scratch, layer);
+        wanted[count] = layer;
+        count += job->images[layer] != NULL;
+    }
+    const bool locates = job->images[TSR_LAYER_UV] || job->images[TSR_LAYER_MOTION] ||
+                         (job->settings->image.layer_sampling == LAYERS_AT_CENTER &&
+                          (job->images[TSR_LAYER_DEPTH] || job->images[TSR_LAYER_POSITION]));
+    for (int y = 0; count > 0 && y < tile->height; y++) {
+        float *next[TSR_LAYER_COUNT];
+        for (int i = 0; i < count; i++) {
+            next[i] = tile_row(job, tile, job->images[wanted[i]], y);
+        }
+        for (int x = 0; x < tile->width; x++) {
+            const sighting seen = sight(job, scratch, x, y, locates);
+            for (int i = 0; i < count; i++) {
+                const vec3 value = layer_value(&seen, wanted[i]);
+                for (int channel = 0; channel < layer_channels(wanted[i]); channel++) {
+                    *next[i]++ = vec3_component(value, channel);
+                }
+            }
         }
     }
-}
-
-void layers_crop(frame_job *job, pixel_rectangle crop) {
-    for (tsr_layer layer = TSR_LAYER_COLOR; layer < TSR_LAYER_COUNT; layer++) {
-        tsr_image *image = job->images[layer];
-        if (!image || memcmp(&crop, &job->window, sizeof crop) == 0) {
-            continue;
-        }
-        const tsr_image whole = *image;
-        const size_t pixel_size = (size_t)image->channels * (image->type == TSR_FLOAT ? sizeof(float) : 1);
-        image->width = crop.right + 1 - crop.left;
-        image->height = crop.bottom + 1 - crop.top;
-        for (int y = 0; y < image->height; y++) {
-            const char *row = image_row(&whole, crop.top - job->window.top + y);
-            memmove(image_row(image, y), row + (size_t)(crop.left - job->window.left) * pixel_size,
-                    (size_t)image->width * pixel_size);
-        }
-    }
-}
-
-// The nearest surface is white, the farthest dark grey and the background black, evenly in 1 / depth.
-bool layers_finish(frame_job *job, const tsr_render_options *options, tsr_error *error) {
-    tsr_image *depth = job->images[TSR_LAYER_DEPTH];
-    if (!depth || options->layer_type == TSR_FLOAT) {
-        return true;
-    }
-    tsr_image *grey = tsr_image_create(depth->width, depth->height, 1, TSR_UINT8, error);
-    if (!grey) {
-        return false;
-    }
-    const float *depths = depth->pixels;
-    float nearest = FLT_MAX;
-    float farthest = 0;
-    for (size_t i = 0; i < image_pixel_count(depth); i++) {
-        nearest = depths[i] > 0 ? min_float(nearest, depths[i]) : nearest;
-        farthest = max_float(farthest, depths[i]);
-    }
-    // A surface that faces the camera squarely has only rounding for a range, and is shown as white.
-    const float range = max_float(1 - nearest / farthest, 1e-3F);
-    for (size_t i = 0; i < image_pixel_count(depth); i++) {
-        ((uint8_t *)grey->pixels)[i] =
-            depths[i] > 0 ? to_byte(1 - 0.85F * (1 - nearest / depths[i]) / range) : 0;
-    }
-    grey->pixel_revision = depth->pixel_revision;
-    job->images[TSR_LAYER_DEPTH] = grey;
-    tsr_image_free(depth);
-    return true;
 }

@@ -1,9 +1,8 @@
 #include "render/rasterize.h"
 
-#include "render/layers.h"
+#include "render/layer_kinds.h"
 #include "render/stage.h"
-
-#include <string.h>
+#include "render/tile.h"
 
 typedef struct raster_call {
     tsr_context *context;
@@ -19,6 +18,11 @@ static bool prepare_geometry(raster_call *call, tsr_error *error) {
                    error)) {
         return false;
     }
+    const bool sees_through_ground =
+        !job->images[TSR_LAYER_COLOR] && job->settings->image.layer_sampling == LAYERS_AT_CENTER;
+    for (size_t i = 0; sees_through_ground && i < job->world->instance_count; i++) {
+        set.draws[i].mesh = set.drawables[i].material->shadow_only ? NULL : set.draws[i].mesh;
+    }
     job->drawables = set.drawables;
     job->has_blending = set.has_blending;
     call->stats->triangles = set.triangle_count;
@@ -31,6 +35,10 @@ static bool prepare_geometry(raster_call *call, tsr_error *error) {
 static bool prepare_lighting(raster_call *call, tsr_error *error) {
     const double start = clock_ms();
     frame_job *job = &call->job;
+    if (!job->images[TSR_LAYER_COLOR]) {
+        job->lighting = (frame_lighting){.world = job->world, .view = job->view};
+        return true;
+    }
     const shadow_request shadows = {job->world, &job->settings->image, job->view, job->drawables};
     job->lighting = (frame_lighting){.world = job->world,
                                      .view = job->view,
@@ -45,16 +53,17 @@ static bool prepare_lighting(raster_call *call, tsr_error *error) {
 static bool prepare_ao(raster_call *call, tsr_error *error) {
     frame_job *job = &call->job;
     const ao_settings *settings = &job->settings->ao;
-    if (settings->method == AO_NONE) {
+    if (settings->method == AO_NONE || !(job->images[TSR_LAYER_COLOR] || job->images[TSR_LAYER_AO])) {
         return true;
     }
     const double start = clock_ms();
     job->ao = ao_prepare(call->context, job->world, *settings, error);
-    if (job->ao && bounce_is_wanted(settings)) {
+    const bool bounces = job->images[TSR_LAYER_COLOR] && bounce_is_wanted(settings);
+    if (job->ao && bounces) {
         job->bounce = bounce_prepare(call->context, job->world, *settings, error);
     }
-    call->stats->ao_ms = clock_ms() - start;
-    return job->ao && (job->bounce || !bounce_is_wanted(settings));
+    call->stats->ao_ms += clock_ms() - start;
+    return job->ao && (job->bounce || !bounces);
 }
 
 static bool prepare_workers(raster_call *call, tsr_error *error) {
@@ -112,7 +121,7 @@ static bool finish_ao(raster_call *call, tsr_error *error) {
     }
     call->stats->ao_ms += clock_ms() - start + cost.on_demand_ms / pool_threads(call->context->workers);
     call->stats->ao_bytes = cost.bytes;
-    return warn_of_closed_room(call, error);
+    return !call->job.images[TSR_LAYER_COLOR] || warn_of_closed_room(call, error);
 }
 
 static void free_workers(const raster_call *call) {
@@ -124,36 +133,35 @@ static void free_workers(const raster_call *call) {
     }
 }
 
-static pixel_rectangle whole_tiles_of(pixel_rectangle crop, const view *eye) {
-    return (pixel_rectangle){crop.left / TILE_SIDE * TILE_SIDE, crop.top / TILE_SIDE * TILE_SIDE,
-                             min_int(tiles_across(crop.right + 1) * TILE_SIDE, eye->width) - 1,
-                             min_int(tiles_across(crop.bottom + 1) * TILE_SIDE, eye->height) - 1};
-}
-
-bool rasterize(tsr_context *context, const render_request *request, tsr_image *images[TSR_LAYER_COUNT],
+bool rasterize(tsr_context *context, const render_request *request, tsr_image *const images[TSR_LAYER_COUNT],
                tsr_frame_stats *stats, tsr_error *error) {
     const image_settings *image = &request->settings.image;
-    const view eye = view_of_camera(&request->camera, image->width, image->height, request->world->bounds);
-    raster_call call = {.context = context,
-                        .memory = request->world->memory,
-                        .job = {.world = request->world,
-                                .settings = &request->settings,
-                                .view = &eye,
-                                .samples = sample_pattern_for(image->samples),
-                                .exposure = (float)portable_exp2(image->exposure),
-                                .window = whole_tiles_of(request->crop, &eye)},
-                        .stats = stats};
-    srgb_table_fill(&call.job.srgb);
-
-    bool done = layers_create(&call.job, request->options, error) && prepare_geometry(&call, error) &&
-                prepare_lighting(&call, error) && prepare_ao(&call, error) && prepare_workers(&call, error) &&
-                draw_tiles(&call, error) && finish_ao(&call, error);
-    if (done) {
+    const bool has_color = request->layers & LAYER_BIT(COLOR);
+    raster_call call = {
+        .context = context,
+        .memory = request->world->memory,
+        .job = {.request = request,
+                .world = request->world,
+                .settings = &request->settings,
+                .view = &request->view,
+                .samples = sample_pattern_for(
+                    !has_color && image->layer_sampling == LAYERS_AT_CENTER ? 1 : image->samples),
+                .channel_count = request->layers & SHADED_LAYERS ? SHADED_CHANNELS : COLOR_CHANNELS,
+                .exposure = (float)portable_exp2(image->exposure),
+                .window = request->window},
+        .stats = stats};
+    for (tsr_layer layer = 0; layer < TSR_LAYER_COUNT; layer++) {
+        call.job.images[layer] = request->layers >> layer & 1 ? images[layer] : NULL;
+    }
+    if (has_color) {
+        srgb_table_fill(&call.job.srgb);
+    }
+    const bool done = prepare_geometry(&call, error) && prepare_lighting(&call, error) &&
+                      prepare_ao(&call, error) && prepare_workers(&call, error) && draw_tiles(&call, error) &&
+                      finish_ao(&call, error);
+    if (done && has_color) {
         stats->triangles_drawn = bins_triangles_drawn(&call.job.bins);
-        layers_crop(&call.job, request->crop);
-        done = layers_finish(&call.job, request->options, error);
     }
     free_workers(&call);
-    memcpy(images, call.job.images, sizeof call.job.images);
     return done;
 }

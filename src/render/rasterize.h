@@ -4,8 +4,9 @@
 
 #include "render/request.h"
 
-// Fills in all of `stats` but its `render_ms`. The caller frees the images, even after a failure.
-bool rasterize(tsr_context *context, const render_request *request, tsr_image *images[TSR_LAYER_COUNT],
+// Draws the request's window into those of `images` that its `layers` name, and adds to all of `stats` but
+// `render_ms`. Without the colour, it lights nothing: any integrator gets its layers from here.
+bool rasterize(tsr_context *context, const render_request *request, tsr_image *const images[TSR_LAYER_COUNT],
                tsr_frame_stats *stats, tsr_error *error);
 
 #endif

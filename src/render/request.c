@@ -1,64 +1,27 @@
 #include "render/request.h"
 
 #include "anim/pose.h"
+#include "base/reserved.h"
+#include "load/scene/camera_fit.h"
+#include "render/layer_kinds.h"
+#include "scene/calibration.h"
 
-// As for a scene's camera.
-#define MAX_CAMERA_COORDINATE 1e15
-#define MIN_FOV 0.01
-#define MAX_FOV 179.0
+#include <string.h>
 
 tsr_render_options tsr_default_render_options(void) {
     return (tsr_render_options){.color_type = TSR_UINT8, .layer_type = TSR_UINT8};
-}
-
-tsr_camera tsr_default_camera(void) {
-    return (tsr_camera){.position = {0, 0, 1}, .up = {0, 1, 0}, .fov = 40};
 }
 
 static bool is_output_type(tsr_channel_type type) {
     return type == TSR_UINT8 || type == TSR_FLOAT;
 }
 
-static bool read_vector(const double given[3], const char *name, vec3 *vector, tsr_error *error) {
-    if (!(fabs(given[0]) + fabs(given[1]) + fabs(given[2]) <= MAX_CAMERA_COORDINATE)) {
-        return FAIL(error, "the camera's '%s' is not finite, or is past the limit of %g", name,
-                    MAX_CAMERA_COORDINATE);
-    }
-    *vector = (vec3){(float)given[0], (float)given[1], (float)given[2]};
-    return true;
-}
-
-static bool read_camera(const tsr_camera *given, camera *lens, tsr_error *error) {
-    const bool perspective = given->fov != 0;
-    if (perspective
-            ? !(given->fov >= MIN_FOV && given->fov <= MAX_FOV && given->height == 0)
-            : !(given->height >= 1 / MAX_CAMERA_COORDINATE && given->height <= MAX_CAMERA_COORDINATE)) {
-        return FAIL(error, "a camera needs either a 'fov' of %g to %g degrees or a positive 'height'",
-                    MIN_FOV, MAX_FOV);
-    }
-    *lens = (camera){.projection = perspective ? PROJECTION_PERSPECTIVE : PROJECTION_ORTHOGRAPHIC,
-                     .fov = (float)given->fov,
-                     .height = (float)given->height};
-    vec3 target;
-    if (!read_vector(given->position, "position", &lens->position, error) ||
-        !read_vector(given->target, "target", &target, error) ||
-        !read_vector(given->up, "up", &lens->up, error)) {
-        return false;
-    }
-    lens->forward = vec3_normalize(vec3_subtract(target, lens->position));
-    lens->up = vec3_normalize(lens->up);
-    if (vec3_length(lens->forward) == 0) {
-        return FAIL(error, "the camera's 'position' is the same as its 'target'");
-    }
-    return camera_level(lens, 0) || FAIL(error, "'up' lies along the camera's line of sight");
-}
-
 static bool read_size(const tsr_render_options *options, image_settings *image, tsr_error *error) {
-    if (options->width == 0 && options->height == 0) {
-        return true;
+    const bool has_own = options->width != 0 || options->height != 0;
+    if (has_own || options->camera) {
+        image->width = has_own ? options->width : options->camera->width;
+        image->height = has_own ? options->height : options->camera->height;
     }
-    image->width = options->width;
-    image->height = options->height;
     return (min_int(image->width, image->height) > 0 &&
             max_int(image->width, image->height) <= TSR_MAX_IMAGE_SIDE) ||
            FAIL(error, "a size of %dx%d is outside the limit of 1 to %d pixels a side", image->width,
@@ -79,26 +42,126 @@ static bool read_crop(tsr_rectangle given, const image_settings *image, pixel_re
     return true;
 }
 
+static bool check_options(const tsr_render_options *options, tsr_error *error) {
+    if (!is_output_type(options->color_type) || !is_output_type(options->layer_type)) {
+        return FAIL(error, "a frame's channel types must be TSR_UINT8 or TSR_FLOAT");
+    }
+    if (options->layers & ~(unsigned)ALL_LAYERS) {
+        return FAIL(error, "bit %d of 'layers' stands for no layer in Tessera " TSR_VERSION,
+                    __builtin_ctz(options->layers & ~(unsigned)ALL_LAYERS));
+    }
+    return RESERVED_CHECK(tsr_render_options, options, error);
+}
+
+static pixel_rectangle whole_tiles_of(pixel_rectangle crop, const image_settings *image) {
+    return (pixel_rectangle){crop.left / TILE_SIDE * TILE_SIDE, crop.top / TILE_SIDE * TILE_SIDE,
+                             min_int(tiles_across(crop.right + 1) * TILE_SIDE, image->width) - 1,
+                             min_int(tiles_across(crop.bottom + 1) * TILE_SIDE, image->height) - 1};
+}
+
+// Sets the world and the view, and the camera unless it is the caller's.
+static bool pose(tsr_context *context, arena *memory, const tsr_scene *scene, double time, bool has_camera,
+                 render_request *request, tsr_error *error) {
+    const image_settings *image = &request->settings.image;
+    request->world = scene_pose(context, memory, scene, time, error);
+    if (!request->world) {
+        return false;
+    }
+    if (!has_camera) {
+        request->camera = request->world->camera;
+        if (!camera_refit(memory, scene, image, time, &request->camera, error)) {
+            return false;
+        }
+    }
+    request->camera.axes = scene->viewpoint.keys.view.axes;
+    request->view = view_of_camera(&request->camera, image->width, image->height, request->world->bounds);
+    return view_check(&request->view, error) || FAIL_WITHIN(error, "%s: ", scene->path);
+}
+
+// The lamps keep the places that they have for the default view.
+static bool carry_rig(const viewpoint *given, render_request *request, tsr_error *error) {
+    const world *posed = request->world;
+    world *relit = arena_copy(posed->memory, posed, 1, sizeof *posed, error);
+    light *lamps = arena_copy(posed->memory, posed->lights, posed->light_count, sizeof *lamps, error);
+    if (!relit || !lamps) {
+        return false;
+    }
+    const view from = view_along(PROJECTION_PERSPECTIVE, vec3_splat(0),
+                                 vec3_scale(orbit_direction(given->rig_angles), -1), (vec3){0, 1, 0});
+    const affine world_from_view = {
+        .x = request->view.right, .y = request->view.down, .z = request->view.forward};
+    for (size_t i = 0; i < posed->light_count; i++) {
+        lamps[i].direction = vec3_normalize(
+            affine_direction(world_from_view, affine_direction(view_from_object(&from, affine_identity()),
+                                                               lamps[i].direction)));
+    }
+    relit->lights = lamps;
+    request->world = relit;
+    return true;
+}
+
+// A mesh that a simulation makes anew may have other vertices in each frame.
+static bool has_same_vertices(const instance *now, const instance *later) {
+    const mesh *a = now->mesh;
+    const mesh *b = later->mesh;
+    return now->object_id == later->object_id && a->vertex_count == b->vertex_count &&
+           a->primitive_count == b->primitive_count &&
+           (a->indices == b->indices ||
+            (a->topology == MESH_TRIANGLES &&
+             memcmp(a->indices, b->indices, a->primitive_count * sizeof(uint32_t[3])) == 0));
+}
+
+static bool look_ahead(tsr_context *context, const tsr_scene *scene, const tsr_render_options *options,
+                       render_request *request, tsr_error *error) {
+    const world *posed = request->world;
+    render_request later = *request;
+    const instance **instances = ARENA_NEW(posed->memory, const instance *, posed->instance_count, error);
+    if (!instances || !pose(context, posed->memory, scene, options->time + 1 / (double)scene->fps,
+                            options->camera != NULL, &later, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < posed->instance_count && i < later.world->instance_count; i++) {
+        instances[i] = has_same_vertices(&posed->instances[i], &later.world->instances[i])
+                           ? &later.world->instances[i]
+                           : NULL;
+    }
+    request->next = (next_frame){later.view, instances};
+    return true;
+}
+
 bool render_request_make(tsr_context *context, arena *memory, const tsr_scene *scene,
                          const render_settings *settings, const tsr_render_options *options,
                          render_request *request, tsr_error *error) {
     if (scene->context != context) {
         return FAIL(error, "%s: a scene can be rendered only by the context that loaded it", scene->path);
     }
-    if (!is_output_type(options->color_type) || !is_output_type(options->layer_type)) {
-        return FAIL(error, "a frame's channel types must be TSR_UINT8 or TSR_FLOAT");
+    if (!check_options(options, error)) {
+        return false;
     }
-    *request = (render_request){.settings = *settings, .options = options};
-    if (!read_size(options, &request->settings.image, error) ||
-        !read_crop(options->crop, &request->settings.image, &request->crop, error) ||
-        (options->camera && !read_camera(options->camera, &request->camera, error))) {
+    *request = (render_request){.settings = *settings, .layers = options->layers | LAYER_BIT(COLOR)};
+    if ((options->camera && !camera_from_public(&request->camera, options->camera, error)) ||
+        !read_size(options, &request->settings.image, error) ||
+        !read_crop(options->crop, &request->settings.image, &request->crop, error)) {
         return FAIL_WITHIN(error, "%s: ", scene->path);
     }
-    request->world = context_may_continue(context, error)
-                         ? scene_pose(context, memory, scene, options->time, error)
-                         : NULL;
-    if (request->world && !options->camera) {
-        request->camera = request->world->camera;
+    request->window = whole_tiles_of(request->crop, &request->settings.image);
+    return context_may_continue(context, error) &&
+           pose(context, memory, scene, options->time, options->camera != NULL, request, error) &&
+           (!scene->viewpoint.carries_rig || carry_rig(&scene->viewpoint, request, error)) &&
+           (!(options->layers & SEGMENT_LAYERS || options->labels) ||
+            segments_number(scene, request->world, &request->segments, error)) &&
+           (!(options->layers & LAYER_BIT(MOTION)) || look_ahead(context, scene, options, request, error));
+}
+
+tsr_camera render_request_camera(const render_request *request) {
+    const view *eye = &request->view;
+    tsr_camera used = camera_to_public(&request->camera, eye->width, eye->height);
+    used.near = (double)eye->near;
+    if (used.orthographic && used.far == 0) { // no matrix can put it at infinity
+        const box bounds = request->world->bounds;
+        const float farthest =
+            box_is_empty(bounds) ? 0 : affine_box(view_from_object(eye, affine_identity()), bounds).high.z;
+        used.far = farthest > max_float(eye->near, 0) ? 2 * (double)farthest : fabs(used.near) + 1;
     }
-    return request->world != NULL;
+    return used;
 }

@@ -34,6 +34,7 @@ typedef struct tile_scratch {
 } tile_scratch;
 
 typedef struct frame_job {
+    const struct render_request *request;
     const world *world;
     const render_settings *settings;
     const view *view;
@@ -49,7 +50,7 @@ typedef struct frame_job {
     float exposure;    // as a factor
     srgb_table srgb;
     pixel_rectangle window;             // the whole tiles of the view that are wanted
-    tsr_image *images[TSR_LAYER_COUNT]; // of the window; NULL where not wanted
+    tsr_image *images[TSR_LAYER_COUNT]; // of the window; NULL where not wanted, even the colour
     tile_scratch *scratch;              // one for each worker
 } frame_job;
 

@@ -67,15 +67,18 @@ bool KERNEL(render_tile)(void *job, size_t index, int worker, tsr_error *error) 
     memset(scratch->color_buffer, 0,
            (size_t)(frame->samples->count * frame->channel_count) * TILE_PLANE * sizeof(float));
 
-    const bool forward = frame->settings->image.shading == SHADING_FORWARD;
+    const bool shades = frame->images[TSR_LAYER_COLOR] || frame->channel_count > COLOR_CHANNELS;
+    const bool forward = shades && frame->settings->image.shading == SHADING_FORWARD;
     draw_opaque(&work, forward);
-    if (!forward || frame->samples->count > 1) {
+    if (shades && (!forward || frame->samples->count > 1)) {
         shade_drawables(&work, forward ? SPLIT_PIXELS : ALL_PIXELS);
     }
     if (!KERNEL(blend_surfaces)(&work, error)) {
         return false;
     }
-    KERNEL(resolve_color)(frame, scratch);
+    if (frame->images[TSR_LAYER_COLOR]) {
+        KERNEL(resolve_color)(frame, scratch);
+    }
     layers_resolve(frame, scratch);
     return true;
 }

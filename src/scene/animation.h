@@ -26,17 +26,6 @@ typedef struct light_rig {
     track_set tracks;
 } light_rig;
 
-// An angle or a distance that is given replaces that of the position.
-typedef struct camera_rig {
-    camera view; // its `up` is as the scene gives it
-    vec3 target;
-    orbit angles;
-    float distance;
-    float turntable; // seconds for one turn; 0: none
-    bool has_position, has_azimuth, has_elevation, has_distance;
-    track_set tracks;
-} camera_rig;
-
 // The values of a material that can be keyed, before they are combined.
 typedef struct material_values {
     material surface;

@@ -1,5 +1,17 @@
 #include "scene/camera.h"
 
+intrinsics camera_intrinsics(const camera *view, int width, int height) {
+    if (camera_is_calibrated(view)) {
+        const calibration lens = view->lens;
+        return (intrinsics){lens.focal_x * width, lens.focal_y * height, lens.center_x * width,
+                            lens.center_y * height};
+    }
+    const float focal = view->projection == PROJECTION_ORTHOGRAPHIC
+                            ? (float)height / view->height
+                            : 0.5F * (float)height / (float)tan_degrees((double)view->fov / 2);
+    return (intrinsics){(double)focal, (double)focal, 0.5 * width, 0.5 * height};
+}
+
 vec3 orbit_direction(orbit angles) {
     const double level = cos_degrees(angles.elevation);
     return (vec3){(float)(sin_degrees(angles.azimuth) * level), (float)sin_degrees(angles.elevation),

@@ -1,4 +1,4 @@
-// The viewpoint. Near and far planes are the renderer's business.
+// The viewpoint.
 #ifndef SCENE_CAMERA_H
 #define SCENE_CAMERA_H
 
@@ -8,6 +8,18 @@
 
 typedef enum projection { PROJECTION_PERSPECTIVE, PROJECTION_ORTHOGRAPHIC } projection;
 
+// OpenGL's camera looks down -Z with +Y up, and OpenCV's down +Z with +Y down.
+typedef enum camera_axes { AXES_OPENGL, AXES_OPENCV } camera_axes;
+
+// In pixels from the picture's top left corner. An orthographic camera's focal lengths are for one scene
+// unit.
+typedef struct intrinsics {
+    double focal_x, focal_y, center_x, center_y;
+} intrinsics;
+
+// The same as shares of the picture's width and height, so that it suits any size.
+typedef intrinsics calibration;
+
 BEGIN_UNPADDED
 typedef struct camera {
     const char *name; // may be NULL
@@ -16,8 +28,10 @@ typedef struct camera {
     vec3 forward, up; // unit and at right angles
     float fov;        // perspective: vertical, in degrees
     float height;     // orthographic: of the view, in scene units
+    float near, far;  // the clip planes' depths; 0: automatic
+    calibration lens; // unless all zero, it stands in place of `fov` and `height`
     motion motion;
-    uint32_t unused;
+    camera_axes axes;             // of the layers that are in camera space
     const struct camera *unmoved; // of a model's camera that moves: itself, where its motion begins
 } camera;
 END_UNPADDED
@@ -26,6 +40,12 @@ END_UNPADDED
 typedef struct orbit {
     float azimuth, elevation;
 } orbit;
+
+static inline bool camera_is_calibrated(const camera *view) {
+    return view->lens.focal_y > 0;
+}
+
+intrinsics camera_intrinsics(const camera *view, int width, int height);
 
 vec3 orbit_direction(orbit angles);
 orbit orbit_of(vec3 direction);

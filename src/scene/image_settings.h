@@ -8,6 +8,7 @@
 typedef enum tone_curve { TONE_NEUTRAL, TONE_ACES, TONE_NONE } tone_curve;
 typedef enum shading_order { SHADING_DEFERRED, SHADING_FORWARD } shading_order;
 typedef enum reflection_method { REFLECTIONS_ENVIRONMENT, REFLECTIONS_TRACED } reflection_method;
+typedef enum layer_sampling { LAYERS_AT_FIRST_SAMPLE, LAYERS_AT_CENTER } layer_sampling;
 
 enum { MAX_ANISOTROPY = 16 };
 
@@ -20,6 +21,7 @@ typedef struct image_settings {
     tone_curve tonemap;
     int anisotropy; // the most trilinear look-ups for one texture sample
     shading_order shading;
+    layer_sampling layer_sampling;
     int shadow_atlas; // all shadow maps together have at most this many texels squared
     float point_size; // of points and lines, in pixels
     reflection_method reflections;
@@ -32,6 +34,10 @@ END_UNPADDED
 // Whether even a material without extensions takes the whole BSDF in the rasterizer.
 static inline bool core_needs_bsdf(const image_settings *image) {
     return image->multiscatter_given || image->reflections == REFLECTIONS_TRACED;
+}
+
+static inline float image_aspect(const image_settings *image) {
+    return (float)image->width / (float)image->height;
 }
 
 #endif

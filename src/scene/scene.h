@@ -10,6 +10,7 @@
 #include "scene/material.h"
 #include "scene/settings.h"
 #include "scene/test_settings.h"
+#include "scene/viewpoint.h"
 #include "tessera/scene.h"
 
 // One mesh in one place. Instances share meshes and materials.
@@ -41,7 +42,9 @@ typedef struct scene_object {
     uint32_t parent_id; // 0 at the top
     uint32_t instance_count;
     uint64_t triangle_count;
-    const struct model_rig *rig; // its model's; may be NULL
+    const struct model_rig *rig;   // its model's; may be NULL
+    uint32_t part_count;           // likewise, or 0
+    const char *const *part_names; // each may be NULL
 } scene_object;
 
 struct tsr_scene {
@@ -52,6 +55,7 @@ struct tsr_scene {
     render_settings settings; // for a render that brings none
     float fps;
     camera camera;
+    viewpoint viewpoint;
     ambient_light ambient;
     environment_light environment;
     test_settings test;

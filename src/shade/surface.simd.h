@@ -36,8 +36,9 @@ typedef struct surface {
 // The unit directions in which a perspective view sees these places, given in pixels from its centre.
 WIDE_INLINE wide_vec3 view_rays(const view *eye, wide_vec2 pixel) {
     const wide_vec3 ahead = wide3_splat(vec3_scale(eye->forward, eye->scale));
-    return wide3_normalize(wide3_add_scaled(wide3_add_scaled(ahead, wide3_splat(eye->right), pixel.x),
-                                            wide3_splat(eye->down), pixel.y));
+    return wide3_normalize(wide3_add_scaled(
+        wide3_add_scaled(ahead, wide3_splat(vec3_scale(eye->right, 1 / eye->stretch)), pixel.x),
+        wide3_splat(eye->down), pixel.y));
 }
 
 // The points of the given triangles that show at these places, in pixels from the view's top left corner.

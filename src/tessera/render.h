@@ -2,26 +2,25 @@
 #ifndef TESSERA_RENDER_H
 #define TESSERA_RENDER_H
 
+#include "camera.h"
 #include "image.h"
-#include "scene.h"
 
 typedef enum tsr_layer {
-    TSR_LAYER_COLOR,  // RGB, or RGBA when the background is transparent
-    TSR_LAYER_AO,     // one channel: the open share of the hemisphere; background 1
-    TSR_LAYER_DEPTH,  // one channel: distance along the camera's axis; background 0
-    TSR_LAYER_NORMAL, // unit shading normal in world space; background 0
-    TSR_LAYER_ALBEDO, // linear base colour; background 0
-    TSR_LAYER_ID,     // one channel: 1 + the object's place in depth-first order; background 0
+    TSR_LAYER_COLOR,         // RGB, or RGBA when the background is transparent
+    TSR_LAYER_AO,            // one channel: the open share of the hemisphere; background 1
+    TSR_LAYER_DEPTH,         // one channel: distance along the camera's axis; background 0
+    TSR_LAYER_NORMAL,        // unit shading normal in world space; background 0
+    TSR_LAYER_ALBEDO,        // linear base colour; background 0
+    TSR_LAYER_ID,            // one channel: 1 + the object's place in depth-first order; background 0
+    TSR_LAYER_CAMERA_NORMAL, // the normal in the camera's space, by `camera.axes`
+    TSR_LAYER_POSITION,      // in world space; background 0
+    TSR_LAYER_UV,            // u, v and 1; 0 where there are none
+    TSR_LAYER_MOTION,      // pixels to the right and down until the next frame, and 1; 0 where it is unknown
+    TSR_LAYER_PART_ID,     // one channel, as are the next two: from 1, for each mesh that is drawn
+    TSR_LAYER_INSTANCE_ID, // for each copy of an object, with all its parts
+    TSR_LAYER_MATERIAL_ID,
     TSR_LAYER_COUNT
 } tsr_layer;
-
-// A viewpoint, in place of the scene's. Begin with tsr_default_camera() and edit.
-typedef struct tsr_camera {
-    double position[3], target[3], up[3];
-    double fov;    // vertical, in degrees; 0 for an orthographic camera
-    double height; // of an orthographic camera's view, in scene units
-    uint64_t reserved[53];
-} tsr_camera;
 
 // In pixels, from the top left.
 typedef struct tsr_rectangle {
@@ -35,9 +34,10 @@ typedef struct tsr_render_options {
     tsr_channel_type color_type; // TSR_UINT8: tone-mapped sRGB. TSR_FLOAT: linear, after exposure
     tsr_channel_type layer_type; // TSR_UINT8: a viewable mapping. TSR_FLOAT: the values above
     const tsr_camera *camera;    // NULL: the scene's
-    int width, height;           // 0: the scene's
+    int width, height;           // 0: the camera's if there is one, or else the scene's
     tsr_rectangle crop; // the part to render, with the pixels that it has in the whole; all 0: the whole
-    uint64_t reserved[12];
+    bool labels;        // for tsr_frame_label
+    uint64_t reserved[11];
 } tsr_render_options;
 
 typedef struct tsr_frame_stats {
@@ -49,10 +49,16 @@ typedef struct tsr_frame_stats {
     uint64_t ao_bytes;        // the memory that AO holds
 } tsr_frame_stats;
 
-typedef struct tsr_frame tsr_frame;
+// One id that a frame shows.
+typedef struct tsr_label {
+    uint32_t id;
+    uint32_t object_id; // as in the id layer; for a material, of the first object that has it
+    const char *name;   // may be NULL
+    tsr_rectangle box;  // of its pixels
+    uint64_t pixels;
+} tsr_label;
 
-// At (0, 0, 1), looking at the origin with +Y up and a field of view of 40 degrees.
-TSR_API tsr_camera tsr_default_camera(void);
+typedef struct tsr_frame tsr_frame;
 
 TSR_API tsr_render_options tsr_default_render_options(void);
 
@@ -64,8 +70,21 @@ TSR_API void tsr_frame_free(tsr_frame *frame);
 // The frame owns what these return. A layer that was not asked for is NULL.
 TSR_API const tsr_image *tsr_frame_layer(const tsr_frame *frame, tsr_layer layer);
 TSR_API const tsr_frame_stats *tsr_frame_statistics(const tsr_frame *frame);
+TSR_API const tsr_camera *tsr_frame_camera(const tsr_frame *frame); // of the whole picture, whatever the crop
 
-// "color", "ao", "depth", "normal", "albedo" or "id".
+// For a layer of ids, if the options asked for labels. They are in rising order, and NULL past the end.
+TSR_API const tsr_label *tsr_frame_label(const tsr_frame *frame, tsr_layer layer, size_t index);
+
+// One EXR file with the colour, and with the layers of these bits as channels named like "normal.X". All must
+// be floats.
+TSR_API bool tsr_frame_write_exr(const tsr_frame *frame, unsigned layers, const char *path, tsr_error *error);
+
+// A layer's floats in 8 bits, as TSR_UINT8 renders it, or in 16. Those hold ids as they are and depth in
+// steps of `depth_unit`, and what does not fit is an error.
+TSR_API tsr_image *tsr_layer_encode(const tsr_image *values, tsr_layer layer, tsr_channel_type type,
+                                    double depth_unit, tsr_error *error);
+
+// As --aov has it, such as "depth" or "camera_normal". NULL for what is no layer.
 TSR_API const char *tsr_layer_name(tsr_layer layer);
 
 #endif

@@ -142,7 +142,7 @@ static void framing_and_the_ground_allow_for_the_whole_motion(void **state) {
 static uint64_t hash_at(fixture *test, const tsr_scene *scene, double time) {
     tsr_render_options options = tsr_default_render_options();
     options.time = time;
-    options.layers = ~0U;
+    options.layers = (1U << TSR_LAYER_COUNT) - 1;
     tsr_frame *frame = tsr_render(test->context, scene, &options, &test->error);
     assert_ok(frame, test->error);
     const uint64_t hash = frame_hash(frame);

@@ -73,7 +73,6 @@ static void a_bad_flag_is_one_line_and_harms_no_file(void **state) {
         {"-o", "wall.gif", "wall.gif"},
         {"--set", "imag.width=4", "did you mean 'image'?"},
         {"-o", "--quiet", "-o needs a value"},
-        {"--quiet", "other.obj", "one too many"},
     };
     write_scene(*state);
     fixture_write(*state, "wall.png", "earlier");

@@ -17,7 +17,7 @@ static const char *const everything = "image: {width: 48, height: 32}\nao: {meth
 static uint64_t hash_at(fixture *test, const tsr_scene *scene, double time) {
     tsr_render_options options = tsr_default_render_options();
     options.time = time;
-    options.layers = ~0U;
+    options.layers = (1U << TSR_LAYER_COUNT) - 1;
     options.color_type = options.layer_type = TSR_FLOAT;
     tsr_frame *frame = tsr_render(test->context, scene, &options, &test->error);
     assert_ok(frame, test->error);

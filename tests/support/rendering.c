@@ -26,7 +26,7 @@ static const tsr_frame *render(fixture *test, const char *yaml, const char *over
     tsr_scene *scene = tsr_scene_load(test->context, "test.scene.yaml", list, count, &test->error);
     assert_ok(scene, test->error);
     tsr_render_options options = tsr_default_render_options();
-    options.layers = ~0U;
+    options.layers = (1U << TSR_LAYER_COUNT) - 1;
     options.color_type = options.layer_type = type;
     tsr_frame *frame = tsr_render(test->context, scene, &options, &test->error);
     tsr_scene_free(scene);

@@ -62,6 +62,34 @@ bool path_resolve(const char *path, char real[PATH_CAPACITY]) {
     return realpath(path, real) != NULL;
 }
 
+const char *path_absolute(arena *memory, const char *path, tsr_error *error) {
+    char real[PATH_CAPACITY];
+    const char *slash = strrchr(path, '/');
+    const char *last = slash ? slash + 1 : path;
+    const bool names_folder = !*last || strcmp(last, ".") == 0 || strcmp(last, "..") == 0;
+    if (strlen(path) >= PATH_CAPACITY) {
+        error_set(error, "%.200s...: the name is too long", path);
+        return NULL;
+    }
+    if (names_folder && path_resolve(*path ? path : ".", real)) {
+        return arena_format(memory, error, "%s", real);
+    }
+    if (!slash && names_folder) {
+        error_set(error, "cannot find the current folder: %s", strerror(errno));
+        return NULL;
+    }
+    // With a dot after it, a folder that exists has its links followed.
+    const int length = names_folder ? (int)(slash - path) : (int)(last - path);
+    const char *above = arena_format(memory, error, "%.*s%s", length, path, names_folder ? "" : ".");
+    above = above ? path_absolute(memory, above, error) : NULL;
+    if (above && strcmp(last, "..") == 0) {
+        return arena_format(memory, error, "%.*s", (int)(strrchr(above, '/') - above), above);
+    }
+    return !above || names_folder
+               ? above
+               : arena_format(memory, error, "%s/%s", strcmp(above, "/") == 0 ? "" : above, last);
+}
+
 bool path_matches(const char *pattern, const char *path) {
     return fnmatch(pattern, path, 0) == 0;
 }

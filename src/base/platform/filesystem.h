@@ -41,6 +41,9 @@ bool path_is_taken(const char *path);
 // The absolute path with no links or dots in it.
 bool path_resolve(const char *path, char real[PATH_CAPACITY]);
 
+// The same for a path of which only the first parts need exist.
+const char *path_absolute(arena *memory, const char *path, tsr_error *error);
+
 // By the shell's rules, but `*` also passes over slashes.
 bool path_matches(const char *pattern, const char *path);
 

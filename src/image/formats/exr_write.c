@@ -1,7 +1,41 @@
 // Writes OpenEXR files: scan lines of 32-bit floats, with ZIP compression, which loses nothing.
 #include "image/formats/exr.h"
 
+#include <stdio.h>
+
 enum { ROWS_PER_CHUNK = 16, ZIP_LEVEL = 1 }; // the first is fixed by the compression
+
+typedef struct named_channel {
+    char name[40];
+    const tsr_image *image;
+    int channel;
+} named_channel;
+
+// By name, as the file has them.
+typedef struct channel_list {
+    named_channel items[4 * EXR_MAX_LAYERS];
+    size_t count;
+} channel_list;
+
+static int name_order(const void *a, const void *b) {
+    return strcmp(((const named_channel *)a)->name, ((const named_channel *)b)->name);
+}
+
+static void list_channels(const exr_layer *layers, size_t count, channel_list *list) {
+    for (const exr_layer *layer = layers; layer < layers + count; layer++) {
+        for (int channel = 0; channel < layer->image->channels; channel++) {
+            named_channel *added = &list->items[list->count++];
+            *added = (named_channel){.image = layer->image, .channel = channel};
+            if (layer->name) {
+                snprintf(added->name, sizeof added->name, "%s.%c", layer->name, layer->letters[channel]);
+            } else {
+                snprintf(added->name, sizeof added->name, "%s",
+                         exr_channel_name(channel, layer->image->channels));
+            }
+        }
+    }
+    qsort(list->items, list->count, sizeof *list->items, name_order);
+}
 
 // The library skips its table of offsets and fills it in last.
 static int64_t write_at(exr_const_context_t context, void *user, const void *bytes, uint64_t size,
@@ -17,15 +51,16 @@ static int64_t write_at(exr_const_context_t context, void *user, const void *byt
     return (int64_t)size;
 }
 
-static exr_result_t write_header(exr_context_t context, const tsr_image *image) {
+static exr_result_t write_header(exr_context_t context, const channel_list *list) {
+    const tsr_image *image = list->items[0].image;
     int part = 0;
     exr_result_t result = exr_add_part(context, NULL, EXR_STORAGE_SCANLINE, &part);
     if (result == EXR_ERR_SUCCESS) {
         result = exr_initialize_required_attr_simple(context, part, image->width, image->height,
                                                      EXR_COMPRESSION_ZIP);
     }
-    for (int channel = 0; channel < image->channels && result == EXR_ERR_SUCCESS; channel++) {
-        result = exr_add_channel(context, part, exr_channel_name(channel, image->channels), EXR_PIXEL_FLOAT,
+    for (size_t i = 0; i < list->count && result == EXR_ERR_SUCCESS; i++) {
+        result = exr_add_channel(context, part, list->items[i].name, EXR_PIXEL_FLOAT,
                                  EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1);
     }
     return result == EXR_ERR_SUCCESS ? exr_write_header(context) : result;
@@ -52,7 +87,7 @@ static exr_result_t compress_chunk(exr_encode_pipeline_t *encoder) {
     return result;
 }
 
-static exr_result_t write_chunk(exr_context_t context, const tsr_image *image, int top, float *planes) {
+static exr_result_t write_chunk(exr_context_t context, const channel_list *list, int top, float *planes) {
     exr_chunk_info_t chunk = {0};
     exr_encode_pipeline_t encoder = EXR_ENCODE_PIPELINE_INITIALIZER;
     exr_result_t result = exr_write_scanline_chunk_info(context, 0, top, &chunk);
@@ -63,9 +98,8 @@ static exr_result_t write_chunk(exr_context_t context, const tsr_image *image, i
         return result;
     }
     const size_t count = (size_t)chunk.width * (size_t)chunk.height;
-    for (int i = 0; i < image->channels; i++) {
-        // The file sorts channels by name, which reverses ours.
-        fill_plane(image, image->channels - 1 - i, top, count, planes + i * count);
+    for (size_t i = 0; i < list->count; i++) {
+        fill_plane(list->items[i].image, list->items[i].channel, top, count, planes + i * count);
         exr_use_plane(&encoder.channels[i], planes + i * count);
     }
     result = exr_encoding_choose_default_routines(context, 0, &encoder);
@@ -80,6 +114,14 @@ static exr_result_t write_chunk(exr_context_t context, const tsr_image *image, i
 }
 
 bool exr_encode(const tsr_image *image, byte_array *file, tsr_error *error) {
+    return exr_encode_layers(&(exr_layer){.image = image}, 1, file, error);
+}
+
+bool exr_encode_layers(const exr_layer *layers, size_t count, byte_array *file, tsr_error *error) {
+    const tsr_image *image = layers[0].image;
+    channel_list list = {0};
+    list_channels(layers, count, &list);
+
     exr_context_initializer_t options = EXR_DEFAULT_CONTEXT_INITIALIZER;
     options.error_handler_fn = exr_stay_quiet;
     options.user_data = file;
@@ -87,14 +129,14 @@ bool exr_encode(const tsr_image *image, byte_array *file, tsr_error *error) {
     options.zip_level = ZIP_LEVEL;
 
     exr_context_t context = NULL;
-    float *planes = malloc(image_row_size(image) * ROWS_PER_CHUNK);
+    float *planes = malloc((size_t)image->width * list.count * sizeof(float) * ROWS_PER_CHUNK);
     exr_result_t result = planes ? exr_start_write(&context, "image", EXR_WRITE_FILE_DIRECTLY, &options)
                                  : EXR_ERR_OUT_OF_MEMORY;
     if (result == EXR_ERR_SUCCESS) {
-        result = write_header(context, image);
+        result = write_header(context, &list);
     }
     for (int top = 0; top < image->height && result == EXR_ERR_SUCCESS; top += ROWS_PER_CHUNK) {
-        result = write_chunk(context, image, top, planes);
+        result = write_chunk(context, &list, top, planes);
     }
     exr_finish(&context);
     free(planes);

@@ -81,7 +81,7 @@ bool draft_add_part(model_draft *draft, const mesh *shape, const material *surfa
     if (draft->parts.count == MODEL_MAX_PARTS) {
         return FAIL(draft->error, "%s: has more parts than the limit of %d", draft->path, MODEL_MAX_PARTS);
     }
-    const model_part part = {shape, surface, model_from_mesh};
+    const model_part part = {shape, surface, model_from_mesh, surface ? surface->name : NULL};
     return shape->primitive_count == 0 || ARRAY_PUSH(draft->parts, part, draft->error);
 }
 

@@ -1,15 +1,42 @@
 #include "load/scene/camera_section.h"
 
 #include "anim/keyed.h"
+#include "load/scene/camera_fit.h"
 #include "load/scene/keyframes.h"
+#include "load/scene/matrix_keys.h"
 #include "load/scene/suggest.h"
+#include "scene/calibration.h"
 
 #include <string.h>
 
 typedef struct camera_section {
     camera_rig rig;
-    const node *from_model;
+    const node *from_model, *intrinsics;
+    matrix4 pose, projection_matrix;
+    bool carries_rig;
 } camera_section;
+
+static bool require_intrinsics(void *target, const node *given, tsr_error *error) {
+    (void)target;
+    return node_find(given, "fx") || FAIL_AT(given, error, "'intrinsics' needs at least 'fx'");
+}
+
+#define INTRINSIC_KEY(member) KEY(#member, KEY_SPECIAL, tsr_camera, member), .form = &double_form
+
+static const key intrinsic_values[] = {
+    {INTRINSIC_KEY(fx), .otherwise = "required", .help = "The focal length, in pixels across."},
+    {INTRINSIC_KEY(fy), .otherwise = "`fx`", .help = "The same, in pixels down."},
+    {INTRINSIC_KEY(cx), .otherwise = "the picture's middle", .help = "The principal point's column."},
+    {INTRINSIC_KEY(cy), .otherwise = "the picture's middle", .help = "Its row."},
+};
+
+static const key_table intrinsics_keys = {
+    .name = "intrinsics",
+    .noun = "'intrinsics'",
+    .help = "A pinhole camera as OpenCV has it: the centre of the top left pixel is (0, 0).",
+    KEYS(intrinsic_values),
+    .finish = require_intrinsics,
+};
 
 static const key keys[] = {
     {KEY("position", KEY_VECTOR, camera_section, rig.view.position), .keyable = true,
@@ -35,6 +62,21 @@ static const key keys[] = {
      .help = "The height of the view, in scene units."},
     {KEY("turntable", KEY_NUMBER, camera_section, rig.turntable), RANGE(0, 1e6), .initial = "0",
      .help = "The seconds that it takes to circle its target once, about `up`; 0 stays still."},
+    {KEY("pose", KEY_SPECIAL, camera_section, pose), .form = &matrix_form,
+     .help = "World from camera, in place of the keys that place and aim it. It must be rigid."},
+    {KEY("axes", KEY_CHOICE, camera_section, rig.view.axes), CHOICES("opengl", "opencv"), .initial = "opengl",
+     .help = "Of `pose` and the `camera_normal` layer: looking down -Z with +Y up, or down +Z with +Y down."},
+    {KEY("intrinsics", KEY_SECTION, camera_section, intrinsics), .table = &intrinsics_keys,
+     .only = 1 << PROJECTION_PERSPECTIVE, .help = "Focal lengths and a principal point, in place of `fov`."},
+    {KEY("projection_matrix", KEY_SPECIAL, camera_section, projection_matrix), .form = &matrix_form,
+     .help = "From the camera to OpenGL's clip space, in place of the other keys of the lens and the clip "
+             "planes."},
+    {KEY("near", KEY_NUMBER, camera_section, rig.view.near), RANGE_FROM_ZERO, .otherwise = "automatic",
+     .help = "Nothing at a smaller depth is seen."},
+    {KEY("far", KEY_NUMBER, camera_section, rig.view.far), RANGE_POSITIVE, .otherwise = "none",
+     .help = "Nothing at a greater depth is seen."},
+    {KEY("carries_rig", KEY_BOOL, camera_section, carries_rig), .initial = "false",
+     .help = "Turns the studio rig's lamps with the camera, so that no view is dark."},
     {KEY("from_model", KEY_TEXT, camera_section, from_model),
      .help = "Takes a camera of the scene's models, by name or by index from 0, in place of all other keys."},
 };
@@ -43,13 +85,13 @@ const key_table camera_keys = {
     .name = "camera",
     .noun = "'camera'",
     .help = "The viewpoint. Whatever is left out is chosen so that the scene fills the picture; a wide floor "
-            "does not count. Near and far planes are automatic.",
+            "does not count.",
     KEYS(keys),
     .variants = (const char *const[]){"a perspective camera", "an orthographic camera", NULL},
 };
 
 static bool take_model_camera(loader *load, const node *section, const node *name) {
-    if (section->count > 1) {
+    if (section->count > 1U + !!node_find(section, "carries_rig") + !!node_find(section, "axes")) {
         return FAIL_AT(name, load->error, "'from_model' cannot be combined with other camera keys");
     }
     const camera *cameras = load->model_cameras.items;
@@ -93,81 +135,6 @@ static bool aim(camera_rig *given, const node *section, orbit usual, tsr_error *
            FAIL_AT(node_find(section, "up"), error, "'up' lies along the camera's line of sight");
 }
 
-// An orthographic view is the same from any distance, so it can stand clear of the floor too.
-static void back_out_of(box bounds, camera *view) {
-    if (!box_is_empty(bounds)) {
-        const float ahead = vec3_dot(vec3_subtract(box_center(bounds), view->position), view->forward);
-        const float shortfall = max_float(vec3_length(box_size(bounds)) - ahead, 0);
-        view->position = vec3_add_scaled(view->position, view->forward, -shortfall);
-    }
-}
-
-static void place(const tsr_scene *scene, const node *section, const subject *seen, camera_rig *given) {
-    camera *view = &given->view;
-    const bool positioned = node_find(section, "position") != NULL;
-    const bool at_distance = given->distance > 0;
-    const bool orthographic = view->projection == PROJECTION_ORTHOGRAPHIC;
-    if ((!positioned && !at_distance) || (orthographic && view->height == 0)) {
-        const bool on_line = positioned || at_distance || node_find(section, "target");
-        camera fitted = *view;
-        framing_fit(seen, (float)scene->settings.image.width / (float)scene->settings.image.height,
-                    on_line ? &given->target : NULL, &fitted);
-        if (orthographic) {
-            back_out_of(scene->bounds, &fitted);
-        }
-        view->height = view->height > 0 ? view->height : fitted.height;
-        view->position = positioned ? view->position : fitted.position;
-    }
-    if (at_distance || (positioned && (node_find(section, "azimuth") || node_find(section, "elevation")))) {
-        const float distance =
-            at_distance ? given->distance : vec3_length(vec3_subtract(view->position, given->target));
-        view->position = vec3_add_scaled(given->target, view->forward, -distance);
-    }
-}
-
-// Backs off until the subject fits from every side that the camera will see it from. Its first target and
-// lens are used throughout, so that a pan or a zoom is not undone.
-static void fit_orbit(const loader *load, const subject *seen, camera_rig *rig) {
-    enum { MOMENTS = 36 };
-    const tsr_scene *scene = load->scene;
-    const float duration = max_float(rig->turntable, tracks_end(rig->tracks));
-    float distance = 0;
-    float height = 0;
-    for (int moment = 0; moment <= MOMENTS; moment++) {
-        camera view;
-        camera_at(rig, (double)duration * moment / MOMENTS, &view);
-        view.fov = rig->view.fov;
-        framing_fit(seen, (float)scene->settings.image.width / (float)scene->settings.image.height,
-                    &rig->target, &view);
-        if (view.projection == PROJECTION_ORTHOGRAPHIC) {
-            back_out_of(box_union(scene->bounds, load->moves.travel), &view);
-        }
-        distance = max_float(vec3_length(vec3_subtract(view.position, rig->target)), distance);
-        height = max_float(view.height, height);
-    }
-    if (!rig->has_position && rig->distance == 0) {
-        rig->distance = distance;
-    }
-    rig->view.height = rig->view.height > 0 ? rig->view.height : height;
-}
-
-// `rig` is as the scene gives it, and `angles` are those of time 0.
-static bool set_in_motion(loader *load, const node *section, const subject *seen, camera_rig rig,
-                          orbit angles) {
-    rig.angles = angles;
-    rig.has_position = node_find(section, "position") != NULL;
-    rig.has_azimuth = !rig.has_position || node_find(section, "azimuth");
-    rig.has_elevation = !rig.has_position || node_find(section, "elevation");
-    rig.has_distance = !rig.has_position || rig.distance > 0;
-    if ((rig.has_distance && rig.distance == 0) ||
-        (rig.view.projection == PROJECTION_ORTHOGRAPHIC && rig.view.height == 0)) {
-        fit_orbit(load, seen, &rig);
-    }
-    camera_at(&rig, 0, &load->scene->camera);
-    load->moves.camera = arena_copy(&load->scene->memory, &rig, 1, sizeof rig, load->error);
-    return load->moves.camera != NULL;
-}
-
 // So that `projection` can be switched alone. With no distance to go by, the view is fitted either way.
 static bool take_height_from_fov(camera_rig *rig, const node *section, tsr_error *error) {
     const node *fov = node_find(section, "fov");
@@ -185,27 +152,116 @@ static bool take_height_from_fov(camera_rig *rig, const node *section, tsr_error
     return true;
 }
 
+static bool read_intrinsics(const node *given, tsr_camera *lens, tsr_error *error) {
+    lens->cx = (lens->width - 1) / 2.0;
+    lens->cy = (lens->height - 1) / 2.0;
+    const bool done = keys_read(&intrinsics_keys, given, lens, error);
+    lens->fy = node_find(given, "fy") ? lens->fy : lens->fx;
+    return done;
+}
+
+static bool calibrate(const tsr_scene *scene, const node *section, camera_section *given, tsr_error *error) {
+    camera *view = &given->rig.view;
+    if (!keys_check_exclusive(section, "intrinsics", OTHER_KEYS("fov", "height"), error) ||
+        !keys_check_exclusive(section, "projection_matrix",
+                              OTHER_KEYS("intrinsics", "projection", "fov", "height", "near", "far"),
+                              error)) {
+        return false;
+    }
+    if (view->far != 0 && view->far <= view->near) {
+        return FAIL_AT(node_find(section, "far"), error, "'far' must be beyond 'near', which is %g",
+                       (double)view->near);
+    }
+    const char *name = given->intrinsics ? "intrinsics" : "projection_matrix";
+    const node *place = node_find(section, name);
+    tsr_camera lens = {.width = scene->settings.image.width,
+                       .height = scene->settings.image.height,
+                       .near = (double)view->near,
+                       .far = (double)view->far};
+    if (given->intrinsics && !(keys_check_variant(&camera_keys, section, (int)view->projection, error) &&
+                               read_intrinsics(given->intrinsics, &lens, error))) {
+        return false;
+    }
+    if (place && !((given->intrinsics || lens_from_projection(&lens, &given->projection_matrix, error)) &&
+                   camera_set_lens(view, &lens, error))) {
+        error_prefix(error, "'%s' ", name);
+        return FAIL_FROM(place, error);
+    }
+    return true;
+}
+
+static bool take_pose(const node *section, camera_section *given, tsr_error *error) {
+    camera *view = &given->rig.view;
+    if (!keys_check_exclusive(
+            section, "pose",
+            OTHER_KEYS("position", "target", "up", "azimuth", "elevation", "distance", "turntable"), error)) {
+        return false;
+    }
+    if (keyframes_under(section, "fov") || keyframes_under(section, "height")) {
+        return FAIL_AT(node_find(section, "pose"), error, "a camera with a 'pose' cannot have keyframes");
+    }
+    if (!camera_set_pose(view, &given->pose, view->axes, error)) {
+        error_prefix(error, "'pose' ");
+        return FAIL_FROM(node_find(section, "pose"), error);
+    }
+    return true;
+}
+
+// A rig that moves keeps its `up` as it was given, and has the angles of time 0.
+static bool take_aim(loader *load, const node *section, const subject *seen, camera_rig *rig) {
+    camera_rig aimed = *rig;
+    if (!aim(&aimed, section, seen->view, load->error) ||
+        !keyframes_read(load, &camera_keys, section, offsetof(camera_section, rig), &rig->tracks)) {
+        return false;
+    }
+    rig->view = camera_rig_moves(rig) ? rig->view : aimed.view;
+    rig->angles = aimed.angles;
+    rig->has_position = node_find(section, "position") != NULL;
+    rig->has_azimuth = node_find(section, "azimuth") != NULL;
+    rig->has_elevation = node_find(section, "elevation") != NULL;
+    rig->has_distance = rig->distance > 0;
+    return true;
+}
+
+static bool settle(loader *load, const subject *seen) {
+    tsr_scene *scene = load->scene;
+    viewpoint *given = &scene->viewpoint;
+    given->is_fitted =
+        !(given->is_posed || given->keys.has_position || given->keys.has_distance) ||
+        (given->keys.view.projection == PROJECTION_ORTHOGRAPHIC && given->keys.view.height == 0);
+    const camera_rig rig = camera_fit(scene, seen, image_aspect(&scene->settings.image));
+    scene->camera = rig.view;
+    if (!camera_rig_moves(&rig)) {
+        return true;
+    }
+    camera_at(&rig, 0, &scene->camera);
+    load->moves.camera = arena_copy(&scene->memory, &rig, 1, sizeof rig, load->error);
+    return load->moves.camera != NULL;
+}
+
 bool camera_section_read(loader *load, const node *section, const subject *seen) {
-    camera_section given = {.rig.target = seen->center};
+    tsr_scene *scene = load->scene;
+    camera_section given = {.rig = {.target = seen->center, .angles = seen->view}};
     if (!keys_read(&camera_keys, section, &given, load->error)) {
         return false;
     }
+    load->camera_carries_rig = given.carries_rig;
+    scene->viewpoint = (viewpoint){.keys = given.rig,
+                                   .has_target = node_find(section, "target") != NULL,
+                                   .is_posed = node_find(section, "pose") != NULL,
+                                   .rig_angles = seen->view,
+                                   .subject = seen->bounds,
+                                   .travel = load->moves.travel};
     if (given.from_model) {
         return take_model_camera(load, section, given.from_model);
     }
-    if (!take_height_from_fov(&given.rig, section, load->error)) {
+    if (!calibrate(scene, section, &given, load->error) ||
+        !take_height_from_fov(&given.rig, section, load->error) ||
+        !keys_check_variant(&camera_keys, section, (int)given.rig.view.projection, load->error) ||
+        !(scene->viewpoint.is_posed ? take_pose(section, &given, load->error)
+                                    : take_aim(load, section, seen, &given.rig))) {
         return false;
     }
-    camera_rig aimed = given.rig;
-    if (!keys_check_variant(&camera_keys, section, (int)aimed.view.projection, load->error) ||
-        !aim(&aimed, section, seen->view, load->error) ||
-        !keyframes_read(load, &camera_keys, section, offsetof(camera_section, rig), &given.rig.tracks)) {
-        return false;
-    }
-    if (given.rig.tracks.count > 0 || given.rig.turntable > 0) {
-        return set_in_motion(load, section, seen, given.rig, aimed.angles);
-    }
-    place(load->scene, section, seen, &aimed);
-    load->scene->camera = aimed.view;
-    return true;
+    scene->viewpoint.keys = given.rig;
+    return settle(load, seen);
 }

@@ -115,14 +115,16 @@ static void choose_view(subject *seen, box bounds) {
     seen->view = views[best];
 }
 
-bool framing_find_subject(loader *load, subject *found) {
-    const instance *all;
-    size_t count;
-    if (!moving_sweep(load, &all, &count)) {
-        return false;
-    }
-    load->moves.travel = all == load->instances.items ? box_empty() : extent_box(all, count);
-    instance *kept = ARENA_NEW(&load->store.memory, instance, count, load->error);
+static void measure(subject *found) {
+    found->bounds = extent_box(found->instances, found->count);
+    const float diagonal = found->count > 0 ? vec3_length(box_size(found->bounds)) : 0;
+    found->center = found->count > 0 ? box_center(found->bounds) : (vec3){0};
+    found->diagonal = diagonal >= (float)SCENE_MIN_POSITIVE ? diagonal : 1;
+}
+
+static bool take_all_but_floors(arena *memory, const instance *all, size_t count, subject *found,
+                                tsr_error *error) {
+    instance *kept = ARENA_NEW(memory, instance, count, error);
     if (!kept) {
         return false;
     }
@@ -131,20 +133,68 @@ bool framing_find_subject(loader *load, subject *found) {
         const box bounds = bounds_of(&all[i]);
         rest = is_slab(bounds) ? rest : box_union(rest, bounds);
     }
-    *found = (subject){.instances = kept, .diagonal = 1, .view = views[0]};
+    *found = (subject){.instances = kept, .view = views[0]};
     for (size_t i = 0; i < count; i++) {
         if (box_is_empty(rest) || !is_floor_under(bounds_of(&all[i]), rest)) {
             kept[found->count++] = all[i];
         }
     }
+    measure(found);
+    return true;
+}
+
+bool framing_find_subject(loader *load, subject *found) {
+    const instance *all;
+    size_t count;
+    if (!moving_sweep(load, &all, &count) ||
+        !take_all_but_floors(&load->store.memory, all, count, found, load->error)) {
+        return false;
+    }
+    load->moves.travel = all == load->instances.items ? box_empty() : extent_box(all, count);
     if (found->count > 0) {
-        const box bounds = extent_box(kept, found->count);
-        const float diagonal = vec3_length(box_size(bounds));
-        found->center = box_center(bounds);
-        found->diagonal = diagonal >= (float)SCENE_MIN_POSITIVE ? diagonal : 1;
-        choose_view(found, bounds);
+        choose_view(found, found->bounds);
     }
     return true;
+}
+
+bool framing_subject_of_scene(arena *memory, const tsr_scene *scene, subject *found, tsr_error *error) {
+    if (!box_is_empty(scene->viewpoint.travel)) {
+        return framing_subject_of_box(memory, scene->viewpoint.subject, found, error);
+    }
+    size_t count = scene->instance_count;
+    while (count > 1 && scene->instances[count - 1].material->shadow_only) { // the ground comes last
+        count--;
+    }
+    return take_all_but_floors(memory, scene->instances, count, found, error);
+}
+
+bool framing_subject_of_box(arena *memory, box bounds, subject *found, tsr_error *error) {
+    struct stand_in {
+        vec3 corners[8];
+        mesh shape;
+        instance placed;
+    } *made = ARENA_NEW(memory, struct stand_in, 1, error);
+    if (!made) {
+        return false;
+    }
+    for (int i = 0; i < 8; i++) {
+        made->corners[i] = (vec3){i & 1 ? bounds.high.x : bounds.low.x, i & 2 ? bounds.high.y : bounds.low.y,
+                                  i & 4 ? bounds.high.z : bounds.low.z};
+    }
+    made->shape =
+        (mesh){.topology = MESH_POINTS, .vertex_count = 8, .positions = made->corners, .bounds = bounds};
+    made->placed = (instance){.mesh = &made->shape, .world_from_object = affine_identity()};
+    *found = (subject){.instances = &made->placed, .count = 1};
+    measure(found);
+    return true;
+}
+
+void framing_back_out_of(box bounds, camera *view) {
+    if (!box_is_empty(bounds)) {
+        const float ahead = vec3_dot(vec3_subtract(box_center(bounds), view->position), view->forward);
+        const float shortfall = max_float(vec3_length(box_size(bounds)) - ahead, 0);
+        view->position = vec3_add_scaled(view->position, view->forward, -shortfall);
+    }
 }
 
 // How the subject lies between two opposite sides of the view, which lean out by `slope`.
@@ -165,19 +215,47 @@ static span measure_span(const subject *seen, const vec3 *target, vec3 axis, vec
     return target ? (span){0, max_float(ahead, behind)} : (span){(ahead - behind) / 2, (ahead + behind) / 2};
 }
 
+// How far the picture's middle is from the camera's axis, to the right and upward, as a slope or in scene
+// units.
+static vec2 lens_shift(const camera *view) {
+    const calibration lens = view->lens;
+    return camera_is_calibrated(view) ? (vec2){(float)((0.5 - lens.center_x) / lens.focal_x),
+                                               (float)((lens.center_y - 0.5) / lens.focal_y)}
+                                      : (vec2){0, 0};
+}
+
+// With a target on its axis, a shifted lens can count only on the nearer side of the picture.
+static float usable_share(double center) {
+    return max_float((float)(1 - fabs(2 * center - 1)), 0.1F);
+}
+
 void framing_fit(const subject *seen, float aspect, const vec3 *target, camera *view) {
     const vec3 origin = target ? *target : seen->center;
     const vec3 right = vec3_cross(view->forward, view->up);
     const bool perspective = view->projection == PROJECTION_PERSPECTIVE;
-    const float slope = perspective ? FILL * (float)tan_degrees((double)view->fov / 2) : 0;
-    const span across = measure_span(seen, target, right, view->forward, slope * aspect);
-    const span upward = measure_span(seen, target, view->up, view->forward, slope);
+    float slope = perspective ? FILL * (float)tan_degrees((double)view->fov / 2) : 0;
+    if (camera_is_calibrated(view)) {
+        const vec2 usable = target
+                                ? (vec2){usable_share(view->lens.center_x), usable_share(view->lens.center_y)}
+                                : (vec2){1, 1};
+        aspect = (float)(view->lens.focal_y / view->lens.focal_x) * usable.x / usable.y;
+        slope *= usable.y;
+    }
+    // Without a target, shearing space along the line of sight makes the view symmetric again.
+    const vec2 shift = target ? (vec2){0, 0} : lens_shift(view);
+    const vec2 shear = perspective ? shift : (vec2){0, 0};
+    const span across = measure_span(seen, target, vec3_add_scaled(right, view->forward, -shear.x),
+                                     view->forward, slope * aspect);
+    const span upward =
+        measure_span(seen, target, vec3_add_scaled(view->up, view->forward, -shear.y), view->forward, slope);
     const float half_height =
         max_float(max_float(across.half_width / aspect, upward.half_width), seen->diagonal * 1e-3F);
 
     const float clear = reach(seen, origin, vec3_scale(view->forward, -1)) + 0.05F * seen->diagonal;
     const float distance = perspective ? max_float(half_height / slope, clear) : clear;
-    const vec3 aim = vec3_add_scaled(vec3_add_scaled(origin, right, across.middle), view->up, upward.middle);
+    const float shifted = perspective ? distance : 1;
+    const vec3 aim = vec3_add_scaled(vec3_add_scaled(origin, right, across.middle - shift.x * shifted),
+                                     view->up, upward.middle - shift.y * shifted);
     view->position = vec3_add_scaled(aim, view->forward, -distance);
     view->height = perspective ? 0 : 2 * half_height / FILL;
 }

@@ -46,6 +46,9 @@ static const key keys[] = {
      .help = "All shadow maps together have at most this many texels squared."},
     {IMAGE_KEY(point_size, KEY_NUMBER), RANGE(0.1, 64), .initial = "2",
      .help = "The width of points and lines, in pixels."},
+    {IMAGE_KEY(layer_sampling, KEY_CHOICE), CHOICES("first", "center"), .initial = "first",
+     .help = "`center` takes every layer but the colour at the pixel's centre, and through the ground. With "
+             "`first`, ids and what follows from depth have the first sample, and the rest the mean of all."},
     {KEY("fps", KEY_NUMBER, tsr_scene, fps), RANGE(0.001, 10000), .initial = "24",
      .help = "Frames a second, for `--frames`."},
 };

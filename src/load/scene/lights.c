@@ -179,6 +179,7 @@ bool lights_add_default(loader *load, const scene_sections *sections, const subj
     if (load->lights.count > 0) {
         return load->model_lights.count == 0 || check_exposure(load);
     }
+    load->scene->viewpoint.carries_rig = load->camera_carries_rig;
     if (sections->environment) {
         return add_rig(load, seen);
     }

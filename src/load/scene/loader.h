@@ -64,6 +64,7 @@ typedef struct loader {
     const char *open_files[SCENE_MAX_NESTING]; // the chain of includes, as real paths
     int open_count;
     int files_read;
+    bool camera_carries_rig; // if there turns out to be one
 } loader;
 
 // Keeps the hashes of different kinds of thing apart in `shared`.

@@ -73,6 +73,7 @@ static bool add_shape(loader *load, const node *given, const object_description 
 typedef struct named_model {
     const model *contents;
     const char *path;
+    const char **part_names;
 } named_model;
 
 // A model that is the whole input is already named by its own messages.
@@ -106,7 +107,12 @@ static bool read_model(loader *load, const node *name, model_options options, na
         read->contents = given ? caller_mesh_load(load->context, memory, given, options, load->error)
                                : model_load(load->context, memory, read->path, options, load->error);
     }
-    return read->path && read->contents;
+    const size_t count = read->contents ? read->contents->part_count : 0;
+    read->part_names = read->contents ? ARENA_NEW(memory, const char *, count, load->error) : NULL;
+    for (size_t i = 0; read->part_names && i < count; i++) {
+        read->part_names[i] = read->contents->parts[i].name;
+    }
+    return read->part_names != NULL;
 }
 
 static bool check_variant(const loader *load, const node *name, const model *contents) {
@@ -175,7 +181,10 @@ static bool add_model(loader *load, object_description *object, heritage own) {
     }
     const model *contents = found->contents;
     const contents_mark start = placing_mark(load);
-    load->objects.items[own.id - 1].source = found->path;
+    scene_object *entry = &load->objects.items[own.id - 1];
+    entry->source = found->path;
+    entry->part_count = (uint32_t)contents->part_count;
+    entry->part_names = found->part_names;
     bool done =
         placing_check_count(load, (double)(load->instances.count + contents->part_count), object->mesh);
     for (size_t i = 0; done && i < contents->part_count; i++) {

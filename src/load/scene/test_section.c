@@ -59,10 +59,15 @@ static const key_form allowance_form = {
     read_pixel_allowance};
 static const key_form seconds_form = {"a number from 0 up", "{\"type\": \"number\", \"minimum\": 0}",
                                       read_seconds};
-static const key_form layers_form = {"a list from ao, depth, normal, albedo and id",
-                                     "{\"type\": [\"array\", \"string\"], \"items\": {\"enum\": [\"ao\", "
-                                     "\"depth\", \"normal\", \"albedo\", \"id\"]}}",
-                                     read_layers};
+#define LAYER_NAMES                                                                                          \
+    "ao", "depth", "normal", "albedo", "id", "camera_normal", "position", "uv", "motion", "part_id",         \
+        "instance_id", "material_id"
+#define QUOTED(...) #__VA_ARGS__
+#define AS_TEXT(...) QUOTED(__VA_ARGS__)
+
+static const key_form layers_form = {
+    "a list of layers, as for --aov",
+    "{\"type\": [\"array\", \"string\"], \"items\": {\"enum\": [" AS_TEXT(LAYER_NAMES) "]}}", read_layers};
 static const key_form settings_form = {"a map from keys, as for --set, to values", "{\"type\": \"object\"}",
                                        read_settings};
 
@@ -108,8 +113,8 @@ static const key one_case[] = {
      .help = "Changes to the scene, such as `{lights.sun.intensity: 0}`."},
     {KEY("time", KEY_SPECIAL, test_entry, settings.time), .form = &seconds_form, RANGE_FROM_ZERO,
      .initial = "0", .help = "In seconds."},
-    {KEY("aov", KEY_SPECIAL, test_entry, settings.layers), .form = &layers_form,
-     CHOICES("ao", "depth", "normal", "albedo", "id"), .help = "Layers to compare beside the colour."},
+    {KEY("aov", KEY_SPECIAL, test_entry, settings.layers), .form = &layers_form, CHOICES(LAYER_NAMES),
+     .help = "Layers to compare beside the colour."},
     TOLERANCE_KEYS(.otherwise = "the section's", .otherwise = "the section's"),
 };
 

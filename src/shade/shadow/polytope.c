@@ -51,9 +51,9 @@ static void cut_to_side(polytope *region, const view *eye, vec3 across, float pi
 }
 
 void polytope_cut_to_view(polytope *region, const view *eye, vec2 low, vec2 high, float near) {
-    cut_to_side(region, eye, eye->right, low.x - eye->center.x);
+    cut_to_side(region, eye, eye->right, (low.x - eye->center.x) / eye->stretch);
     cut_to_side(region, eye, eye->down, low.y - eye->center.y);
-    cut_to_side(region, eye, vec3_scale(eye->right, -1), eye->center.x - high.x);
+    cut_to_side(region, eye, vec3_scale(eye->right, -1), (eye->center.x - high.x) / eye->stretch);
     cut_to_side(region, eye, vec3_scale(eye->down, -1), eye->center.y - high.y);
     polytope_cut(region, eye->eye, eye->forward);
     region->planes[region->count - 1].offset -= (double)near;
@@ -88,7 +88,7 @@ static vec3 project(const view *eye, point p) {
     const point offset = {p.x - from.x, p.y - from.y, p.z - from.z};
     const float z = (float)dot(offset, point_of(eye->forward));
     const float per_pixel = view_pixel_size(eye, max_float(z, eye->near));
-    return (vec3){eye->center.x + (float)dot(offset, point_of(eye->right)) / per_pixel,
+    return (vec3){eye->center.x + (float)dot(offset, point_of(eye->right)) / per_pixel * eye->stretch,
                   eye->center.y + (float)dot(offset, point_of(eye->down)) / per_pixel, z};
 }
 

@@ -161,13 +161,19 @@ bool gltf_read_nodes(gltf_reader *reader) {
 
 static bool place_mesh(const gltf_reader *reader, size_t index, affine model_from_mesh) {
     const gltf_mesh *shown = &reader->meshes[reader->nodes[index].mesh];
+    const size_t first = reader->draft->parts.count;
     bool done = check_finite(reader, index, model_from_mesh);
     for (size_t i = 0; done && i < shown->primitive_count; i++) {
         const gltf_primitive *primitive = &shown->primitives[i];
         done = !primitive->geometry->shape ||
                draft_add_part(reader->draft, primitive->geometry->shape, primitive->surface, model_from_mesh);
     }
-    return done;
+    const gltf_object given = gltf_item(&reader->document.root, "nodes", index);
+    const char *name = gltf_keep_name(&given);
+    for (size_t i = first; name && i < reader->draft->parts.count; i++) {
+        reader->draft->parts.items[i].name = name;
+    }
+    return done && gltf_ok(&given);
 }
 
 // EXT_mesh_gpu_instancing. A node without it has one instance, at the identity.
