@@ -138,7 +138,7 @@ static surface_disc throw_dart(const dartboard *board, uint64_t number) {
         false};
     const surface_point point = hit_point(occluders->world, hit);
     return (surface_disc){point.position, point.face_normal,
-                          hit_opacity(placed, hit.triangle, hit.weight[0], hit.weight[1])};
+                          hit_occlusion(placed, hit.triangle, hit.weight[0], hit.weight[1])};
 }
 
 // Grid cells are two clearances wide, so a point's rivals are in the cells at the corners of a cube round it.

@@ -44,6 +44,12 @@ WIDE_INLINE vec3 wide3_lane(wide_vec3 v, int lane) {
     return (vec3){v.x[lane], v.y[lane], v.z[lane]};
 }
 
+WIDE_INLINE void wide3_set_lane(wide_vec3 *v, int lane, vec3 value) {
+    v->x[lane] = value.x;
+    v->y[lane] = value.y;
+    v->z[lane] = value.z;
+}
+
 // Reads one float past the last vector, which arenas allow for.
 WIDE_INLINE wide_vec3 wide3_gather(const vec3 *vectors, wide_int index) {
     wide_float columns[4];
@@ -83,6 +89,10 @@ WIDE_INLINE wide_vec3 wide3_lerp(wide_vec3 from, wide_vec3 to, wide_float share)
 WIDE_INLINE wide_vec3 wide3_select(wide_mask mask, wide_vec3 yes, wide_vec3 no) {
     return (wide_vec3){wide_select(mask, yes.x, no.x), wide_select(mask, yes.y, no.y),
                        wide_select(mask, yes.z, no.z)};
+}
+
+WIDE_INLINE wide_vec3 wide3_abs(wide_vec3 v) {
+    return (wide_vec3){wide_abs(v.x), wide_abs(v.y), wide_abs(v.z)};
 }
 
 WIDE_INLINE wide_vec3 wide3_min(wide_vec3 a, wide_vec3 b) {

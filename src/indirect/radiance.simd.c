@@ -2,7 +2,7 @@
 
 #include "indirect/bounce.simd.h"
 #include "shade/direct.simd.h"
-#include "shade/medium.h"
+#include "shade/medium.simd.h"
 
 // The share of light that shadows and AO take away.
 static wide_float shadow_opacity(const shading_scope *scope, const surface *point,
@@ -61,10 +61,12 @@ static void look_around(const shading_scope *scope, const surface *point, const 
 
 // Light does not scatter within a solid here, so a diffuse one absorbs it over its stated thickness.
 static void absorb_within(const surface *point, material_inputs *inputs) {
-    const wide_vec3 powers =
-        wide3_scale(wide3_splat(medium_log2_transmittance(point->object->material)), inputs->thickness);
+    const material *through[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        through[lane] = point->object->material;
+    }
     inputs->diffuse_transmission_color =
-        wide3_multiply(inputs->diffuse_transmission_color, wide3_exp2(powers));
+        wide3_multiply(inputs->diffuse_transmission_color, medium_transmittance(through, inputs->thickness));
 }
 
 // The core material, with the default settings, has quicker equations of its own for each kind of light.
@@ -105,18 +107,22 @@ static wide_vec3 light_with_bsdf(const shading_scope *scope, const surface *poin
     return wide3_add(wide3_add(direct, ambient), bsdf_emission(model, inputs));
 }
 
-void KERNEL(shade_points)(const shading_scope *scope, const surface *point, int count, wide_float eta,
+void KERNEL(shade_points)(const shading_scope *scope, const surface *point, const sighting *how,
                           shaded_points *result) {
     const drawable *object = point->object;
     const material *parameters = object->material;
     const material_inputs *inputs = &result->inputs;
     KERNEL(material_evaluate)(&result->inputs, point, scope->settings->image.anisotropy);
+    result->inputs.roughness = wide_max(how->blur, inputs->roughness);
+    if (inputs->lobes & LOBE_CLEARCOAT) {
+        result->inputs.clearcoat_roughness = wide_max(how->blur, inputs->clearcoat_roughness);
+    }
 
     surroundings seen;
     seen.open = seen.open_behind = wide_splat(1);
     seen.has_bent_normal = seen.has_bounce = seen.has_reflection = false;
     if (scope->ao && !object->is_sprite) {
-        look_around(scope, point->on_own_mesh, inputs, count, &seen);
+        look_around(scope, point->on_own_mesh, inputs, how->count, &seen);
     }
     result->open = seen.open;
     result->alpha = parameters->alpha == ALPHA_BLEND ? inputs->opacity : wide_splat(1);
@@ -131,7 +137,7 @@ void KERNEL(shade_points)(const shading_scope *scope, const surface *point, int 
         result->radiance = (wide_vec3){0};
         result->alpha *= shadow_opacity(scope, point, result, diffuse_share);
     } else if (inputs->lobes || core_needs_bsdf(&scope->settings->image)) {
-        result->radiance = light_with_bsdf(scope, point, &seen, diffuse_share, eta, result);
+        result->radiance = light_with_bsdf(scope, point, &seen, diffuse_share, how->eta, result);
     } else {
         const brdf model = brdf_of(inputs, point->wo);
         const wide_vec3 direct =

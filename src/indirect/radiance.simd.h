@@ -3,18 +3,8 @@
 #ifndef INDIRECT_RADIANCE_SIMD_H
 #define INDIRECT_RADIANCE_SIMD_H
 
-#include "indirect/bounce.h"
+#include "indirect/scope.h"
 #include "shade/bsdf.simd.h"
-#include "shade/lighting.h"
-
-typedef struct shading_scope {
-    const render_settings *settings;
-    const frame_lighting *lighting;
-    const light_list *lights; // those that may reach the points; NULL: the radiance is not wanted
-    ao_solver *ao;            // NULL: none
-    bounce_field *bounce;     // NULL: none
-    int worker;
-} shading_scope;
 
 typedef struct shaded_points {
     material_inputs inputs;
@@ -29,8 +19,14 @@ typedef struct shaded_points {
     wide_mask traces_reflection; // `radiance` lacks the light from all around in these lanes' specular lobes
 } shaded_points;
 
-// The first `count` lanes are in use, and the others repeat one of them. `eta` is as in bsdf_options.
-void KERNEL(shade_points)(const shading_scope *scope, const surface *point, int count, wide_float eta,
+// How points come to be seen.
+typedef struct sighting {
+    int count;       // the lanes in use, from the first; the others repeat one of them
+    wide_float eta;  // as in bsdf_options
+    wide_float blur; // no lobe is smoother than this, or a ray from a rough one would sparkle with highlights
+} sighting;
+
+void KERNEL(shade_points)(const shading_scope *scope, const surface *point, const sighting *how,
                           shaded_points *result);
 
 #endif

@@ -1,6 +1,6 @@
 #include "render/fragment.simd.h"
 
-#include "indirect/radiance.simd.h"
+#include "indirect/secondary_rays.simd.h"
 #include "shade/direct.simd.h"
 #include "shade/medium.h"
 
@@ -18,6 +18,30 @@ static wide_float eta_from_camera(const frame_job *job, const surface *point) {
                        wide_splat(medium_eta(job->world, &air, solid, false, ALL_COLORS)));
 }
 
+// The background is shown as it is, without the tone curve. So as much of it as every colour lets through is
+// left to show by alpha, and the rest is added as light. Alpha stays high enough that a highlight is not
+// clipped.
+static void show_backdrop(const frame_job *job, const material *parameters, wide_vec3 backdrop,
+                          shaded_points *shaded) {
+    const float unclipped = 0.76F; // where the neutral curve begins to compress
+    const vec4 given = job->settings->image.background;
+    const wide_vec3 background =
+        wide3_splat(vec3_scale((vec3){given.x, given.y, given.z}, 1 / job->exposure));
+    const wide_vec3 tinted = given.w > 0 ? background : wide3_grey(wide_splat(1 / job->exposure));
+    if (parameters->alpha == ALPHA_BLEND) {
+        shaded->radiance = wide3_add(shaded->radiance, wide3_multiply(backdrop, tinted));
+        return;
+    }
+    const wide_float grey = wide_saturate(-wide3_largest(wide3_negate(backdrop)));
+    const wide_vec3 radiance =
+        wide3_add(shaded->radiance, wide3_multiply(wide3_subtract(backdrop, wide3_grey(grey)), tinted));
+    const wide_float passed =
+        wide_min(grey, 1.0F - wide_saturate(wide3_largest(radiance) * (job->exposure / unclipped)));
+    shaded->alpha = 1.0F - passed;
+    shaded->radiance = wide3_scale(wide3_add_scaled(radiance, background, grey - passed),
+                                   1.0F / wide_at_least(shaded->alpha, 1e-10F));
+}
+
 void KERNEL(shade_fragments)(const frame_job *job, int worker, const light_list *lights,
                              const fragments *batch, wide_float channels[SHADED_CHANNELS]) {
     const frame_lighting *lighting = &job->lighting;
@@ -25,20 +49,27 @@ void KERNEL(shade_fragments)(const frame_job *job, int worker, const light_list 
     surface point;
     KERNEL(surface_at_pixels)
     (&point, object, &job->bins.draws[object - job->drawables], job->view, batch->triangle, &batch->place);
-    KERNEL(surface_complete)(&point, lighting->has_shadows || object->lobes);
+    KERNEL(surface_complete)(&point, lighting->has_shadows || job->rays);
     drawable own;
     surface on_own_mesh;
-    if (object->mesh != object->source->mesh && !object->is_sprite && (job->ao || lighting->casters)) {
+    if (object->mesh != object->source->mesh && !object->is_sprite &&
+        (job->ao || lighting->casters || job->rays)) {
         own = drawable_of(object->source);
         KERNEL(surface_on_own_mesh)(&on_own_mesh, &point, &own);
         point.on_own_mesh = &on_own_mesh;
     }
     const shading_scope scope = {job->settings, lighting,    job->images[TSR_LAYER_COLOR] ? lights : NULL,
                                  job->ao,       job->bounce, worker};
+    const sighting how = {batch->count, .eta = object->lobes & LOBE_REFRACTION ? eta_from_camera(job, &point)
+                                                                               : wide_splat(1)};
     shaded_points shaded;
-    KERNEL(shade_points)(&scope, &point, batch->count,
-                         object->lobes & LOBE_REFRACTION ? eta_from_camera(job, &point) : wide_splat(1),
-                         &shaded);
+    KERNEL(shade_points)(&scope, &point, &how, &shaded);
+    if (shaded.needs_rays && job->rays) {
+        const ray_sources sources = {&point, &shaded, batch->count, job->view, job->samples, batch->coverage};
+        const traced_light traced = KERNEL(trace_from_fragments)(job->rays, worker, &sources);
+        shaded.radiance = wide3_add(shaded.radiance, traced.radiance);
+        show_backdrop(job, object->material, traced.backdrop, &shaded);
+    }
 
     put_vec3(&channels[SHADED_COLOR], wide3_scale(finite_radiance(shaded.radiance), shaded.alpha));
     channels[SHADED_ALPHA] = shaded.alpha;

@@ -9,7 +9,7 @@
 typedef struct fragments {
     const drawable *object; // one of the frame's
     int count;
-    wide_int triangle;
+    wide_int triangle, coverage;
     wide_vec2 place; // in pixels from the view's top left corner
 } fragments;
 

@@ -42,6 +42,7 @@ static bool prepare_lighting(raster_call *call, tsr_error *error) {
     const shadow_request shadows = {job->world, &job->settings->image, job->view, job->drawables};
     job->lighting = (frame_lighting){.world = job->world,
                                      .view = job->view,
+                                     .soft_rays = REFERENCE_SOFT_RAYS,
                                      .atlas = shadow_atlas_prepare(call->context, &shadows, error)};
     const bool done = job->lighting.atlas && lighting_prepare(call->context, &job->lighting, error) &&
                       albedo_tables_prepare(call->context, job->world, core_needs_bsdf(&job->settings->image),
@@ -64,6 +65,12 @@ static bool prepare_ao(raster_call *call, tsr_error *error) {
     }
     call->stats->ao_ms += clock_ms() - start;
     return job->ao && (job->bounce || !bounces);
+}
+
+static bool prepare_rays(raster_call *call, tsr_error *error) {
+    frame_job *job = &call->job;
+    const shading_scope scope = {job->settings, &job->lighting, .ao = job->ao, .bounce = job->bounce};
+    return !job->images[TSR_LAYER_COLOR] || ray_scene_prepare(call->context, &scope, &job->rays, error);
 }
 
 static bool prepare_workers(raster_call *call, tsr_error *error) {
@@ -157,8 +164,9 @@ bool rasterize(tsr_context *context, const render_request *request, tsr_image *c
         srgb_table_fill(&call.job.srgb);
     }
     const bool done = prepare_geometry(&call, error) && prepare_lighting(&call, error) &&
-                      prepare_ao(&call, error) && prepare_workers(&call, error) && draw_tiles(&call, error) &&
-                      finish_ao(&call, error);
+                      prepare_ao(&call, error) && prepare_rays(&call, error) &&
+                      prepare_workers(&call, error) && draw_tiles(&call, error) &&
+                      ray_scene_finish(call.job.rays, error) && finish_ao(&call, error);
     if (done && has_color) {
         stats->triangles_drawn = bins_triangles_drawn(&call.job.bins);
     }

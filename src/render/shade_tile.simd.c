@@ -26,6 +26,7 @@ void KERNEL(shade_tile_fragments)(const tile_context *work, const tile_fragments
     const fragments located = {.object = drawable_of_id(work->job, scratch, batch->triangle[0]),
                                .count = batch->count,
                                .triangle = triangles_of_ids(&scratch->list, batch->triangle),
+                               .coverage = batch->coverage,
                                .place = shading_places(&scratch->tile, batch)};
     KERNEL(shade_fragments)(work->job, work->worker, &scratch->lights, &located, channels);
     if (work->job->ao) {

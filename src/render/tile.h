@@ -3,7 +3,7 @@
 #define RENDER_TILE_H
 
 #include "image/image.h"
-#include "indirect/bounce.h"
+#include "indirect/secondary_rays.h"
 #include "raster/bins.h"
 #include "render/channels.h"
 #include "render/splats.h"
@@ -40,8 +40,9 @@ typedef struct frame_job {
     const view *view;
     const drawable *drawables; // one for each instance, as `bins` has a draw for each
     frame_lighting lighting;
-    ao_solver *ao;        // NULL: none
-    bounce_field *bounce; // NULL: none
+    ao_solver *ao;         // NULL: none
+    bounce_field *bounce;  // NULL: none
+    const ray_scene *rays; // NULL: nothing is traced from fragments
     raster_bins bins;
     splat_rows splats;
     const sample_pattern *samples;

@@ -24,7 +24,6 @@ bool albedo_tables_prepare(tsr_context *context, const world *posed, bool for_co
     const table_kind glass = {"glass albedo", GLASS_LAYERS, (size_t)GLASS_LAYERS * ALBEDO_ROWS,
                               KERNEL_FOR(context->isa, integrate_glass)};
     const unsigned lobes = world_lobes(posed);
-    *tables = (albedo_tables){0};
     return (!(lobes || for_core) || find_table(context, posed->memory, ggx, &tables->ggx, error)) &&
            (!(lobes & LOBE_SHEEN) || find_table(context, posed->memory, sheen, &tables->sheen, error)) &&
            (!(lobes & LOBE_ROUGH_REFRACTION) ||

@@ -20,8 +20,8 @@ typedef struct albedo_tables {
     const float *glass; // the reflected and the refracted light together
 } albedo_tables;
 
-// Without `for_core`, a material that has none of the extensions needs no table. They last as long as the
-// world.
+// Without `for_core`, a material that has none of the extensions needs no table. It adds to `tables`, which
+// last as long as the world.
 bool albedo_tables_prepare(tsr_context *context, const world *posed, bool for_core, albedo_tables *tables,
                            tsr_error *error);
 

@@ -5,6 +5,7 @@
 // through three short loops whose rounds the processor can overlap.
 #include "shade/direct.simd.h"
 
+#include "shade/shadow/glass.simd.h"
 #include "shade/shadow/receive.simd.h"
 
 enum { LIGHTS_A_GROUP = 32 };
@@ -15,6 +16,7 @@ typedef struct incidence {
     wide_float cosine;   // with the normal; not negative
     wide_float arriving; // the share of the light's strength, that cosine included
     brdf_response response;
+    wide_vec3 tint; // by the glass in its way; set only if the frame has any
 } incidence;
 
 // As in KHR_lights_punctual, before shadows. False if no lane is lit.
@@ -52,12 +54,16 @@ WIDE_INLINE bool find_incidence(const prepared_light *lamp, wide_vec3 position, 
     return wide_any(wide_is_positive(in_cone));
 }
 
+static bool receives_shadows(const drawable *object) {
+    return object->source->receives_shadows && !object->is_sprite;
+}
+
 static wide_float visibility(const frame_lighting *lighting, const surface *point,
                              const material_inputs *inputs, const incidence *ray) {
     const wide_mask lit = wide_is_positive(ray->arriving);
     const bool casts_shadows = ray->lamp->source->shadows != SHADOWS_NONE;
     wide_float share = wide_keep(lit, wide_splat(1));
-    if (casts_shadows && point->object->source->receives_shadows && !point->object->is_sprite) {
+    if (casts_shadows && receives_shadows(point->object)) {
         share = KERNEL(shadow_receive)(lighting, ray->lamp, point, &ray->to_light, lit);
     }
     if (inputs->self_shadows == SELF_SHADOWS_ALWAYS ||
@@ -72,11 +78,17 @@ WIDE_INLINE void cast_shadows(const frame_lighting *lighting, const surface *poi
     if (ray->lamp->source->shadows != SHADOWS_NONE || inputs->self_shadows == SELF_SHADOWS_ALWAYS) {
         ray->arriving *= visibility(lighting, point, inputs, ray);
     }
+    if (lighting->glass) {
+        ray->tint =
+            ray->lamp->source->shadows != SHADOWS_NONE && receives_shadows(point->object)
+                ? KERNEL(shadow_through_glass)(lighting, ray->lamp, point, wide_is_positive(ray->arriving))
+                : wide3_grey(wide_splat(1));
+    }
 }
 
-WIDE_INLINE wide_vec3 arriving_color(const frame_lighting *lighting, const incidence *ray) {
-    (void)lighting;
-    return wide3_scale(wide3_splat(ray->lamp->strength), ray->arriving);
+WIDE_INLINE wide_vec3 tinted_strength(const frame_lighting *lighting, const incidence *ray) {
+    const wide_vec3 strength = wide3_splat(ray->lamp->strength);
+    return lighting->glass ? wide3_multiply(strength, ray->tint) : strength;
 }
 
 wide_vec3 KERNEL(light_directly)(const frame_lighting *lighting, const light_list *list, const surface *point,
@@ -96,7 +108,7 @@ wide_vec3 KERNEL(light_directly)(const frame_lighting *lighting, const light_lis
         }
         for (const incidence *ray = group; ray < end; ray++) {
             const wide_vec3 reflected = brdf_reflect(model, &terms, ray->response, ray->arriving);
-            radiance = wide3_add(radiance, wide3_multiply(reflected, wide3_splat(ray->lamp->strength)));
+            radiance = wide3_add(radiance, wide3_multiply(reflected, tinted_strength(lighting, ray)));
         }
     }
     return radiance;
@@ -124,6 +136,8 @@ wide_vec3 KERNEL(light_bsdf_directly)(const frame_lighting *lighting, const ligh
                                       wide_float diffuse_share) {
     const wide_mask translucent = lanes_lit_from_behind(point, model->lobes);
     const bool transmits = model->lobes & (LOBE_TRANSMISSION | LOBE_DIFFUSE_TRANSMISSION);
+    // Outside its highlight, polished glass reflects too little of a light to be worth rays to it.
+    const float faintest = lighting->incoherent ? 1e-4F : 0;
     surface turned;
     if (wide_any(translucent)) {
         KERNEL(surface_turn_over)(&turned, point);
@@ -134,23 +148,21 @@ wide_vec3 KERNEL(light_bsdf_directly)(const frame_lighting *lighting, const ligh
         if (!find_arrival(list->lights[i], point->position, &front)) {
             continue;
         }
+        const wide_vec3 value = KERNEL(bsdf_evaluate_punctual)(model, &front.to_light, diffuse_share);
         const wide_mask behind =
             transmits ? wide_is_negative(wide3_dot(point->normal, front.to_light)) : wide_mask_from_bits(0);
+        front.arriving = wide_keep(wide_less(wide_splat(faintest), wide3_largest(value)), front.arriving);
         incidence back = front;
         front.arriving = wide_keep(~behind, front.arriving);
         cast_shadows(lighting, point, inputs, &front);
-        wide_vec3 arriving = arriving_color(lighting, &front);
+        wide_vec3 arriving = wide3_scale(tinted_strength(lighting, &front), front.arriving);
         if (wide_any(behind & translucent)) {
             back.arriving = wide_keep(behind & translucent, back.arriving);
             cast_shadows(lighting, &turned, inputs, &back);
-            arriving = wide3_select(behind, arriving_color(lighting, &back), arriving);
+            arriving =
+                wide3_select(behind, wide3_scale(tinted_strength(lighting, &back), back.arriving), arriving);
         }
-        const wide_mask lit = wide_is_positive(wide3_largest(arriving));
-        if (wide_any(lit)) {
-            const wide_vec3 value = KERNEL(bsdf_evaluate_punctual)(model, &front.to_light, diffuse_share);
-            radiance = wide3_select(
-                lit, wide3_add_scaled(radiance, wide3_multiply(value, arriving), wide_splat(PI_F)), radiance);
-        }
+        radiance = wide3_add_scaled(radiance, wide3_multiply(value, arriving), wide_splat(PI_F));
     }
     return radiance;
 }
@@ -164,7 +176,7 @@ direct_brightness KERNEL(direct_brightness_at)(const frame_lighting *lighting, c
             const wide_float strength = luminance(wide3_splat(ray.lamp->strength));
             total.unshadowed += strength * ray.arriving;
             cast_shadows(lighting, point, inputs, &ray);
-            total.arriving += strength * ray.arriving;
+            total.arriving += luminance(tinted_strength(lighting, &ray)) * ray.arriving;
         }
     }
     return total;

@@ -17,6 +17,21 @@ static prepared_light prepare_light(const light *source) {
     return prepared;
 }
 
+static bool prepare_glass(tsr_context *context, frame_lighting *lighting, tsr_error *error) {
+    const world *posed = lighting->world;
+    bool has_shadows = false;
+    for (size_t i = 0; i < lighting->all_lights.count; i++) {
+        has_shadows |= lighting->all_lights.lights[i]->source->shadows != SHADOWS_NONE;
+    }
+    if (!has_shadows || !(world_lobes(posed) & LOBE_TRANSMISSION)) {
+        return true;
+    }
+    lighting->has_shadows = true;
+    lighting->glass = world_bvh_prepare(context, posed, RAYS_SEEK_GLASS, error);
+    lighting->rays = lighting->glass ? ray_bvh_prepare(context, posed, error) : NULL;
+    return lighting->rays != NULL;
+}
+
 bool lighting_prepare(tsr_context *context, frame_lighting *lighting, tsr_error *error) {
     const world *posed = lighting->world;
     prepared_light *lights = ARENA_NEW(posed->memory, prepared_light, posed->light_count, error);
@@ -35,7 +50,7 @@ bool lighting_prepare(tsr_context *context, frame_lighting *lighting, tsr_error 
                     lighting->atlas->lights[i].count > 0 ? &lighting->atlas->lights[i] : NULL;
             } else {
                 prepared->traced = prepared->source->shadows != SHADOWS_NONE;
-                prepared->source_radius = 0;
+                prepared->source_radius = lighting->soft_rays > 0 ? prepared->source_radius : 0;
             }
             has_traced |= prepared->traced;
             lighting->has_shadows |= prepared->sections || prepared->traced;
@@ -45,8 +60,10 @@ bool lighting_prepare(tsr_context *context, frame_lighting *lighting, tsr_error 
     lighting->rounding =
         4 * FLT_EPSILON * vec3_largest(vec3_max(vec3_abs(posed->bounds.low), vec3_abs(posed->bounds.high)));
     lighting->environment_from_world = affine_rotation((vec3){0, -posed->environment.rotation, 0});
+    has_traced &= !lighting->incoherent;
     lighting->casters = has_traced ? world_bvh_prepare(context, posed, RAYS_SEEK_LIGHTS, error) : NULL;
-    return lighting->casters || !has_traced;
+    return (lighting->casters || !has_traced) && prepare_glass(context, lighting, error) &&
+           albedo_tables_prepare(context, posed, false, &lighting->tables, error);
 }
 
 void lighting_list(const frame_lighting *lighting, vec2 low, vec2 high, light_list *list) {

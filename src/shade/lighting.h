@@ -4,7 +4,7 @@
 
 #include "shade/albedo_tables.h"
 #include "shade/shadow/atlas.h"
-#include "trace/world_bvh.h"
+#include "trace/ray_bvh.h"
 
 // A light with what does not change from point to point worked out.
 typedef struct prepared_light {
@@ -23,20 +23,26 @@ typedef struct light_list {
     size_t count;
 } light_list;
 
+enum { REFERENCE_SOFT_RAYS = 64 };
+
 typedef struct frame_lighting {
     const world *world;
     const view *view;          // the camera's; may be NULL without an atlas
-    const shadow_atlas *atlas; // NULL: lights that ask for shadow maps get hard traced shadows
+    const shadow_atlas *atlas; // NULL: lights that ask for shadow maps get traced shadows
+    int soft_rays;             // for the traced shadow of a light with a size; 0 makes it hard
+    bool incoherent;           // the points are where rays have hit, and are scattered; it needs `rays`
 
     light_list all_lights;    // those that give any light
     bool has_shadows;         // from any of them
     const world_bvh *casters; // NULL unless shadows are traced
+    const world_bvh *glass;   // NULL unless glass casts shadows
+    const ray_bvh *rays;      // NULL unless something needs it
     float rounding;           // how far rounding can put a position off its surface, in scene units
     affine environment_from_world;
-    albedo_tables tables; // for the caller to prepare, if it uses BSDFs
+    albedo_tables tables; // for the materials that have extensions
 } frame_lighting;
 
-// Fills in the rest from the first three members.
+// Fills in the rest from the members above `all_lights`.
 bool lighting_prepare(tsr_context *context, frame_lighting *lighting, tsr_error *error);
 
 // For a part of the view, whose corners are in pixels. `list` has room for all lights.

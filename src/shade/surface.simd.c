@@ -198,6 +198,31 @@ void KERNEL(surface_at_hits)(surface *point, const drawable *object, const surfa
     point->weights.dy = weights_of_step(wide3_cross(hits->direction, level), planes, scale);
 }
 
+// As in hit_point.
+wide_float KERNEL(surface_clearance)(const surface *point) {
+    const affine *transform = &point->object->world_from_object;
+    const affine sizes = {vec3_abs(transform->x), vec3_abs(transform->y), vec3_abs(transform->z),
+                          vec3_abs(transform->origin)};
+    const wide_vec3 extent = wide3_add(wide3_abs(point->edges[0]), wide3_abs(point->edges[1]));
+    const wide_vec3 magnitudes = wide3_transform_point(&sizes, wide3_add(wide3_abs(point->first), extent));
+    return 0x1p-20F * (wide3_dot(wide3_abs(point->face_normal), magnitudes) +
+                       0.25F * wide3_largest(wide3_transform_direction(&sizes, extent)));
+}
+
+wide_vec3 KERNEL(surface_nearby)(const surface *point, const wide_vec2 *pixels) {
+    const varying2 *weights = &point->weights;
+    const wide_vec2 moved =
+        wide2_add_scaled(wide2_add_scaled(weights->at, weights->dx, pixels->x), weights->dy, pixels->y);
+    // On an edge, a ray would start in the plane of the next face.
+    const wide_vec2 inside = inside_triangle(moved.x, moved.y);
+    const wide_float inset = wide_splat(0x1p-14F);
+    return wide3_transform_point(
+        &point->object->world_from_object,
+        wide3_add_scaled(
+            wide3_add_scaled(point->first, point->edges[0], wide_lerp(inside.x, wide_splat(1.0F / 3), inset)),
+            point->edges[1], wide_lerp(inside.y, wide_splat(1.0F / 3), inset)));
+}
+
 void KERNEL(surface_turn_over)(surface *behind, const surface *point) {
     *behind = *point;
     behind->on_own_mesh = behind;

@@ -62,6 +62,12 @@ typedef struct surface_hits {
 // They come complete.
 void KERNEL(surface_at_hits)(surface *point, const drawable *object, const surface_hits *hits);
 
+// How far along the face normal a ray must start, so that rounding cannot make it hit the triangle again.
+wide_float KERNEL(surface_clearance)(const surface *point);
+
+// The position on each triangle that is seen this many pixels away, or the nearest to it.
+wide_vec3 KERNEL(surface_nearby)(const surface *point, const wide_vec2 *pixels);
+
 // The same complete points, from the other side.
 void KERNEL(surface_turn_over)(surface *behind, const surface *point);
 

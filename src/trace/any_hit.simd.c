@@ -54,7 +54,8 @@ static uint32_t stopped_rays(const walk *state, uint32_t triangle, wide_float se
     FOR_EACH_BIT (lane, hits) {
         const surface_hit hit = {
             (uint32_t)(state->placed - posed->instances), triangle, {second[lane], third[lane]}, false};
-        if (!hit_stops_ray(posed, hit, (uint32_t)state->rays->seed[lane])) {
+        if (!(state->top->rays == RAYS_SEE_ALL ? hit_occludes : hit_stops_ray)(
+                posed, hit, (uint32_t)state->rays->seed[lane])) {
             hits &= ~(1U << lane);
         }
     }
@@ -88,7 +89,7 @@ WIDE_INLINE uint32_t rays_hitting_triangle(const walk *state, uint32_t triangle,
     }
     lanes &= wide_bits(wide_is_positive(distance) & wide_less_equal(distance, state->rays->length) &
                        wide_is_positive(slack));
-    return state->placed->material->alpha == ALPHA_OPAQUE
+    return material_is_opaque(state->placed->material) || state->top->rays == RAYS_SEEK_GLASS
                ? lanes
                : stopped_rays(state, triangle, second / sum, third / sum, lanes);
 }

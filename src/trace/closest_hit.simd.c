@@ -146,7 +146,10 @@ WIDE_INLINE bool is_closer(const query *asked, uint32_t index, uint32_t triangle
         return true;
     }
     if (index != asked->hit.instance) {
-        return distance < asked->distance * (index > asked->hit.instance ? 1 + TIE : 1 - TIE);
+        const unsigned glass = asked->tree->traits[index] & TRAIT_TRANSMISSIVE;
+        const unsigned earlier_glass = asked->tree->traits[asked->hit.instance] & TRAIT_TRANSMISSIVE;
+        const bool wins_tie = glass == earlier_glass ? index > asked->hit.instance : !glass;
+        return distance < asked->distance * (wins_tie ? 1 + TIE : 1 - TIE);
     }
     return distance < asked->distance || (distance == asked->distance && triangle > asked->hit.triangle);
 }
@@ -312,7 +315,8 @@ static void walk_instances(query *asked, const single_ray *ray, bool closest) {
 WIDE_INLINE query query_for(const ray_bvh *tree, unsigned options) {
     const unsigned hidden = (options & TRACE_HIT_SHADOW_ONLY ? 0 : TRAIT_SHADOW_ONLY) |
                             (options & TRACE_TOWARDS_LIGHT ? TRAIT_CASTS_NO_SHADOW : 0) |
-                            (options & TRACE_SKIP_TRANSMISSIVE ? TRAIT_TRANSMISSIVE : 0);
+                            (options & TRACE_SKIP_TRANSMISSIVE ? TRAIT_TRANSMISSIVE : 0) |
+                            (options & TRACE_ONLY_TRANSMISSIVE ? TRAIT_NOT_TRANSMISSIVE : 0);
     const unsigned tested = hidden | TRAIT_MASKED | (options & TRACE_HIT_BLENDED ? 0 : TRAIT_BLENDED) |
                             (options & (TRACE_SKIP_BACK_FACES | TRACE_TOWARDS_LIGHT) ? TRAIT_ONE_SIDED : 0);
     return (query){.tree = tree, .options = options, .hidden = hidden, .tested = tested};

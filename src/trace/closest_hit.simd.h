@@ -1,8 +1,8 @@
 // What incoherent rays hit. Each goes through the tree alone, so its result depends on no other lane.
 //
 // No ray passes between triangles of a mesh that share an edge or a corner. Of two instances that rounding
-// cannot tell apart, such as a decal and its wall, the later one is hit; within one instance, the later
-// triangle wins an exact tie.
+// cannot tell apart, such as a decal and its wall, the later one is hit, unless it is glass that rests on
+// something else; within one instance, the later triangle wins an exact tie.
 #ifndef TRACE_CLOSEST_HIT_SIMD_H
 #define TRACE_CLOSEST_HIT_SIMD_H
 
@@ -24,6 +24,7 @@ typedef enum trace_option {
     TRACE_HIT_SHADOW_ONLY = 4,
     TRACE_TOWARDS_LIGHT = 8, // as RAYS_SEEK_LIGHTS
     TRACE_SKIP_TRANSMISSIVE = 16,
+    TRACE_ONLY_TRANSMISSIVE = 32,
 } trace_option;
 
 // Of the rays whose bits are set in `lanes`, those that hit. `options` is a set of trace_option.

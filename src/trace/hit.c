@@ -2,7 +2,8 @@
 
 #include "base/hash.h"
 
-#define ROUNDING_MARGIN 0x1p-20F // 16 roundings of a float
+#define MEAN_FRESNEL_TRANSMITTANCE 0.91F // of glass, over the hemisphere
+#define ROUNDING_MARGIN 0x1p-20F         // 16 roundings of a float
 
 static vec3 blend(const vec3 corners[3], const float weight[2]) {
     const vec3 along_first = vec3_add_scaled(corners[0], vec3_subtract(corners[1], corners[0]), weight[0]);
@@ -66,8 +67,8 @@ vec3 triangle_area_vector(const mesh *shape, const affine *world_from_object, ui
         affine_direction(*world_from_object, vec3_subtract(shape->positions[indices[2]], first)));
 }
 
-static float mapped_opacity(const mesh *shape, const material_map *map, const uint32_t *indices,
-                            const float weights[3]) {
+static float map_value(const mesh *shape, const material_map *map, const uint32_t *indices,
+                       const float weights[3]) {
     const vec2 *uvs = shape->uvs[map->uv_set];
     vec2 uv = {0, 0};
     for (int corner = 0; uvs && corner < 3; corner++) {
@@ -94,9 +95,29 @@ float hit_opacity(const instance *placed, uint32_t triangle, float second_weight
                  shape->colors[indices[2]].w * weights[2];
     }
     if (surface->maps[MAP_OPACITY].texture) {
-        alpha *= mapped_opacity(shape, &surface->maps[MAP_OPACITY], indices, weights);
+        alpha *= map_value(shape, &surface->maps[MAP_OPACITY], indices, weights);
     }
     return surface->alpha == ALPHA_MASK ? (float)(alpha >= surface->alpha_cutoff) : clamp_float(alpha, 0, 1);
+}
+
+float hit_occlusion(const instance *placed, uint32_t triangle, float second_weight, float third_weight) {
+    const material *surface = placed->material;
+    const float opacity = hit_opacity(placed, triangle, second_weight, third_weight);
+    if (surface->unlit || (surface->transmission == 0 && surface->diffuse_transmission == 0)) {
+        return opacity;
+    }
+    const uint32_t *indices = placed->mesh->indices + 3 * (size_t)triangle;
+    const float weights[3] = {1 - second_weight - third_weight, second_weight, third_weight};
+    static const map_slot slots[] = {MAP_METALLIC, MAP_TRANSMISSION, MAP_DIFFUSE_TRANSMISSION};
+    float shares[] = {surface->metallic, surface->transmission, surface->diffuse_transmission};
+    for (size_t i = 0; i < COUNT_OF(slots); i++) {
+        const material_map *map = &surface->maps[slots[i]];
+        shares[i] *= map->texture && shares[i] > 0 ? map_value(placed->mesh, map, indices, weights) : 1;
+    }
+    const float passed =
+        lerp_float(shares[2] * vec3_dot(surface->diffuse_transmission_color, vec3_splat(1.0F / 3)),
+                   vec3_dot(surface->color, vec3_splat(1.0F / 3)), shares[1]);
+    return opacity * (1 - clamp_float(MEAN_FRESNEL_TRANSMITTANCE * (1 - shares[0]) * passed, 0, 1));
 }
 
 float instance_mean_opacity(const instance *placed) {
@@ -105,22 +126,29 @@ float instance_mean_opacity(const instance *placed) {
     const affine identity = affine_identity();
     double opaque_area = 0;
     double total_area = 0;
-    for (uint64_t i = 0; placed->material->alpha != ALPHA_OPAQUE && i < SAMPLE_COUNT; i++) {
+    for (uint64_t i = 0; !material_is_opaque(placed->material) && i < SAMPLE_COUNT; i++) {
         const uint32_t triangle = (uint32_t)(i * mesh_triangle_count(shape) / SAMPLE_COUNT);
         const double area = vec3_length(triangle_area_vector(shape, &identity, triangle));
         const float out = sqrtf(hash_to_unit(hash_pair(i, 0)));
         const float along = hash_to_unit(hash_pair(i, 1));
-        opaque_area += area * (double)hit_opacity(placed, triangle, out * along, out * (1 - along));
+        opaque_area += area * (double)hit_occlusion(placed, triangle, out * along, out * (1 - along));
         total_area += area;
     }
     return total_area > 0 ? (float)(opaque_area / total_area) : 1;
 }
 
+static bool stochastic_test(float opacity, surface_hit hit, uint32_t seed) {
+    return seed == 0 ? opacity >= 0.5F
+                     : hash_to_unit(hash_pair(seed, (uint64_t)hit.instance << 32 | hit.triangle)) < opacity;
+}
+
 bool hit_stops_ray(const world *posed, surface_hit hit, uint32_t seed) {
-    const float opacity =
-        hit_opacity(&posed->instances[hit.instance], hit.triangle, hit.weight[0], hit.weight[1]);
-    if (seed == 0) {
-        return opacity >= 0.5F;
-    }
-    return hash_to_unit(hash_pair(seed, (uint64_t)hit.instance << 32 | hit.triangle)) < opacity;
+    return stochastic_test(
+        hit_opacity(&posed->instances[hit.instance], hit.triangle, hit.weight[0], hit.weight[1]), hit, seed);
+}
+
+bool hit_occludes(const world *posed, surface_hit hit, uint32_t seed) {
+    return stochastic_test(
+        hit_occlusion(&posed->instances[hit.instance], hit.triangle, hit.weight[0], hit.weight[1]), hit,
+        seed);
 }

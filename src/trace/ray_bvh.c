@@ -178,15 +178,15 @@ static ray_bvh *build(tsr_context *context, arena *memory, const world *posed, t
 
 static uint8_t traits_of(const instance *placed) {
     const material *surface = placed->material;
-    const bool transmits = surface->transmission > 0;
-    const bool is_solid = transmits && surface->thickness > 0;
+    const bool transmits = material_is_glass(surface);
+    const bool is_solid = material_is_solid(surface);
     return (surface->double_sided || is_solid ? 0 : TRAIT_ONE_SIDED) |
            (surface->alpha == ALPHA_MASK ? TRAIT_MASKED : 0) |
            (surface->alpha == ALPHA_BLEND ? TRAIT_BLENDED : 0) |
            (surface->shadow_only ? TRAIT_SHADOW_ONLY : 0) |
            (placed->casts_shadows ? 0 : TRAIT_CASTS_NO_SHADOW) |
            (affine_determinant(placed->world_from_object) < 0 ? TRAIT_MIRRORED : 0) |
-           (transmits ? TRAIT_TRANSMISSIVE : 0);
+           (transmits ? TRAIT_TRANSMISSIVE : TRAIT_NOT_TRANSMISSIVE);
 }
 
 const ray_bvh *ray_bvh_prepare(tsr_context *context, const world *posed, tsr_error *error) {

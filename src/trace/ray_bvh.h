@@ -35,6 +35,7 @@ enum {
     TRAIT_CASTS_NO_SHADOW = 16,
     TRAIT_MIRRORED = 32,     // its transform reverses the winding
     TRAIT_TRANSMISSIVE = 64, // its material has some transmission
+    TRAIT_NOT_TRANSMISSIVE = 128,
 };
 
 typedef struct ray_bvh {

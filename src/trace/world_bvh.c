@@ -73,7 +73,8 @@ static bvh *build_top(pool *workers, arena *memory, const world_bvh *tree, tsr_e
     for (uint32_t i = 0; items && i < posed->instance_count; i++) {
         const instance *placed = &posed->instances[i];
         if (tree->instances[i].has_area && instance_occludes(placed) &&
-            (tree->rays != RAYS_SEEK_LIGHTS || placed->casts_shadows)) {
+            (tree->rays == RAYS_SEE_ALL || (placed->casts_shadows && material_is_glass(placed->material) ==
+                                                                         (tree->rays == RAYS_SEEK_GLASS)))) {
             items[count++] =
                 (bvh_item){padded_world_bounds(tree->instances[i].world_from_object, placed->mesh), i};
         }

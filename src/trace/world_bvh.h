@@ -15,8 +15,9 @@ typedef struct instance_bvh {
 
 // Which instances a ray can hit. None hits lines, points or `shadow_only` surfaces.
 typedef enum ray_kind {
-    RAYS_SEE_ALL,
+    RAYS_SEE_ALL,     // for ambient light, which glass stops in part
     RAYS_SEEK_LIGHTS, // only those that cast shadows; and a one-sided face only if the light sees its front
+    RAYS_SEEK_GLASS,  // the casters of glass, which the last leaves out; whatever their alpha
 } ray_kind;
 
 typedef struct world_bvh {

@@ -90,7 +90,8 @@ static bool make_room(arena *memory, cached_atlas *cached, size_t light_count, s
 }
 
 static bool casts_shadow(const drawable *object) {
-    return object->source->casts_shadows && !object->is_sprite && !object->material->shadow_only;
+    return object->source->casts_shadows && !object->is_sprite && !object->material->shadow_only &&
+           !material_is_glass(object->material);
 }
 
 typedef struct caster_job {
