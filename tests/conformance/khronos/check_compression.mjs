@@ -29,15 +29,16 @@ function gltfpack(...options) {
 }
 
 function optimize(input, output, compress, textures) {
-    runTool('gltf-transform', 'optimize', input, output, '--compress', compress, '--texture-compress', textures, '--texture-size', 128);
+    runTool('gltf-transform', 'optimize', input, output, '--compress', compress, '--texture-compress', textures, '--texture-size', 512);
 }
 
-// Neither tool's npm build can write KTX2 by itself, so the textures are encoded afterwards.
-async function optimizeToKtx2(input, output, compress, isUASTC) {
-    optimize(input, output, compress, 'auto');
+// Neither tool's npm build can write KTX2 by itself, so the textures are encoded afterwards, and small.
+async function packToKtx2(input, output, isUASTC) {
+    gltfpack()(input, output);
     const document = await io.read(output);
     for (const texture of document.getRoot().listTextures()) {
-        texture.setImage(await encodeKtx2(texture.getImage(), {isUASTC, uastcLDRQualityLevel: 1})).setMimeType('image/ktx2');
+        const small = await sharp(texture.getImage()).resize(64, 64, {fit: 'fill'}).png().toBuffer();
+        texture.setImage(await encodeKtx2(small, {isUASTC})).setMimeType('image/ktx2');
         document.createExtension(KHRTextureBasisu).setRequired(true);
     }
     await io.write(output, document);
@@ -49,8 +50,8 @@ const RECIPES = {
     'gltfpack-khr': gltfpack('-cz', '-ce', 'khr', '-vn', 12, '-vc', 12),
     'meshopt-webp': (input, output) => optimize(input, output, 'meshopt', 'webp'),
     'draco': (input, output) => optimize(input, output, 'draco', 'auto'),
-    'quantize-etc1s': (input, output) => optimizeToKtx2(input, output, 'quantize', false),
-    'plain-uastc': (input, output) => optimizeToKtx2(input, output, 'false', true),
+    'etc1s': (input, output) => packToKtx2(input, output, false),
+    'uastc': (input, output) => packToKtx2(input, output, true),
 };
 
 // Leaves the JSON as it is but for its compression, so that no extension is lost on the way.

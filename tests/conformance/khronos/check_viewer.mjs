@@ -85,7 +85,7 @@ function drawWithTessera(path, camera, picture) {
     const scene = {
         image: {width: SIDE, height: SIDE, anisotropy: 16, point_size: 1},
         camera: {position: camera.position, target: camera.target, fov: FOV},
-        environment: {map: panorama, background: true},
+        environment: {map: panorama, rotation: 180, background: true}, // turned as Khronos's is by default
         ambient: {intensity: 0},
         ao: {method: 'none'},
         lights: camera.hasLights ? undefined : [],

@@ -1,7 +1,31 @@
 // Runs in the browser: draws models with Khronos's sample renderer.
-import {GltfView} from './node_modules/@khronosgroup/gltf-viewer/dist/gltf-viewer.module.js';
+const PACKAGE = 'node_modules/@khronosgroup/gltf-viewer/dist/';
 
-const LIBRARIES = 'node_modules/@khronosgroup/gltf-viewer/dist/libs/';
+// Without a GPU, the renderer takes many minutes to filter a panorama, nearly all of it on smooth
+// functions at fine resolutions and on a mirror's 1,024 equal samples. This keeps its shaders and their other
+// sample counts, with irradiance at 32 texels a side for 256, and the tables of the BRDF at 128 for 1,024.
+async function importRenderer() {
+    const source = await (await fetch(`${PACKAGE}gltf-viewer.module.js`)).text();
+    const renderer = await import(URL.createObjectURL(new Blob([source, 'export {iblSampler};'], {type: 'text/javascript'})));
+    const sampler = renderer.iblSampler.prototype;
+    const {applyFilter, filterAll} = sampler;
+    const [LAMBERTIAN, GGX, IRRADIANCE_LEVEL] = [0, 1, 3];
+    sampler.filterAll = function() {
+        this.lutResolution = 128;
+        filterAll.call(this);
+    };
+    sampler.applyFilter = function(distribution, roughness, level, target, samples) {
+        const gl = this.gl;
+        if (distribution === LAMBERTIAN) {
+            gl.bindTexture(gl.TEXTURE_CUBE_MAP, target);
+            gl.generateMipmap(gl.TEXTURE_CUBE_MAP);
+            gl.texParameteri(gl.TEXTURE_CUBE_MAP, gl.TEXTURE_BASE_LEVEL, IRRADIANCE_LEVEL);
+            level = IRRADIANCE_LEVEL;
+        }
+        applyFilter.call(this, distribution, roughness, level, target, distribution === GGX && roughness === 0 ? 1 : samples);
+    };
+    return renderer;
+}
 
 // KHR_materials_sheen's lobe, for a unit colour.
 function sheenLobe(alpha, nDotH, nDotL, nDotV) {
@@ -37,10 +61,11 @@ function sheenAlbedoTable() {
 // Gives a function from a model's address and a camera to a PNG, as a data URL.
 export async function start(panorama, side, time) {
     const canvas = Object.assign(document.createElement('canvas'), {width: side, height: side});
+    const {GltfView} = await importRenderer();
     const view = new GltfView(canvas.getContext('webgl2', {alpha: false, antialias: true}));
     const wasmBinary = await (await fetch('node_modules/draco3dgltf/draco_decoder_gltf.wasm')).arrayBuffer();
     const draco = settings => DracoDecoderModule({...settings, wasmBinary});
-    const loader = view.createResourceLoader(draco, undefined, LIBRARIES);
+    const loader = view.createResourceLoader(draco, undefined, `${PACKAGE}libs/`);
     await loader.initDracoLib(draco);
     const environment = await loader.loadEnvironment(panorama, {lut_sheen_E_file: sheenAlbedoTable()});
     environment.textures[environment.sheenELUT.index].initialized = false; // or the table is never uploaded
