@@ -11,18 +11,23 @@ import puppeteer from 'puppeteer-core';
 import sharp from 'sharp';
 
 import {compare, findModels, median, readModel, run} from './models.mjs';
+import {dimHighlights} from './radiance.mjs';
 
 const SIDE = 256;
 const TIME = 0.4;
 const FOV = 35;
 const [AZIMUTH, ELEVATION] = [20, 15];
+const BRIGHTEST_STOPS = 3; // Khronos's filter misjudges the power of a sun that is a few texels wide
+const BACKDROP = 60;
 const MOST_MEDIAN = 0.05;
 const NOTABLE = 0.1;
 
 // Nothing listens there: the browser's requests are answered from files.
 const ORIGIN = 'http://localhost';
 const HERE = dirname(fileURLToPath(import.meta.url));
-const [tessera, assets, panorama, folder, out, only = ''] = process.argv.slice(2).map((word, i) => i < 5 ? resolve(word) : word);
+const [tessera, assets, original, folder, out, only = ''] = process.argv.slice(2).map((word, i) => i < 5 ? resolve(word) : word);
+
+const panorama = join(folder, 'panorama.hdr');
 
 const radians = degrees => degrees * Math.PI / 180;
 const dot = (a, b) => a.reduce((sum, value, axis) => sum + value * b[axis], 0);
@@ -62,7 +67,17 @@ const addressOf = path => ORIGIN + path.split('/').map(encodeURIComponent).join(
 let browser;
 let page;
 
-// The browser starts when a picture is first missing. Filtering the panorama without a GPU takes a while.
+const readPixels = image => sharp(image).ensureAlpha().raw().toBuffer();
+const imageOf = pixels => sharp(pixels, {raw: {width: SIDE, height: SIDE, channels: 4}});
+
+// Khronos's renderer encodes its light with a gamma of 2.2, and Tessera as sRGB.
+function srgbFromGamma(code) {
+    const linear = (code / 255) ** 2.2;
+    return Math.round(255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055));
+}
+
+// Alpha says where the model is. Filtering the panorama without a GPU takes a while, so the browser starts when 
+// a picture is first missing.
 async function drawWithKhronos(path, camera) {
     if (!browser) {
         const sandbox = process.getuid() === 0 ? ['--no-sandbox'] : []; // Chromium does not start as root without it
@@ -76,8 +91,10 @@ async function drawWithKhronos(path, camera) {
             window.draw = await (await import(new URL('viewer.mjs', location))).start(...settings);
         }, addressOf(panorama), SIDE, TIME);
     }
-    const picture = await page.evaluate((...request) => window.draw(...request), addressOf(path), camera);
-    return sharp(Buffer.from(picture.split(',')[1], 'base64')).removeAlpha().png().toBuffer();
+    const pictures = await page.evaluate((...request) => window.draw(...request), addressOf(path), camera);
+    const [pixels, keyed] = await Promise.all(pictures.map(address => readPixels(Buffer.from(address.split(',')[1], 'base64'))));
+    const covered = at => keyed[at] < 255 || keyed[at + 1] > 0 || keyed[at + 2] < 255;
+    return imageOf(pixels.map((code, at) => at % 4 === 3 ? 255 * covered(at - 3) : srgbFromGamma(code))).png().toBuffer();
 }
 
 // Khronos's renderer has no shadows, and no light but the panorama's and the model's own.
@@ -93,14 +110,23 @@ function drawWithTessera(path, camera, picture) {
     };
     const scenePath = picture.replace(/png$/, 'scene.json');
     writeFileSync(scenePath, JSON.stringify(scene, null, 1));
-    return run(tessera, 'render', scenePath, '--time', TIME, '--quiet', '-o', picture);
+    return run(tessera, 'render', scenePath, '--time', TIME, '--quiet', '--aov', 'normal', '-o', picture);
+}
+
+// The panorama is there to be seen through glass. Where neither picture has the model, it is painted out,
+// since the two resample it differently.
+async function paintBackdrop(theirs, ours, paths) {
+    const pictures = await Promise.all([theirs, ours].map(readPixels));
+    const normals = await readPixels(ours.replace(/png$/, 'normal.png'));
+    const covered = at => pictures[0][at + 3] > 0 || normals.subarray(at, at + 3).some(code => code > 0);
+    await Promise.all(pictures.map((pixels, i) => imageOf(pixels.map((code, at) => covered(at - at % 4) ? code : BACKDROP)).removeAlpha().toFile(paths[i])));
 }
 
 async function check(model) {
     const camera = await fitCamera(model.path);
     const inputs = [model.path, panorama, join(HERE, 'viewer.mjs'), join(HERE, 'package.json')].map(path => readFileSync(path));
     const key = inputs.reduce((hash, bytes) => hash.update(bytes), createHash('sha1')).update(JSON.stringify([camera, SIDE, TIME]));
-    const [theirs, ours, heat] = [key.digest('hex').slice(0, 8), 'tessera', 'heat'].map(kind => join(folder, `${model.name}.${kind}.png`));
+    const [theirs, ours, left, middle, heat] = [key.digest('hex').slice(0, 8), 'tessera', 'left', 'middle', 'heat'].map(kind => join(folder, `${model.name}.${kind}.png`));
     if (!existsSync(theirs)) {
         writeFileSync(theirs, await drawWithKhronos(model.path, camera));
     }
@@ -108,13 +134,15 @@ async function check(model) {
     if (!ok) {
         throw new Error(message);
     }
-    const {flip} = compare(tessera, theirs, ours, '-o', heat);
-    await sharp([theirs, ours, heat], {join: {across: 3}}).toFile(join(out, `${model.name}.png`));
+    await paintBackdrop(theirs, ours, [left, middle]);
+    const {flip} = compare(tessera, left, middle, '-o', heat);
+    await sharp([left, middle, heat], {join: {across: 3}}).toFile(join(out, `${model.name}.png`));
     console.log(`${flip.toFixed(3)}${flip > NOTABLE ? ' !' : '  '} ${model.name}${message.replaceAll(/^(?=.)/gm, '\n        ')}`);
     return flip;
 }
 
 [folder, out].forEach(path => mkdirSync(path, {recursive: true}));
+writeFileSync(panorama, dimHighlights(readFileSync(original), BRIGHTEST_STOPS));
 const models = findModels(assets, only);
 const flips = [];
 for (const model of models) {

@@ -5,7 +5,9 @@ const PACKAGE = 'node_modules/@khronosgroup/gltf-viewer/dist/';
 // functions at fine resolutions and on a mirror's 1,024 equal samples. This keeps its shaders and their other
 // sample counts, with irradiance at 32 texels a side for 256, and the tables of the BRDF at 128 for 1,024.
 async function importRenderer() {
-    const source = await (await fetch(`${PACKAGE}gltf-viewer.module.js`)).text();
+    const given = await (await fetch(`${PACKAGE}gltf-viewer.module.js`)).text();
+    // It draws the panorama a tenth too small, which would misplace all that glass shows.
+    const source = given.replace('mat[3]=vec4(0.0,0.0,0.0,0.1)', 'mat[3]=vec4(0.0)');
     const renderer = await import(URL.createObjectURL(new Blob([source, 'export {iblSampler};'], {type: 'text/javascript'})));
     const sampler = renderer.iblSampler.prototype;
     const {applyFilter, filterAll} = sampler;
@@ -58,7 +60,7 @@ function sheenAlbedoTable() {
     return canvas.toDataURL();
 }
 
-// Gives a function from a model's address and a camera to a PNG, as a data URL.
+// Gives a function from a model's address and a camera to two PNGs, as data URLs: before the panorama, and before magenta.
 export async function start(panorama, side, time) {
     const canvas = Object.assign(document.createElement('canvas'), {width: side, height: side});
     const {GltfView} = await importRenderer();
@@ -81,6 +83,9 @@ export async function start(panorama, side, time) {
         state.userCamera.transform.set([...camera.right, 0, ...camera.up, 0, ...camera.back, 0, ...camera.position, 1]);
         Object.assign(state.userCamera.perspective, {yfov: camera.fov * Math.PI / 180, znear: camera.near, zfar: camera.far});
         view.renderFrame(state, side, side);
-        return canvas.toDataURL();
+        const picture = canvas.toDataURL();
+        Object.assign(state.renderingParameters, {renderEnvironmentMap: false, clearColor: [255, 0, 255, 255]});
+        view.renderFrame(state, side, side);
+        return [picture, canvas.toDataURL()];
     };
 }
