@@ -22,8 +22,8 @@ for_arm64() {
 for_arm64 apt-get update -qq || true
 cd "$root/apt/packages"
 for library; do
-    # The package with the shared library has its version in its name.
-    runtime=$(for_arm64 apt-cache depends "$library-dev" | sed -n "s/^ *Depends: \($library.*\)/\1/p")
+    # The package with the shared library has its version in its name, and comes before its companions.
+    runtime=$(for_arm64 apt-cache depends "$library-dev" | sed -n "s/^ *Depends: \($library.*\)/\1/p" | head -n 1)
     for_arm64 apt-get download -qq "$library-dev" "$runtime"
 done
 for package in *.deb; do

@@ -5,6 +5,7 @@
 // - a morph target of weight 0.25 adds v to z;
 // - a joint of weight u turns by 120 degrees about X in one second.
 #include "base/file.h"
+#include "load/formats/draco/draco.h"
 #include "load/formats/meshopt/meshopt.h"
 #include "support/posing.h"
 
@@ -20,6 +21,16 @@ static file_contents read_file(fixture *test, const char *folder, const char *na
                         &test->error),
               test->error);
     return file;
+}
+
+static bool can_read(fixture *test, const char *sample) {
+    const char *program = NULL;
+    assert_ok(draco_find_program(&test->memory, &program, &test->error), test->error);
+    if (!program && strcmp(sample, "draco.glb") == 0) {
+        print_message("built without libdraco, so %s is skipped\n", sample);
+        return false;
+    }
+    return true;
 }
 
 // With the first `old` in it replaced by a text of the same length, unless that is NULL.
@@ -65,7 +76,7 @@ static void check_grid(const instance *placed) {
 
 static void a_compressed_model_keeps_its_shape_attributes_and_motion(void **state) {
     fixture *test = *state;
-    for (size_t i = 0; i < COUNT_OF(SAMPLES); i++) {
+    for (size_t i = 0; i < COUNT_OF(SAMPLES) && can_read(test, SAMPLES[i]); i++) {
         copy_sample(test, SAMPLES[i], "model.glb", NULL, NULL);
         const world *posed = fixture_pose(test, "objects: [{mesh: model.glb}]", 0.5);
         assert_int_equal(posed->instance_count, 2);
@@ -88,7 +99,7 @@ static void damaged_compression_is_refused_with_the_place_and_the_cause(void **s
         {"draco.glb", "DRACO", "DRACK", "meshes[0].primitives[0]: its Draco data is damaged"},
         {"draco.glb", "\"POSITION\":0,", "\"POSITION\":9,", "'POSITION'"},
     };
-    for (size_t i = 0; i < COUNT_OF(DAMAGE); i++) {
+    for (size_t i = 0; i < COUNT_OF(DAMAGE) && can_read(*state, DAMAGE[i].name); i++) {
         const char *path =
             copy_sample(*state, DAMAGE[i].name, "model.glb", DAMAGE[i].old, DAMAGE[i].replacement);
         assert_contains(fixture_model_error(*state, path), DAMAGE[i].message);

@@ -4,9 +4,10 @@
 #include "image/formats/ktx2/etc1s.h"
 #include "image/formats/ktx2/uastc.h"
 
+#define IMATH_HALF_NO_LOOKUP_TABLE
+#include <half.h>
 #include <inttypes.h>
 #include <libdeflate.h>
-#include <math.h>
 #include <zstd.h>
 
 // How pixels are stored. `sources` has, for red, green, blue and alpha, the stored channel that gives it ("r"
@@ -103,15 +104,6 @@ static const uint8_t *inflate_level(arena *scratch, const ktx2_file *file, uint6
     return bytes;
 }
 
-static float float_from_half(uint32_t half) {
-    const uint32_t exponent = half >> 10 & 31;
-    const uint32_t fraction = half & 1023;
-    const float size = exponent == 31  ? (fraction ? NAN : INFINITY)
-                       : exponent == 0 ? (float)fraction * 0x1p-24F
-                                       : (float)(1024 + fraction) * (float)(1U << exponent) * 0x1p-25F;
-    return half >> 15 ? -size : size;
-}
-
 // Fills in the pixels of `stored`.
 static bool read_pixels(arena *scratch, const ktx2_file *file, bool half, tsr_image *stored,
                         tsr_error *error) {
@@ -135,7 +127,7 @@ static bool read_pixels(arena *scratch, const ktx2_file *file, bool half, tsr_im
         memcpy(stored->pixels, bytes, (size_t)size);
     }
     for (size_t i = 0; half && i < count; i++) {
-        ((float *)stored->pixels)[i] = float_from_half((uint32_t)number_at(bytes + 2 * i, 2));
+        ((float *)stored->pixels)[i] = imath_half_to_float((uint16_t)number_at(bytes + 2 * i, 2));
     }
     return true;
 }
