@@ -1,4 +1,4 @@
-// `tessera diff`: how two images, or two folders of them, differ.
+// `tessera diff`: how two images, models or scenes differ, or two folders of them.
 #include "cli/findings.h"
 #include "cli/options.h"
 
@@ -30,7 +30,8 @@ static void print_report(const invocation *call, const tsr_report *report) {
     const tsr_check *check = NULL;
     for (size_t index = 0; (check = tsr_report_check(report, index)); index++) {
         findings_print_check(call, check);
-        if (!call->quiet && check->difference && (single || check->outcome != TSR_OUTCOME_PASSED)) {
+        if (!call->quiet && check->difference &&
+            (single || (check->outcome != TSR_OUTCOME_PASSED && !tsr_check_view(check, 0)))) {
             print_metrics(check->difference);
         }
     }
@@ -44,6 +45,10 @@ static bool parse_options(const invocation *call, tsr_diff_options *options, tsr
     options->keep_pictures = option_value(call, "--html") || option_value(call, "--markdown");
     options->quick =
         !options->keep_pictures && !option_value(call, "--json") && !option_value(call, "--all-metrics");
+    options->models_in_folders = !option_value(call, "--images-only");
+    options->views = option_value(call, "--views");
+    options->overrides = call->overrides;
+    options->override_count = call->override_count;
     options->signed_heat_maps = option_value(call, "--signed") != NULL;
     options->tolerance.data = option_value(call, "--data") != NULL;
     if (option_value(call, "--range") && !options->signed_heat_maps && !options->tolerance.data) {
@@ -81,6 +86,9 @@ static exit_status run(const invocation *call, tsr_error *error) {
 
 static const option options[] = {
     {"--output", "HEATMAP", "write a heat map; for two folders, a folder of them", "-o"},
+    {"--views", "LIST", "see models from these views, such as front,top or orbit:8 (default: every side)",
+     NULL},
+    {"--images-only", NULL, "pass over the models and scenes in two folders", NULL},
     {"--signed", NULL, "heat maps show what rose in red and what fell in blue, with a legend", NULL},
     {"--range", "D", "the difference at the end of a --signed or --data scale (default: the largest)", NULL},
     {"--mask", "IMAGE", "compare only where this image is neither black nor transparent", NULL},
@@ -92,13 +100,16 @@ static const option options[] = {
 
 const command diff_command = {
     .name = "diff",
-    .operands = "REFERENCE IMAGE",
+    .operands = "BEFORE AFTER",
     .least_operands = 2,
     .most_operands = 2,
-    .summary = "Compare two images, or two folders of images.",
+    .summary = "Compare two images, models or scenes, or two folders of them.\n"
+               "Models are seen from several views, each with one camera that is fitted to both.",
     .examples = "  tessera diff golden.png new.png -o heat.png\n"
-                "  tessera diff before/ after/ --max-flip 0.01 --html changes.html\n",
+                "  tessera diff before/ after/ --max-flip 0.01 --html changes.html\n"
+                "  tessera diff old/chair.glb chair.glb --views orbit:6 --markdown summary.md\n",
     .options = options,
     .option_count = COUNT_OF(options),
+    .shared_options = SCENE_OPTIONS | SIZE_OPTIONS,
     .run = run,
 };

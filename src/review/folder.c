@@ -84,9 +84,29 @@ char *path_join(arena *memory, const char *folder, const char *name, tsr_error *
     return arena_format(memory, error, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
 }
 
+static bool path_has_any_extension(const char *path, const char *const *extensions) {
+    while (*extensions && !path_has_extension(path, *extensions)) {
+        extensions++;
+    }
+    return *extensions != NULL;
+}
+
 bool is_scene_name(const char *path) {
-    return path_has_extension(path, ".scene.yaml") || path_has_extension(path, ".scene.yml") ||
-           path_has_extension(path, ".scene.json");
+    return path_has_any_extension(path,
+                                  (const char *const[]){".scene.yaml", ".scene.yml", ".scene.json", NULL});
+}
+
+bool is_model_name(const char *path) {
+    static const char *const extensions[] = {
+        ".gltf", ".glb", ".vrm", ".obj", ".ply", ".stl", ".3mf", ".off",     ".fbx",  ".dae", ".zae", ".3ds",
+        ".amf",  ".x3d", ".ifc", ".lwo", ".dxf", ".md2", ".md3", ".md5mesh", ".ms3d", ".b3d", ".x",   NULL};
+    return path_has_any_extension(path, extensions);
+}
+
+bool is_image_name(const char *path) {
+    static const char *const extensions[] = {".png", ".apng", ".jpg", ".jpeg", ".tga",
+                                             ".bmp", ".hdr",  ".pfm", ".exr",  NULL};
+    return path_has_any_extension(path, extensions);
 }
 
 bool path_is_folder(const char *path, bool *is_folder, tsr_error *error) {

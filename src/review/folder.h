@@ -16,8 +16,10 @@ void path_list_sort(path_list *paths);
 // "a" and "b" give "a/b"; "." or "" and "b" give "b".
 char *path_join(arena *memory, const char *folder, const char *name, tsr_error *error);
 
-// Whether a search of a folder takes the file for a scene.
+// What a search of a folder takes a file for.
 bool is_scene_name(const char *path);
+bool is_model_name(const char *path);
+bool is_image_name(const char *path);
 
 // Fails if there is nothing at `path`.
 bool path_is_folder(const char *path, bool *is_folder, tsr_error *error);

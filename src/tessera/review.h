@@ -128,12 +128,19 @@ typedef struct tsr_diff_options {
     bool quick;
     double heat_range; // for signed heat maps and those of data, as for tsr_signed_heat_map
     bool signed_heat_maps;
-    uint64_t reserved[14];
+    // For models and scenes. Without the first, two folders' images alone are compared.
+    bool models_in_folders;
+    const char *views;            // as for tsr_views_create; NULL: from every side, and scenes' own cameras
+    const char *const *overrides; // as for tsr_scene_load, on both sides
+    size_t override_count;
+    uint64_t reserved[11];
 } tsr_diff_options;
 
 TSR_API tsr_diff_options tsr_default_diff_options(void);
 
-// Compares two image files, or the images that have the same paths within two folders.
+// Compares two images, models or scenes, or the files that have the same paths within two folders.
+// "/dev/null" stands for a file that is not there. The warnings of models become notes, and do not reach the
+// context's callback.
 TSR_API tsr_report *tsr_diff(tsr_context *context, const char *reference_path, const char *image_path,
                              const tsr_diff_options *options, tsr_error *error);
 

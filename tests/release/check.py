@@ -9,6 +9,7 @@ the pixels of those cases are checked.
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -59,16 +60,26 @@ def check_examples(release: Program, today: Program) -> Iterator[str]:
 
 
 def check_goldens(release: Program, today: Program, changed: set[str]) -> Iterator[str]:
-    today.attempt("test", release.sources / "scenes", "--json", "goldens.json")
+    """Migrates a copy of the release's goldens."""
+    originals = release.sources / "scenes/golden"
+    copies = today.work / "migrated"
+    shutil.copytree(originals, copies)
+    scenes = release.sources / "scenes"
+    today.attempt("test", scenes, "--golden", copies, "--migrate", "--json", "goldens.json")
     checks = json.loads((today.work / "goldens.json").read_text())["results"]
-    goldens = list((release.sources / "scenes/golden").rglob("*.png"))
-    print(f"{len(goldens)} goldens")
+    goldens = list(originals.rglob("*.png"))
+    print(f"{len(goldens)} goldens, {sum(check['status'] == 'failed' for check in checks)} too far to migrate")
     if len(checks) != len(goldens):
         yield f"'test' made {len(checks)} checks of {len(goldens)} goldens"
+    accepted = "updated" if pixel_revision(today) > pixel_revision(release) else "passed"
     for check in checks:
         name = f"examples/{Path(check['scene']).name.split('.')[0]}:{check['case']}"
-        was_compared = check.get("difference") is not None
-        if check["status"] != "passed" and not (name in changed and was_compared):
+        difference = check["difference"]
+        is_equal = difference is not None and difference["changed_pixels"] == 0
+        allowed = [accepted] if is_equal else ["updated", "failed"] if difference and name in changed else []
+        copy = Path(check["reference"])
+        was_rewritten = copy.read_bytes() != (originals / copy.relative_to(copies)).read_bytes()
+        if check["status"] not in allowed or was_rewritten != (check["status"] == "updated"):
             yield f"the golden of {name}: {check['status']}: {check['message']}"
 
 

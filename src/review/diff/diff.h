@@ -11,7 +11,13 @@ typedef struct diff_run {
     const tsr_diff_options *options;
     tsr_report *report;
     bool folders;
+    bool has_models; // or scenes
 } diff_run;
+
+// models.c
+
+// As diff_image_files, for models and scenes. Not for pool tasks.
+bool diff_model_files(const diff_run *run, check_record *record, tsr_error *error);
 
 // images.c
 

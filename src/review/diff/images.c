@@ -41,6 +41,10 @@ bool diff_write_heat_map(const diff_run *run, tsr_check *check, const tsr_image 
 
 static bool conclude_unpaired(const diff_run *run, check_record *record, bool has_reference,
                               tsr_error *error) {
+    if (run->has_models || !run->folders) {
+        return report_conclude(run->report, record, has_reference ? TSR_OUTCOME_REMOVED : TSR_OUTCOME_ADDED,
+                               has_reference ? "it is no longer there" : "it was not there before", error);
+    }
     const char *lack =
         has_reference ? "only the reference folder has it" : "the reference folder does not have it";
     return report_conclude(run->report, record, TSR_OUTCOME_MISSING, lack, error);

@@ -2,39 +2,50 @@
 #include "base/file.h"
 #include "review/diff/diff.h"
 
-static bool check_pair(void *job, size_t index, int worker, tsr_error *error) {
-    (void)worker;
-    const diff_run *run = job;
-    check_record *record = &run->report->records.items[index];
+// What git names in place of a file that is added or removed.
+#define NO_FILE "/dev/null"
+
+// A file that is named outright may be a scene under any of the names that 'render' takes.
+static bool is_rendered(const char *path) {
+    return path && (is_model_name(path) || path_has_extension(path, ".yaml") ||
+                    path_has_extension(path, ".yml") || path_has_extension(path, ".json"));
+}
+
+static bool is_rendered_pair(const tsr_check *check) {
+    return is_rendered(check->reference_path) || is_rendered(check->image_path);
+}
+
+static bool check_pair(const diff_run *run, check_record *record, tsr_error *error) {
     const double start = clock_ms();
     tsr_error cause;
-    const bool compared = diff_image_files(run, record, &cause);
+    const bool compared =
+        (is_rendered_pair(&record->check) ? diff_model_files : diff_image_files)(run, record, &cause);
     record->check.seconds = (clock_ms() - start) / 1000;
     return compared || report_conclude(run->report, record, TSR_OUTCOME_ERROR, cause.message, error);
 }
 
-// With few pairs, the threads share the work within each instead.
-static bool check_pairs(diff_run *run, tsr_error *error) {
-    const size_t count = run->report->records.count;
-    if (count > 1 && count >= (size_t)pool_threads(run->context->workers)) {
-        return pool_try(run->context->workers, count, check_pair, run, error);
-    }
-    bool done = true;
-    for (size_t index = 0; done && index < count; index++) {
-        done = check_pair(run, index, 0, error);
-    }
-    return done;
+static bool check_image_pair(void *job, size_t index, int worker, tsr_error *error) {
+    (void)worker;
+    const diff_run *run = job;
+    check_record *record = &run->report->records.items[index];
+    return is_rendered_pair(&record->check) || check_pair(run, record, error);
 }
 
-static bool is_image_name(const char *name) {
-    static const char *const extensions[] = {".png", ".apng", ".jpg", ".jpeg", ".tga",
-                                             ".bmp", ".hdr",  ".pfm", ".exr"};
-    for (size_t index = 0; index < COUNT_OF(extensions); index++) {
-        if (path_has_extension(name, extensions[index])) {
-            return true;
+// Many pairs of images go to a thread each. With few, and for models, the threads share the work within a
+// pair.
+static bool check_pairs(diff_run *run, tsr_error *error) {
+    const size_t count = run->report->records.count;
+    const bool in_parallel = count > 1 && count >= (size_t)pool_threads(run->context->workers);
+    bool done = !in_parallel || pool_try(run->context->workers, count, check_image_pair, run, error);
+    for (size_t index = 0; done && index < count; index++) {
+        check_record *record = &run->report->records.items[index];
+        if (is_rendered_pair(&record->check)) {
+            done = check_pair(run, record, error) && context_may_continue(run->context, error);
+        } else if (!in_parallel) {
+            done = check_pair(run, record, error);
         }
     }
-    return false;
+    return done;
 }
 
 static bool add_folder_pair(tsr_report *report, const char *const folders[SIDES], const char *name,
@@ -58,24 +69,60 @@ static bool add_folder_pair(tsr_report *report, const char *const folders[SIDES]
     return ARRAY_PUSH(report->records, record, error);
 }
 
-static bool pair_folders(tsr_report *report, const char *const folders[SIDES], tsr_error *error) {
+static bool pair_folders(const diff_run *run, const char *const folders[SIDES], tsr_error *error) {
+    tsr_report *report = run->report;
+    const bool with_models = run->options->models_in_folders;
     path_list names = {0};
     bool done = folder_list(&report->memory, folders[REFERENCE], NULL, &names, error) &&
                 folder_list(&report->memory, folders[IMAGE], NULL, &names, error);
     for (size_t index = 0; done && index < names.count; index++) {
-        done =
-            !is_image_name(names.items[index]) || add_folder_pair(report, folders, names.items[index], error);
+        const char *name = names.items[index];
+        if (is_image_name(name) || (with_models && (is_model_name(name) || is_scene_name(name)))) {
+            done = add_folder_pair(report, folders, name, error);
+        }
     }
     ARRAY_FREE(names);
     return done && (report->records.count > 0 ||
-                    FAIL(error, "no image in %s or %s", folders[REFERENCE], folders[IMAGE]));
+                    FAIL(error, "no image%s in %s or %s", with_models ? ", model or scene" : "",
+                         folders[REFERENCE], folders[IMAGE]));
 }
 
-static bool pair_files(tsr_report *report, const char *const paths[SIDES], tsr_error *error) {
-    const char *reference = arena_format(&report->memory, error, "%s", paths[REFERENCE]);
-    const char *image = arena_format(&report->memory, error, "%s", paths[IMAGE]);
-    const check_record record = {.check = {.name = image, .reference_path = reference, .image_path = image}};
-    return reference && image && ARRAY_PUSH(report->records, record, error);
+static bool pair_files(const diff_run *run, const char *const paths[SIDES], tsr_error *error) {
+    const char *kept[SIDES] = {0};
+    for (int side = 0; side < SIDES; side++) {
+        if (is_image_name(paths[side]) && is_rendered(paths[!side])) {
+            return FAIL(error, "%s is an image but %s is not; render it first, or give two models",
+                        paths[side], paths[!side]);
+        }
+        if (strcmp(paths[side], NO_FILE) != 0 || (side == IMAGE && !kept[REFERENCE])) {
+            kept[side] = arena_format(&run->report->memory, error, "%s", paths[side]);
+            if (!kept[side]) {
+                return false;
+            }
+        }
+    }
+    const check_record record = {.check = {.name = kept[IMAGE] ? kept[IMAGE] : kept[REFERENCE],
+                                           .reference_path = kept[REFERENCE],
+                                           .image_path = kept[IMAGE]}};
+    return ARRAY_PUSH(run->report->records, record, error);
+}
+
+// A mistake in the list of views is one error, and not one for each model.
+static bool check_model_options(diff_run *run, tsr_error *error) {
+    const tsr_diff_options *options = run->options;
+    for (size_t index = 0; index < run->report->records.count; index++) {
+        run->has_models |= is_rendered_pair(tsr_report_check(run->report, index));
+    }
+    if (!run->has_models) {
+        return (!options->views && options->override_count == 0) ||
+               FAIL(error, "views, sizes and settings are for models and scenes, but there are only images "
+                           "to compare");
+    }
+    tsr_views *views =
+        options->views ? tsr_views_create(run->context, NULL, options->views, NULL, error) : NULL;
+    const bool valid = views || !options->views;
+    tsr_views_free(views);
+    return valid;
 }
 
 static bool check_heat_map_path(const diff_run *run, const char *const paths[SIDES], tsr_error *error) {
@@ -103,12 +150,12 @@ static bool find_pairs(diff_run *run, const char *const paths[SIDES], tsr_error 
         return false;
     }
     if (is_folder[REFERENCE] != is_folder[IMAGE]) {
-        return FAIL(error, "%s is a folder but %s is a file; give two images or two folders",
+        return FAIL(error, "%s is a folder but %s is a file; give two files or two folders",
                     paths[is_folder[IMAGE]], paths[is_folder[REFERENCE]]);
     }
     run->folders = is_folder[REFERENCE];
     return check_heat_map_path(run, paths, error) &&
-           (run->folders ? pair_folders : pair_files)(run->report, paths, error);
+           (run->folders ? pair_folders : pair_files)(run, paths, error) && check_model_options(run, error);
 }
 
 tsr_diff_options tsr_default_diff_options(void) {

@@ -1,4 +1,4 @@
-// A report as JSON; docs/golden-tests.md lists the fields.
+// A report as JSON; docs/reports.md lists the fields.
 #include "review/report/report.h"
 
 static json_t *difference_json(const tsr_difference *difference) {

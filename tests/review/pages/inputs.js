@@ -81,6 +81,13 @@ function makeImageDiff() {
   tessera(1, "diff", "before", "after", "--html", "images.html");
 }
 
+function makeModelDiff() {
+  const pyramid = (tip) => `v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 ${tip}\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n`;
+  fs.writeFileSync("short.obj", pyramid(1));
+  fs.writeFileSync("long.obj", pyramid(2));
+  tessera(1, "diff", "short.obj", "long.obj", "--size", "64x64", "--views", "iso,left", "--json", "models.json", "--html", "models.html");
+}
+
 function makePages() {
   fs.mkdirSync("scenes");
   writeScenes(false);
@@ -88,6 +95,7 @@ function makePages() {
   writeScenes(true);
   tessera(1, "test", "scenes", "--out", "report");
   makeImageDiff();
+  makeModelDiff();
   tessera(0, "sweep", HOSTILE, "--vary", "ao.method=none,disc,traced", "--vary", "ao.quality=draft,low,high,ultra",
     "--size", "48x32", "--samples", "1", "--target-error", "0.03", "--out", "sweep");
   tessera(0, "sweep", HOSTILE, "--vary", "camera.fov=30,50", "--vary", "objects.0.name=<b>&lt", "--size", "48x32",

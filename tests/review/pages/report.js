@@ -69,6 +69,19 @@ module.exports = {
     }
   },
 
+  async "a model's page lists its changes, and has each view"(tab) {
+    await tab.open("models.html");
+    const [{ changes, views }] = JSON.parse(fs.readFileSync("models.json")).results;
+    assert.deepEqual(await tab.texts(".notes li"), changes);
+    assert.deepEqual(await tab.texts(".views button"), views.map((view) => view.name));
+    await tab.page.click(".views button:last-child");
+    await tab.expectText(".metrics > :first-child dd", String(views[1].difference.changed_pixels));
+    await tab.page.keyboard.press("z");
+    assert.deepEqual(await tab.pickedPixel(), Object.values(views[1].difference.max_delta_at));
+    await tab.page.click("[data-zoom=fit]");
+    await tab.photograph("models");
+  },
+
   async "dragging the slider's line moves the line, and dragging elsewhere the picture"(tab) {
     await tab.open(REPORT);
     await tab.expect(() => tab.colors(0.3, 0.25), [BLUE, RED]);
