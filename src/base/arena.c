@@ -86,6 +86,17 @@ void arena_release(arena *memory, const void *allocation) {
     }
 }
 
+void arena_take(arena *memory, arena *from) {
+    arena_block **end = &from->newest;
+    while (*end) {
+        end = &(*end)->older;
+    }
+    *end = memory->newest;
+    memory->newest = from->newest;
+    memory->bytes += from->bytes;
+    *from = (arena){0};
+}
+
 void arena_free(arena *memory) {
     arena_block *block = memory->newest;
     *memory = (arena){0};

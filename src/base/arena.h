@@ -33,6 +33,9 @@ bool arena_defer(arena *memory, void (*release)(void *thing), void *thing, tsr_e
 // Frees one allocation early. No other thread may be using the arena.
 void arena_release(arena *memory, const void *allocation);
 
+// Moves all that `from` holds. No other thread may be using either.
+void arena_take(arena *memory, arena *from);
+
 // Frees everything; the arena can be used again.
 void arena_free(arena *memory);
 

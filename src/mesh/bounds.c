@@ -2,6 +2,8 @@
 // vectorise them.
 #include "mesh/cluster.h"
 
+#include "mesh/cloud.h"
+
 enum { PATCHES_PER_TASK = 8, POINT_CHUNKS = 64, MIN_POINTS_PER_CHUNK = 16384 };
 
 // A triangle whose first corner has a smaller sine than this has no dependable normal. Above it, rounding
@@ -88,9 +90,8 @@ static void bound_cluster(const mesh *shape, size_t first, mesh_patch *patch, in
     }
     const box bounds = bound_corners(corners);
     const vec4 cone = normal_cone(corners, bounds);
+    mesh_patch_set_cluster(patch, slot, bounds);
     for (int axis = 0; axis < 3; axis++) {
-        patch->low[axis][slot] = vec3_component(bounds.low, axis);
-        patch->high[axis][slot] = vec3_component(bounds.high, axis);
         patch->cone_axis[axis][slot] = vec3_component((vec3){cone.x, cone.y, cone.z}, axis);
     }
     patch->cone_sine[slot] = cone.w;
@@ -144,7 +145,7 @@ bool mesh_bound(const tsr_context *context, arena *memory, mesh *shape, tsr_erro
     if (shape->topology != MESH_TRIANGLES) {
         const size_t count = (size_t)shape->primitive_count * (shape->topology == MESH_LINES ? 2 : 1);
         shape->bounds = bound_points(context, shape->positions, shape->indices, count);
-        return true;
+        return !shape->patches || cloud_bound(context, memory, shape, error);
     }
     const uint32_t count = mesh_patch_count(shape);
     shape->patches = ARENA_NEW(memory, mesh_patch, count, error);

@@ -26,6 +26,13 @@ typedef struct mesh_patch {
     box bounds;
 } mesh_patch;
 
+static inline void mesh_patch_set_cluster(mesh_patch *patch, int slot, box bounds) {
+    for (int axis = 0; axis < 3; axis++) {
+        patch->low[axis][slot] = vec3_component(bounds.low, axis);
+        patch->high[axis][slot] = vec3_component(bounds.high, axis);
+    }
+}
+
 // Every array is in an arena, and every number is finite.
 typedef struct mesh {
     mesh_topology topology;
@@ -38,7 +45,7 @@ typedef struct mesh {
     vec4 *tangents;          // unit, along +u; w * cross(normal, tangent) points up the image; may be NULL
     vec4 *colors;            // linear RGBA; may be NULL
     uint32_t *sources; // of a mesh that can be posed, the vertex of the file that each came from; may be NULL
-    mesh_patch *patches; // triangles only
+    mesh_patch *patches; // of triangles, and of a large cloud of points (mesh/cloud.h)
     box bounds;
 } mesh;
 

@@ -3,10 +3,12 @@
 #define RASTER_DRAW_H
 
 #include "mesh/mesh.h"
+#include "raster/point_sprites.h"
 #include "raster/view.h"
 
 typedef struct raster_draw {
-    const mesh *mesh; // NULL: nothing is drawn
+    const mesh *mesh;             // NULL: nothing is drawn
+    const point_sprites *sprites; // NULL unless the mesh is a large cloud's
     affine view_from_object;
     bool mirrored;      // so that its fronts wind clockwise
     bool cull_back;     // back faces are not drawn

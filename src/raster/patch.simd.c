@@ -1,6 +1,7 @@
 #include "raster/patch.simd.h"
 
 #include "raster/extent.simd.h"
+#include "raster/point_sprites.simd.h"
 
 typedef struct patch_job {
     raster_tile *tile;
@@ -71,18 +72,23 @@ static wide_mask draw_those_to_clip(const patch_job *job, const wide_vec3 corner
 
 // Takes `count` triangles from place `first` in the patch. Returns the lanes that are still to be drawn.
 WIDE_INLINE wide_mask project_triangles(const patch_job *job, int first, int count, bool may_need_clipping,
-                                        screen_triangles *triangles) {
+                                        bool are_sprites, screen_triangles *triangles) {
     const mesh *shape = job->draw->mesh;
     const wide_int places = wide_int_min(wide_lane_numbers(), wide_int_splat(count - 1)) + first;
     wide_int vertices[3];
-    gather_corner_indices(shape->indices, places + job->first_triangle, vertices);
+    wide_vec3 corners[3];
+    if (are_sprites) {
+        sprite_corners(job->draw->sprites, shape, places + job->first_triangle, corners);
+    } else {
+        gather_corner_indices(shape->indices, places + job->first_triangle, vertices);
+    }
 
     const bool perspective = view_is_perspective(job->tile->view);
     triangles->id = places + job->first_id;
-    wide_vec3 corners[3];
     for (int corner = 0; corner < 3; corner++) {
-        const wide_vec3 p = wide3_transform_point(&job->draw->view_from_object,
-                                                  wide3_gather(shape->positions, vertices[corner]));
+        const wide_vec3 p = wide3_transform_point(
+            &job->draw->view_from_object,
+            are_sprites ? corners[corner] : wide3_gather(shape->positions, vertices[corner]));
         const wide_float nearness = perspective ? 1.0F / p.z : -p.z;
         const wide_float factor = perspective ? nearness * (float)SUBPIXELS : wide_splat(SUBPIXELS);
         snap_corner(job, triangles, corner, p.x * factor, p.y * factor);
@@ -94,16 +100,25 @@ WIDE_INLINE wide_mask project_triangles(const patch_job *job, int first, int cou
 }
 
 // All are projected before any is drawn, so that the waits for their vertices overlap.
-static void draw_cluster(const patch_job *job, int start, int end, bool may_need_clipping) {
+WIDE_INLINE void draw_triangles(const patch_job *job, int start, int end, bool may_need_clipping,
+                                bool are_sprites) {
     screen_triangles triangles[CLUSTER_TRIANGLES / LANES];
     wide_mask lanes[CLUSTER_TRIANGLES / LANES];
     int count = 0;
     for (int place = start; place < end; place += LANES, count++) {
-        lanes[count] =
-            project_triangles(job, place, min_int(end - place, LANES), may_need_clipping, &triangles[count]);
+        lanes[count] = project_triangles(job, place, min_int(end - place, LANES), may_need_clipping,
+                                         are_sprites, &triangles[count]);
     }
     for (int i = 0; i < count; i++) {
         KERNEL(cover_triangles)(job->tile, job->pass, &triangles[i], lanes[i], job->kept);
+    }
+}
+
+static void draw_cluster(const patch_job *job, int start, int end, bool may_need_clipping) {
+    if (job->draw->sprites) {
+        draw_triangles(job, start, end, may_need_clipping, true);
+    } else {
+        draw_triangles(job, start, end, may_need_clipping, false);
     }
 }
 

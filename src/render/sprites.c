@@ -1,5 +1,6 @@
 #include "render/sprites.h"
 
+#include "mesh/cloud.h"
 #include "mesh/cluster.h"
 
 typedef struct sprite_job {
@@ -72,17 +73,17 @@ static void *stream_like(arena *memory, const void *source, size_t count, size_t
     return stream;
 }
 
-bool sprites_expand(const tsr_context *context, arena *memory, const view *eye, float pixels_wide,
-                    drawable *object, tsr_error *error) {
+static mesh *make_quads(const tsr_context *context, arena *memory, const view *eye, float pixels_wide,
+                        const drawable *object, tsr_error *error) {
     const mesh *shape = object->mesh;
     if (shape->primitive_count > MESH_MAX_TRIANGLES / 4) {
-        return FAIL(error, "%u points or lines in one mesh is past the limit of %d", shape->primitive_count,
-                    MESH_MAX_TRIANGLES / 4);
+        error_set(error, "%u points or lines in one mesh is past the limit of %d", shape->primitive_count,
+                  MESH_MAX_TRIANGLES / 4);
+        return NULL;
     }
     mesh *quads = ARENA_NEW(memory, mesh, 1, error);
-    material *parameters = arena_copy(memory, object->material, 1, sizeof *parameters, error);
-    if (!quads || !parameters) {
-        return false;
+    if (!quads) {
+        return NULL;
     }
     const size_t count = quads->vertex_count = 4 * shape->primitive_count;
     quads->primitive_count = 2 * shape->primitive_count;
@@ -96,12 +97,62 @@ bool sprites_expand(const tsr_context *context, arena *memory, const view *eye, 
         quads->uvs[set] = stream_like(memory, shape->uvs[set], count, sizeof(vec2), &enough, error);
     }
     if (!enough) {
-        return false;
+        return NULL;
     }
     pool_run_ranges(context->workers, shape->primitive_count, 4096, expand_range,
                     &(sprite_job){object, eye, pixels_wide, quads});
 
-    if (!mesh_cluster(context, memory, quads, error)) {
+    return mesh_cluster(context, memory, quads, error) ? quads : NULL;
+}
+
+// From the bounds of points to those of their squares in the world, with a margin for rounding.
+static box widened(const point_sprites *sprites, box points) {
+    const view *eye = sprites->eye;
+    const box bounds = affine_box(sprites->world_from_cloud, points);
+    const float depth = fabsf(vec3_dot(vec3_subtract(box_center(bounds), eye->eye), eye->forward)) +
+                        0.5F * vec3_dot(box_size(bounds), vec3_abs(eye->forward));
+    const float rounding =
+        4 * FLT_EPSILON * vec3_largest(vec3_max(vec3_abs(bounds.low), vec3_abs(bounds.high)));
+    const vec3 reach =
+        vec3_add_scaled(vec3_splat(rounding), vec3_add(vec3_abs(eye->right), vec3_abs(eye->down)),
+                        0.51F * sprites->pixels_wide * view_pixel_size(eye, depth));
+    return (box){vec3_subtract(bounds.low, reach), vec3_add(bounds.high, reach)};
+}
+
+static mesh *stand_for_cloud(arena *memory, const point_sprites *sprites, const mesh *cloud,
+                             tsr_error *error) {
+    mesh *squares = arena_copy(memory, cloud, 1, sizeof *cloud, error);
+    mesh_patch *patches = ARENA_NEW(memory, mesh_patch, cloud_patch_count(cloud), error);
+    if (!squares || !patches) {
+        return NULL;
+    }
+    for (uint32_t index = 0; index < cloud_patch_count(cloud); index++) {
+        const mesh_patch *points = &cloud->patches[index];
+        for (int slot = 0; slot < PATCH_CLUSTERS; slot++) {
+            const box bounds = {{points->low[0][slot], points->low[1][slot], points->low[2][slot]},
+                                {points->high[0][slot], points->high[1][slot], points->high[2][slot]}};
+            mesh_patch_set_cluster(&patches[index], slot, widened(sprites, bounds));
+        }
+        patches[index].bounds = widened(sprites, points->bounds);
+    }
+    squares->topology = MESH_TRIANGLES;
+    squares->primitive_count *= 2;
+    squares->patches = patches;
+    squares->bounds = widened(sprites, cloud->bounds);
+    return squares;
+}
+
+bool sprites_expand(const tsr_context *context, arena *memory, const view *eye, float pixels_wide,
+                    drawable *object, tsr_error *error) {
+    const mesh *shape = object->mesh;
+    const point_sprites in_view = {object->world_from_object, object->world_from_normal, eye, pixels_wide};
+    const point_sprites *sprites =
+        shape->patches ? arena_copy(memory, &in_view, 1, sizeof in_view, error) : NULL;
+    const mesh *quads = !shape->patches ? make_quads(context, memory, eye, pixels_wide, object, error)
+                        : sprites       ? stand_for_cloud(memory, sprites, shape, error)
+                                        : NULL;
+    material *parameters = quads ? arena_copy(memory, object->material, 1, sizeof *parameters, error) : NULL;
+    if (!parameters) {
         return false;
     }
     parameters->double_sided = true;
@@ -114,6 +165,7 @@ bool sprites_expand(const tsr_context *context, arena *memory, const view *eye, 
                          .world_from_object = affine_identity(),
                          .per_mesh_size = per_size_of(quads),
                          .world_from_normal = affine_identity(),
+                         .sprites = sprites,
                          .is_sprite = true};
     return true;
 }

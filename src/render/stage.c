@@ -23,6 +23,7 @@ static uint64_t make_draw(const stage_job *job, size_t index) {
     const drawable *object = &job->set->drawables[index];
     job->set->draws[index] =
         raster_draw_of(job->eye, object->mesh, object->world_from_object, !object->material->double_sided);
+    job->set->draws[index].sprites = object->sprites;
     return object->mesh->primitive_count;
 }
 

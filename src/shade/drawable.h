@@ -2,6 +2,7 @@
 #ifndef SHADE_DRAWABLE_H
 #define SHADE_DRAWABLE_H
 
+#include "raster/point_sprites.h"
 #include "world/world.h"
 
 typedef struct drawable {
@@ -15,6 +16,7 @@ typedef struct drawable {
     float per_mesh_size;     // 1 over the mesh's longest side, or about
     const uint32_t *parents; // for a mesh cut finer than the instance's: the triangle there that each is from
 
+    const point_sprites *sprites; // NULL unless the mesh is a large cloud's
     bool is_sprite; // made from points or lines to face the camera, so it has no place in shadows or AO
 } drawable;
 

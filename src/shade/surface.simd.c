@@ -2,6 +2,7 @@
 
 #include "mesh/simplify.h"
 #include "raster/patch.simd.h"
+#include "raster/point_sprites.simd.h"
 
 // The first `size` floats of one corner's entry in a stream.
 WIDE_INLINE void fetch(const surface *point, const void *stream, int size, int corner,
@@ -31,11 +32,36 @@ WIDE_INLINE wide_vec3 interpolate3(const surface *point, wide_vec3 a, wide_vec3 
                        interpolate(point, a.z, b.z, c.z)};
 }
 
+// Every corner has the attributes of the point.
+static __attribute__((noinline)) void fetch_sprites(surface *point) {
+    wide_vec3 corners[3];
+    point->vertex[0] = sprite_corners(point->object->sprites, point->object->mesh, point->triangle, corners);
+    point->vertex[1] = point->vertex[2] = point->vertex[0];
+    point->first = corners[0];
+    point->edges[0] = wide3_subtract(corners[1], corners[0]);
+    point->edges[1] = wide3_subtract(corners[2], corners[0]);
+}
+
+// The cloud's normals are in its own space.
+static __attribute__((noinline)) void turn_sprite_normals(const point_sprites *sprites, wide_vec3 *normals) {
+    for (int lane = 0; lane < LANES; lane++) {
+        const vec3 turned = vec3_normalize_or(
+            affine_direction(sprites->world_from_normal, wide3_lane(*normals, lane)), sprites->eye->down);
+        normals->x[lane] = turned.x;
+        normals->y[lane] = turned.y;
+        normals->z[lane] = turned.z;
+    }
+}
+
 WIDE_INLINE void fetch_triangles(surface *point, const drawable *object, wide_int triangle) {
     point->object = object;
     point->on_own_mesh = point;
     point->triangle = triangle;
     point->one_triangle = wide_all(wide_int_equal(triangle, wide_int_splat(triangle[0])));
+    if (object->sprites) {
+        fetch_sprites(point);
+        return;
+    }
     if (point->one_triangle) {
         for (int corner = 0; corner < 3; corner++) {
             point->vertex[corner] = wide_int_splat((int32_t)object->mesh->indices[triangle[0] * 3 + corner]);
@@ -144,6 +170,11 @@ void KERNEL(surface_complete)(surface *point, bool with_face_normal) {
     wide_vec3 given =
         interpolate3(point, fetch_vec3(point, shape->normals, 0), fetch_vec3(point, shape->normals, 1),
                      fetch_vec3(point, shape->normals, 2));
+    if (object->sprites) {
+        wide_vec3 normals = given;
+        turn_sprite_normals(object->sprites, &normals);
+        given = normals;
+    }
     if (shape->tangents) {
         point->normal_length = wide3_length(given);
     }

@@ -32,3 +32,16 @@ void prefer_huge_pages(void *start, size_t size) {
     (void)start, (void)size;
 #endif
 }
+
+void discard_pages(const void *start, size_t size) {
+#ifdef MADV_DONTNEED
+    const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
+    const uintptr_t first = ((uintptr_t)start + page - 1) & ~(page - 1);
+    const uintptr_t end = ((uintptr_t)start + size) & ~(page - 1);
+    if (first < end) {
+        madvise((void *)first, end - first, MADV_DONTNEED); // NOLINT(performance-no-int-to-ptr)
+    }
+#else
+    (void)start, (void)size;
+#endif
+}

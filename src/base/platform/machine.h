@@ -10,4 +10,7 @@ int machine_processors(void);
 // For a large block that is not yet touched: faulting it in 4 KiB at a time can cost more than filling it.
 void prefer_huge_pages(void *start, size_t size);
 
+// Gives the whole pages of a block back to the system. Their contents are lost.
+void discard_pages(const void *start, size_t size);
+
 #endif

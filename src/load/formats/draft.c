@@ -2,6 +2,7 @@
 
 #include "base/confine.h"
 #include "base/platform/filesystem.h"
+#include "mesh/cloud.h"
 #include "mesh/cluster.h"
 #include "mesh/triangulate.h"
 #include "mesh/vertex.h"
@@ -129,8 +130,10 @@ static void fill_loose(void *data, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         shape->indices[i] = (uint32_t)i;
     }
-    mesh_gather_vertices(shape, first, &job->source, (job->vertices ? job->vertices : shape->indices) + first,
-                         end - first);
+    if (shape->positions != job->source.positions) {
+        mesh_gather_vertices(shape, first, &job->source,
+                             (job->vertices ? job->vertices : shape->indices) + first, end - first);
+    }
     for (size_t i = first; shape->normals && i < end; i++) {
         shape->normals[i] = vec3_normalize(shape->normals[i]);
         if (vec3_dot(shape->normals[i], shape->normals[i]) == 0) {
@@ -140,8 +143,17 @@ static void fill_loose(void *data, size_t first, size_t end) {
     }
 }
 
-mesh *draft_loose_mesh(const model_draft *draft, const raw_mesh *raw, mesh_topology topology,
-                       const uint32_t *vertices, uint32_t count) {
+static void share_streams(mesh *shape, const mesh *source, vertex_layout layout) {
+    shape->positions = source->positions;
+    shape->normals = layout.normals ? source->normals : NULL;
+    shape->colors = source->colors;
+    for (int set = 0; set < MESH_UV_SETS; set++) {
+        shape->uvs[set] = layout.uvs[set] ? source->uvs[set] : NULL;
+    }
+}
+
+static mesh *make_loose(const model_draft *draft, const raw_mesh *raw, mesh_topology topology,
+                        const uint32_t *vertices, uint32_t count, bool shares_streams) {
     mesh *shape = ARENA_NEW(draft->memory, mesh, 1, draft->error);
     uint32_t *indices = ARENA_NEW(draft->memory, uint32_t, count, draft->error);
     if (!shape || !indices) {
@@ -155,13 +167,32 @@ mesh *draft_loose_mesh(const model_draft *draft, const raw_mesh *raw, mesh_topol
     for (int set = 0; set < MESH_UV_SETS; set++) {
         layout.uvs[set] &= !raw->corner_uvs && raw->uv_count == raw->position_count;
     }
-    if (!mesh_allocate_vertices(draft->memory, shape, layout, draft->error)) {
+    if (shares_streams) {
+        share_streams(shape, &job.source, layout);
+    } else if (!mesh_allocate_vertices(draft->memory, shape, layout, draft->error)) {
         return NULL;
     }
     pool_run_ranges(draft->context->workers, count, 1 << 14, fill_loose, &job);
     // Points and lines are lit only if every vertex has a normal.
     shape->normals = job.lacks_a_normal ? NULL : shape->normals;
-    return mesh_bound(draft->context, draft->memory, shape, draft->error) ? shape : NULL;
+    const bool done =
+        mesh_bound(draft->context, draft->memory, shape, draft->error) &&
+        (topology != MESH_POINTS || cloud_cluster(draft->context, draft->memory, shape, draft->error));
+    return done ? shape : NULL;
+}
+
+mesh *draft_loose_mesh(const model_draft *draft, const raw_mesh *raw, mesh_topology topology,
+                       const uint32_t *vertices, uint32_t count) {
+    return make_loose(draft, raw, topology, vertices, count, false);
+}
+
+bool draft_add_cloud(model_draft *draft, raw_mesh *raw, const material *surface) {
+    if (raw->position_count == 0) {
+        return true;
+    }
+    arena_take(draft->memory, &raw->memory);
+    const mesh *shape = make_loose(draft, raw, MESH_POINTS, NULL, raw->position_count, true);
+    return shape && draft_add_part(draft, shape, surface, affine_identity());
 }
 
 bool draft_add_loose(model_draft *draft, const raw_mesh *raw, mesh_topology topology,

@@ -130,6 +130,9 @@ mesh *draft_loose_mesh(const model_draft *draft, const raw_mesh *raw, mesh_topol
 bool draft_add_loose(model_draft *draft, const raw_mesh *raw, mesh_topology topology,
                      const uint32_t *vertices, uint32_t count, const material *surface);
 
+// Adds every vertex as a point. The model takes raw->memory over.
+bool draft_add_cloud(model_draft *draft, raw_mesh *raw, const material *surface);
+
 // For a file without materials: white under vertex colours, else the default.
 material *draft_plain_material(model_draft *draft, bool has_vertex_colors);
 

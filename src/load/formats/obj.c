@@ -221,8 +221,7 @@ static bool add_parts(obj_reader *reader) {
         return (file->total.positions == 0 ||
                 draft_warn(reader->draft, WARNING_NO_FACES,
                            "has no faces, so its vertices are drawn as points")) &&
-               draft_add_loose(reader->draft, &file->raw, MESH_POINTS, NULL, file->raw.position_count,
-                               materials);
+               draft_add_cloud(reader->draft, &file->raw, materials);
     }
     return add_loose(reader, MESH_LINES, file->lines, materials) &&
            add_loose(reader, MESH_POINTS, file->points, materials) &&

@@ -215,8 +215,10 @@ static bool add_parts(off_file *file) {
     const size_t count = face_colors ? raw->face_count : colors ? raw->position_count : 0;
     vertex_colors_decode(draft->context, colors, count);
     plain->alpha = vertex_colors_settle_alpha(colors, count) ? ALPHA_BLEND : ALPHA_OPAQUE;
-    const size_t point_count = file->face_lines > 0 ? points.count : raw->position_count;
-    return draft_add_loose(draft, raw, MESH_POINTS, points.vertices, (uint32_t)point_count, plain) &&
+    if (file->face_lines == 0) {
+        return draft_add_cloud(draft, raw, plain);
+    }
+    return draft_add_loose(draft, raw, MESH_POINTS, points.vertices, (uint32_t)points.count, plain) &&
            draft_add_loose(draft, raw, MESH_LINES, lines.vertices, (uint32_t)lines.count, plain) &&
            (!face_colors || vertex_colors_from_faces(raw, face_colors, draft->error)) &&
            draft_add_faces(draft, raw, plain);

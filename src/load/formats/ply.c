@@ -160,7 +160,7 @@ static bool add_parts(ply_file *file, model_draft *draft, const material *materi
     raw_mesh *raw = &file->raw;
     const uint32_t line_ends = (uint32_t)file->lines.count;
     if (raw->face_count == 0 && line_ends == 0) {
-        return draft_add_loose(draft, raw, MESH_POINTS, NULL, raw->position_count, materials);
+        return draft_add_cloud(draft, raw, materials);
     }
     return draft_add_loose(draft, raw, MESH_LINES, file->lines.vertices, line_ends, materials) &&
            (!file->face_colors || vertex_colors_from_faces(raw, file->face_colors, draft->error)) &&

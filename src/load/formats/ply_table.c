@@ -2,6 +2,8 @@
 // list is as long as in the first record. The element is then a table, and is read a column at a time.
 #include "load/formats/ply_table.h"
 
+#include "base/platform/machine.h"
+
 typedef struct table_check {
     const ply_element *element;
     const char *start;
@@ -156,6 +158,10 @@ bool ply_read_table_chunk(const ply_file *file, const ply_element *element, size
                             .big_endian = file->encoding == PLY_BIG_ENDIAN};
     if (element->kind == PLY_VERTICES) {
         read_vertices(raw, element, records, first);
+        // A cloud's file is as large as the cloud, and need not be held beside it.
+        if (raw->face_count == 0) {
+            discard_pages(records.first, records.count * records.stride);
+        }
         return true;
     }
     const ply_property *list = ply_corner_list(element);

@@ -44,7 +44,7 @@ static float reach_of_vertices(probe along) {
     if (zeros >= 2) {
         return reach_of_box(along);
     }
-    const uint32_t step = along.shape->patches && along.shape->vertex_count > 8 * SAMPLES
+    const uint32_t step = mesh_patch_count(along.shape) > 0 && along.shape->vertex_count > 8 * SAMPLES
                               ? along.shape->vertex_count / SAMPLES
                               : 1;
     float reach = -FLT_MAX;
