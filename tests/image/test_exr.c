@@ -28,8 +28,8 @@ static void paint(picture *made) {
 
 // The library takes the address that pixel (0, 0) would have.
 static ImfRgba *origin_of(picture *held) {
-    return (ImfRgba *)((uintptr_t)held -
-                       (TOP * WIDTH + LEFT) * sizeof(ImfRgba)); // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it lies outside the array
+    return (ImfRgba *)((uintptr_t)held - (TOP * WIDTH + LEFT) * sizeof(ImfRgba));
 }
 
 static const char *write_exr(fixture *test, int compression, int channels, bool tiled, int display_shift) {

@@ -79,7 +79,7 @@ bool exr_rgb_from_chroma(const tsr_image *image, bool is_subsampled,
     if (!vec3_is_finite(weights) || weights.y == 0) {
         return FAIL(error, "the EXR image is damaged: its chromaticities span no colours");
     }
-    float *saturations = malloc(image_pixel_count(image) * sizeof *saturations);
+    float *saturations = calloc(image_pixel_count(image), sizeof *saturations);
     if (!saturations) {
         return FAIL(error, "out of memory");
     }
