@@ -71,9 +71,6 @@ $(BUILD)/obj/%.o: %.c
 	@echo "CC $<"
 	@$(COMPILE) -c $< -o $@
 
-# stb's JPEG code overflows signed integers.
-$(BUILD)/obj/src/image/formats/stb_%.o: DETERMINISM_FLAGS += -fwrapv
-
 define kernel_rule
 $(BUILD)/obj/%.$1.o: %.simd.c | $(addsuffix .gch,$(call intrinsics_for,$1))
 	@mkdir -p $$(@D)

@@ -13,7 +13,7 @@ typedef struct sighting {
     float depth;
     uint32_t object_id;     // 0: nothing
     const drawable *object; // NULL for a billboard
-    const uint32_t *corners;
+    uint32_t corners[3];
     vec3 weights; // of the corners
 } sighting;
 
@@ -36,7 +36,14 @@ static void locate_on_triangle(sighting *seen, int32_t id) {
     const tile_entry *entry = &seen->scratch->list.entries.items[id / PATCH_TRIANGLES];
     const size_t triangle = (size_t)entry->patch_in_mesh * PATCH_TRIANGLES + (size_t)(id % PATCH_TRIANGLES);
     const mesh *shape = seen->object->mesh;
-    seen->corners = &shape->indices[3 * triangle];
+    if (seen->object->sprites) {
+        seen->corners[0] = seen->corners[1] = seen->corners[2] = shape->indices[triangle / 2];
+        seen->weights = (vec3){1, 0, 0};
+        return;
+    }
+    for (size_t corner = 0; corner < 3; corner++) {
+        seen->corners[corner] = shape->indices[3 * triangle + corner];
+    }
     const vec3 positions[3] = {shape->positions[seen->corners[0]], shape->positions[seen->corners[1]],
                                shape->positions[seen->corners[2]]};
     const triangle_point point =
@@ -103,7 +110,9 @@ static vec3 motion_of(const sighting *seen) {
         return vec3_splat(0);
     }
     vec3 local = interpolate(seen, object->mesh->positions);
-    local = object->is_sprite ? affine_point(affine_inverse(now->world_from_object), local) : local;
+    local = object->is_sprite && !object->sprites
+                ? affine_point(affine_inverse(now->world_from_object), local)
+                : local;
     const vec3 from = view_project(seen->job->view, affine_point(now->world_from_object, local));
     const vec3 to =
         view_project(&next->view, affine_point(later->world_from_object,

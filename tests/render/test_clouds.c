@@ -51,7 +51,8 @@ static void a_large_cloud_is_in_compact_clusters_despite_a_stray_point(void **st
     "objects: [{scale: [-2, 1, 1], rotate: [10, 20, 0], children: [%s]}]\n"
 
 static void a_large_cloud_looks_as_its_two_halves_do(void **state) {
-    static const tsr_layer LAYERS[] = {TSR_LAYER_COLOR, TSR_LAYER_DEPTH, TSR_LAYER_NORMAL, TSR_LAYER_ALBEDO};
+    static const tsr_layer LAYERS[] = {TSR_LAYER_COLOR, TSR_LAYER_DEPTH, TSR_LAYER_NORMAL, TSR_LAYER_UV,
+                                       TSR_LAYER_ALBEDO};
     fixture *test = *state;
     write_cloud(test, "whole.ply", 1, CLOUD_LEAST_POINTS);
     write_cloud(test, "a.ply", 1, CLOUD_LEAST_POINTS / 2);
