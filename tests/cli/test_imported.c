@@ -164,6 +164,22 @@ static void vertex_colors_are_srgb_and_no_default_grey_dims_them(void **state) {
     assert_rgb(part->material->color, 0.8F, 0.5F, 0.8F);
 }
 
+static void a_standard_surfaces_glass_and_coat_come_through(void **state) {
+    use_built_importer(*state);
+    const material *glass =
+        fixture_model(*state, WRITE_FBX(*state, .material = NUMBER("Maya|transmission", 0.75) NUMBER(
+                                                    "Maya|specularIOR", 1.25) NUMBER("Maya|thinWalled", 0)
+                                                    NUMBER("Maya|coat", 0.5) NUMBER("Maya|specular", 0.25)))
+            ->parts->material;
+    assert_true(glass->transmission == 0.75F && glass->ior == 1.25F && glass->thickness > 0);
+    assert_true(glass->clearcoat == 0.5F && glass->specular == 0.25F);
+    const material *opaque =
+        fixture_model(*state, WRITE_FBX(*state, .material = NUMBER("Maya|transmission", 0)
+                                                    NUMBER("Maya|specularIOR", 1.25)))
+            ->parts->material;
+    assert_true(opaque->transmission == 0 && opaque->ior == material_default().ior);
+}
+
 static void an_amf_file_has_srgb_colors_and_a_unit(void **state) {
     use_built_importer(*state);
     const model *loaded = fixture_model(
@@ -298,6 +314,7 @@ int main(void) {
         FIXTURE_TEST(hidden_fbx_nodes_are_not_drawn),
         FIXTURE_TEST(blenders_fbx_has_its_metallic_roughness_and_tiling),
         FIXTURE_TEST(vertex_colors_are_srgb_and_no_default_grey_dims_them),
+        FIXTURE_TEST(a_standard_surfaces_glass_and_coat_come_through),
         FIXTURE_TEST(an_amf_file_has_srgb_colors_and_a_unit),
         FIXTURE_TEST(a_collada_file_keeps_its_place_and_its_texture),
         FIXTURE_TEST(a_hidden_collada_node_is_not_drawn),

@@ -117,6 +117,40 @@ static void classic_and_pbr_terms_become_metallic_roughness(void **state) {
     assert_true(modern->metallic == 0.75F && modern->roughness == 0.25F);
 }
 
+static void glass_models_transmit_and_other_materials_ignore_ni_and_tf(void **state) {
+    fixture *test = *state;
+    static const char *const OPAQUE[] = {"illum 2\nNi 1.5\nd 1\nTr 0\nTf 1 1 1", "illum 4\nNi 1\nTf 1 1 1",
+                                         "illum 4\nNi 1.5\nTf 1 1 1", "illum 7\nNi 1.5\nTf 0 0 0",
+                                         "illum 2\nTf spectral a.rfl\nNi"};
+    for (size_t i = 0; i < COUNT_OF(OPAQUE); i++) {
+        const material *surface = load_material(test, OPAQUE[i]);
+        assert_true(surface->transmission == 0 && surface->ior == material_default().ior &&
+                    surface->opacity == 1);
+    }
+    const material *solid = load_material(test, "Kd 0 0 0\nNs 100\nNi 1.33\nTf 0.5 1 0.5\nillum 7");
+    assert_true(solid->transmission == 1 && solid->thickness > 0 && solid->ior == 1.33F &&
+                solid->roughness == 0);
+    assert_rgb(solid->color, 0.5F, 1, 0.5F);
+    const material *window = load_material(test, "Kd 0 0 1\nd 0.25\nillum 4");
+    assert_true(window->transmission == 0.75F && window->thickness == 0 && window->alpha == ALPHA_OPAQUE);
+    assert_rgb(window->color, 0.75F, 0.75F, 1);
+    assert_string_equal(test->warnings, "");
+}
+
+static void blender_writes_transmission_as_tf_and_blending_as_illum_9(void **state) {
+    fixture_write(*state, "m.mtl",
+                  "# Blender 3.4\nnewmtl a\nNi 1.45\nTf 0.75 0.75 0.75\nPc 0.5\nPcr 0.25\nillum 2\n"
+                  "newmtl b\nNi 1.45\nd 0.5\nillum 9\n");
+    const model_part *parts =
+        fixture_model(*state,
+                      write_obj(*state, "mtllib m.mtl\n" CORNERS "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 4\n"))
+            ->parts;
+    const material *glass = parts[0].material;
+    assert_true(glass->transmission == 0.75F && glass->ior == 1.45F && glass->clearcoat == 0.5F &&
+                glass->clearcoat_roughness == 0.25F);
+    assert_true(parts[1].material->transmission == 0 && parts[1].material->alpha == ALPHA_BLEND);
+}
+
 static void d_outranks_tr(void **state) {
     assert_near(load_material(*state, "Tr 0.25")->opacity, 0.75, 0);
     const material *both = load_material(*state, "d 0.5\nTr 0.1");
@@ -250,9 +284,9 @@ static void what_is_not_finite_is_left_out_or_rebuilt_and_counted(void **state) 
 
 static void what_is_missing_or_not_drawn_is_named_in_a_warning(void **state) {
     fixture *test = *state;
-    load_material(test, "map_Kd gone.png\nPc 1");
+    load_material(test, "map_Kd gone.png\ndisp a.png");
     assert_contains(test->warnings, "gone.png");
-    assert_contains(test->warnings, "'Pc'");
+    assert_contains(test->warnings, "'disp'");
     load_mesh(test, "mtllib lost.mtl\n" CORNERS "f 1 2 3\nsurf 0 1 0 1 1 2 3 4\n");
     assert_contains(test->warnings, "lost.mtl");
     assert_contains(test->warnings, "'surf'");
@@ -288,6 +322,8 @@ int main(void) {
         FIXTURE_TEST(lines_and_points_are_parts_of_their_own),
         FIXTURE_TEST(materials_and_relative_indices_carry_across_the_chunks_of_a_long_file),
         FIXTURE_TEST(classic_and_pbr_terms_become_metallic_roughness),
+        FIXTURE_TEST(glass_models_transmit_and_other_materials_ignore_ni_and_tf),
+        FIXTURE_TEST(blender_writes_transmission_as_tf_and_blending_as_illum_9),
         FIXTURE_TEST(d_outranks_tr),
         FIXTURE_TEST(a_texture_is_found_however_its_exporter_named_it),
         FIXTURE_TEST(map_options_scale_offset_and_clamp),

@@ -112,7 +112,25 @@ static bool warn_undrawn(const mtl_reader *reader, span what) {
                       path_file_name(reader->text.path));
 }
 
+// Exporters write these on every material, so they are no reason to refuse a file or to warn.
+static void read_optional_term(mtl_entry *entry, mtl_term term, span line) {
+    double values[3];
+    int count = 0;
+    while (count < 3 && scan_number(&line, &values[count])) {
+        count++;
+    }
+    entry->has[term] = count > 0;
+    if (count > 0) {
+        entry->terms[term] = count == 3 ? (vec3){(float)values[0], (float)values[1], (float)values[2]}
+                                        : vec3_splat((float)values[0]);
+    }
+}
+
 static bool read_term(const mtl_reader *reader, mtl_term term, span line) {
+    if (term >= MTL_TF) {
+        read_optional_term(reader->entry, term, line);
+        return true;
+    }
     span after = line;
     const span form = scan_word(&after);
     if (span_is(form, "spectral") || span_is(form, "xyz") || span_is(form, "-halo")) {
@@ -214,16 +232,16 @@ static bool read_map(const mtl_reader *reader, map_slot slot, map_guess guess, s
 }
 
 static bool read_other(const mtl_reader *reader, span keyword, span line) {
-    static const char *const HARMLESS[] = {"Ni",     "Tf",      "Kt",  "Km",    "sharpness",
-                                           "map_Ka", "map_aat", "Pcr", "anisor"};
+    static const char *const HARMLESS[] = {"Kt", "Km", "sharpness", "map_Ka", "map_aat"};
     double amount;
     const bool is_off = scan_number(&line, &amount) && amount == 0;
     return is_off || span_is_among(keyword, HARMLESS, COUNT_OF(HARMLESS)) || warn_undrawn(reader, keyword);
 }
 
 static bool read_statement(const mtl_reader *reader, span keyword, span line) {
-    static const char *const TERMS[MTL_TERM_COUNT] = {"Ka", "Kd", "Ks",    "Ke", "Ns",
-                                                      "d",  "Tr", "illum", "Pr", "Pm"};
+    static const char *const TERMS[MTL_TERM_COUNT] = {"Ka", "Kd",    "Ks", "Ke",    "Ns",    "d",
+                                                      "Tr", "illum", "Pr", "Pm",    "Tf",    "Ni",
+                                                      "Pc", "Pcr",   "Ps", "aniso", "anisor"};
     static const struct {
         const char *keyword;
         map_slot slot;

@@ -16,6 +16,13 @@ typedef enum mtl_term {
     MTL_ILLUM,
     MTL_PR,
     MTL_PM,
+    MTL_TF, // from here on, a term in a form that we do not know is passed over
+    MTL_NI,
+    MTL_PC,
+    MTL_PCR,
+    MTL_PS,
+    MTL_ANISO,
+    MTL_ANISOR,
     MTL_TERM_COUNT
 } mtl_term;
 

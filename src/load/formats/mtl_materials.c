@@ -44,18 +44,70 @@ static void set_metal(material *surface, const mtl_entry *entry) {
     surface->metallic = clamp_float(surface->metallic, 0, 1);
 }
 
-// Exporters disagree on which way Tr runs, so d outranks it, and neither may hide a surface altogether.
+// Exporters disagree on which way Tr runs, so d outranks it.
+static float dissolve_of(const mtl_entry *entry) {
+    return clamp_float(term_or(entry, MTL_D, 1 - term_or(entry, MTL_TR, 0)), 0, 1);
+}
+
+// Ni and Tf alone mean nothing: 3ds Max writes them on every material, and Maya with illum 4 as well. Returns
+// the share of the light that passes through.
+static float classic_transmission(const mtl_entry *entry, vec3 filter) {
+    const int model_number = illumination(entry);
+    const bool refracts = model_number == 6 || model_number == 7;
+    const bool is_glass = refracts || model_number == 4 || model_number == 9;
+    if (!is_glass || entry->maps[MAP_OPACITY].path || vec3_largest(filter) == 0 ||
+        (!refracts && entry->maps[MAP_COLOR].path)) {
+        return 0;
+    }
+    const float dissolve = dissolve_of(entry);
+    if (dissolve < 1 && (dissolve > 0 || refracts)) {
+        return 1 - dissolve;
+    }
+    const bool bends = term_or(entry, MTL_NI, 1) > 1;
+    const bool tints = vec3_largest(vec3_subtract(vec3_splat(1), filter)) > 0;
+    return refracts ? bends || entry->has[MTL_TF] : bends && tints;
+}
+
+// Blender wrote its transmission as Tf, and means blending by its illum. Elsewhere glass is clear whatever
+// its highlight, and has one colour for what it scatters and what it lets through.
+static void set_glass(material *surface, const mtl_entry *entry) {
+    const vec3 filter =
+        clamp_color(entry->has[MTL_TF] ? entry->terms[MTL_TF] : vec3_splat(!entry->from_blender));
+    surface->transmission = entry->from_blender ? vec3_largest(filter) : classic_transmission(entry, filter);
+    if (surface->transmission == 0) {
+        return;
+    }
+    const float index = term_or(entry, MTL_NI, 0);
+    surface->ior = index >= 1 ? min_float(index, 10) : surface->ior;
+    if (!entry->from_blender) {
+        surface->thickness = illumination(entry) == 6 || illumination(entry) == 7;
+        surface->color = vec3_lerp(surface->color, filter, surface->transmission);
+        surface->roughness = entry->has[MTL_PR] || entry->maps[MAP_ROUGHNESS].path ? surface->roughness : 0;
+    }
+}
+
+static float share_of(const mtl_entry *entry, mtl_term term) {
+    return clamp_float(term_or(entry, term, 0), 0, 1);
+}
+
+// The PBR extension's other terms. Its rotation is in turns.
+static void set_coats(material *surface, const mtl_entry *entry) {
+    surface->clearcoat = share_of(entry, MTL_PC);
+    surface->clearcoat_roughness = surface->clearcoat > 0 ? share_of(entry, MTL_PCR) : 0;
+    surface->sheen_color = clamp_color(entry->terms[MTL_PS]);
+    surface->sheen_roughness = vec3_largest(surface->sheen_color) > 0 ? 0.5F : 0;
+    surface->anisotropy = share_of(entry, MTL_ANISO);
+    surface->anisotropy_rotation = surface->anisotropy > 0 ? 360 * share_of(entry, MTL_ANISOR) : 0;
+}
+
+// It may not hide a surface altogether. Classic glass has spent it on transmission.
 static bool set_opacity(model_draft *draft, material *surface, const mtl_entry *entry) {
-    const float opacity = clamp_float(term_or(entry, MTL_D, 1 - term_or(entry, MTL_TR, 0)), 0, 1);
+    const float opacity = surface->transmission > 0 && !entry->from_blender ? 1 : dissolve_of(entry);
     surface->opacity = opacity > 0 ? opacity : 1;
     surface->alpha = draft_alpha_mode(surface);
-    if (opacity == 0 && entry->has[MTL_D] && !entry->maps[MAP_OPACITY].path) {
-        return draft_warn(draft, WARNING_INVISIBLE_MATERIAL,
-                          "material '%s' has 'd 0', which would hide it; it is drawn opaque", entry->name);
-    }
-    const int model_number = illumination(entry);
-    return entry->from_blender || (model_number != 6 && model_number != 7) ||
-           draft_warn(draft, WARNING_UNSUPPORTED, "refraction ('illum %d') is not drawn", model_number);
+    return opacity > 0 || !entry->has[MTL_D] || entry->maps[MAP_OPACITY].path ||
+           draft_warn(draft, WARNING_INVISIBLE_MATERIAL,
+                      "material '%s' has 'd 0', which would hide it; it is drawn opaque", entry->name);
 }
 
 static bool want_maps(model_draft *draft, material *surface, const mtl_entry *entry) {
@@ -96,6 +148,8 @@ static bool convert(model_draft *draft, material *surface, const mtl_entry *entr
     const float roughness = term_or(entry, MTL_PR, classic_roughness(entry, surface->roughness));
     surface->roughness = maps[MAP_ROUGHNESS].texture ? 1 : clamp_float(roughness, 0, 1);
     set_metal(surface, entry);
+    set_glass(surface, entry);
+    set_coats(surface, entry);
     surface->unlit = illumination(entry) == 0;
     if (maps[MAP_NORMAL].texture) {
         surface->normal_strength =
