@@ -269,7 +269,7 @@ static void what_is_no_model_is_named_for_what_it_is(void **state) {
 
 static void a_count_that_would_fill_memory_meets_the_limit(void **state) {
     use_built_importer(*state);
-    const char *path = fixture_write(*state, "huge.model", "OFF\n400000000 1 0\n0 0 0\n");
+    const char *path = fixture_write(*state, "huge.ac", "AC3Db\nOBJECT world\nkids 400000000\n");
     const char *message = fixture_model_error(*state, path);
     // AddressSanitizer ends a program whose allocation fails, before it can say why.
     assert_contains(message, strstr(message, "no result") ? "status 1" : "limit of 1024 MiB");

@@ -86,7 +86,8 @@ static void hashes_in_an_inputs_name_or_a_folder_are_no_frame_number(void **stat
     assert_status(RUN_TESSERA(test, "render", "take##2.yaml", "--frames", "7", "-o", "a##/b##.png"), 0);
     assert_true(fixture_has_file(test, "take##2.png") && fixture_has_file(test, "a##/b.png") &&
                 fixture_has_file(test, "a##/b07.png"));
-    assert_status(RUN_TESSERA(test, "render", "take##2.yaml", "--frames", "0-1", "-o", "a##/b.png"), 2);
+    assert_status(RUN_TESSERA(test, "render", "take##2.yaml", "--frames", "0-1", "-o", "a##/b.png"), 0);
+    assert_true(fixture_has_file(test, "a01/b.png")); // several frames, and no other place for their number
 }
 
 int main(void) {
