@@ -61,7 +61,10 @@ static const char *const IMAGE_EXTENSIONS[] = {".png",  ".jpg",  ".jpeg", ".tga"
 
 // The name may be in quotes.
 static bool has_extension(span name, const char *const *extensions) {
-    name.end -= span_length(name) > 0 && name.end[-1] == '"';
+    if (name.at == name.end) {
+        return false;
+    }
+    name.end -= name.end[-1] == '"';
     for (; *extensions; extensions++) {
         const size_t length = strlen(*extensions);
         if (span_length(name) >= length && span_is((span){name.end - length, name.end}, *extensions)) {
