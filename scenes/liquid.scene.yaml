@@ -11,6 +11,14 @@ lights:
 
 materials:
   tray: {color: "#eeeae2"}
+  water:
+    color: [1, 1, 1]
+    roughness: 0
+    transmission: 1
+    thickness: 0.1
+    ior: 1.33
+    attenuation_color: [0.35, 0.7, 0.9]
+    attenuation_distance: 0.15
 
 objects:
   - {shape: box, size: [1.26, 0.04, 0.56], translate: [0, -0.02, 0], material: tray}
@@ -23,6 +31,7 @@ objects:
     collider: capsule
     material: {color: "#e8622c", roughness: 0.35}
   - name: water
+    material: water
     liquid: {size: [0.36, 0.4, 0.5], position: [-0.42, 0, 0], tank: [1.2, 0.5], spacing: 0.022}
 
 test:

@@ -37,7 +37,7 @@ bool discs_at_vertices(const occluder_tree *occluders, arena *memory, disc_cloud
     *cloud = (disc_cloud){discs, (uint32_t)count};
     for (uint32_t i = 0; discs && i < members->item_count; i++) {
         const instance *placed = &occluders->world->instances[members->order[i]];
-        fill_vertex_discs(placed, occluders->instances[members->order[i]].opacity, discs);
+        fill_vertex_discs(placed, occluder_share(occluders, members->order[i]), discs);
         discs += placed->mesh->vertex_count;
     }
     return cloud->discs != NULL;
@@ -138,7 +138,8 @@ static surface_disc throw_dart(const dartboard *board, uint64_t number) {
         false};
     const surface_point point = hit_point(occluders->world, hit);
     return (surface_disc){point.position, point.face_normal,
-                          hit_occlusion(placed, hit.triangle, hit.weight[0], hit.weight[1])};
+                          (1 - occluders->bvh->instances[index].transmittance) *
+                              hit_opacity(placed, hit.triangle, hit.weight[0], hit.weight[1])};
 }
 
 // Grid cells are two clearances wide, so a point's rivals are in the cells at the corners of a cube round it.

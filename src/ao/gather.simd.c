@@ -1,5 +1,7 @@
 #include "ao/gather.simd.h"
 
+#include "trace/any_hit.simd.h"
+
 // Rectangles on a curved surface stand out of its outline, so a cluster that is not flat gives up some area.
 #define ROUNDED_SIZE 0.96F
 #define SQUARE_OF_EQUAL_AREA 0.8862F // half its side, for the unit circle
@@ -240,6 +242,25 @@ WIDE_INLINE int sort_by_distance(const seen_children *seen, uint32_t children, u
 
 static void visit_node(gather *state, const tree_view *view, uint32_t index);
 
+// The directions that go through are set aside meanwhile, so glass costs less than a wall.
+static void visit_glass(gather *state, const tree_view *view) {
+    uint32_t through[MASK_MAX_WORDS] = {0};
+    for (int first = 0; first < state->directions->count; first += LANES) {
+        const wide_int seeds = wide_lane_numbers() + (first + 1);
+        through[first / 32] |=
+            wide_bits(rays_transmitted(state->request->occluders->bvh, view->instance, seeds))
+            << (first % 32);
+    }
+    for (int word = 0; word < state->word_count; word++) {
+        through[word] &= state->open[word];
+        state->open[word] &= ~through[word];
+    }
+    visit_node(state, view, 0);
+    for (int word = 0; word < state->word_count; word++) {
+        state->open[word] |= through[word];
+    }
+}
+
 static void visit_instance(gather *state, const tree_view *outer, uint32_t index) {
     const occluder_tree *top = state->request->occluders;
     const instance_bvh *place = &top->bvh->instances[index];
@@ -258,7 +279,11 @@ static void visit_instance(gather *state, const tree_view *outer, uint32_t index
         .least_stretch = member->least_stretch * state->per_world_unit,
         .opacity = member->opacity,
     };
-    visit_node(state, &view, 0);
+    if (place->transmittance > 0) {
+        visit_glass(state, &view);
+    } else {
+        visit_node(state, &view, 0);
+    }
 }
 
 static void open_child(gather *state, const tree_view *view, const bvh_node *node, const seen_children *seen,

@@ -161,7 +161,7 @@ static uint32_t stopped_directions(const gather *state, const tree_view *view, c
         const surface_hit hit = {
             view->instance, triangle, {second[lane] / sum[lane], third[lane] / sum[lane]}, false};
         const uint32_t seed = (state->request->seed >> 1) + (uint32_t)first + lane + 1;
-        if (!hit_occludes(state->request->occluders->world, hit, seed)) {
+        if (!hit_stops_ray(state->request->occluders->world, hit, seed)) {
             hits &= ~(1U << lane);
         }
     }
@@ -177,7 +177,7 @@ static void draw_carefully(gather *state, const tree_view *view, const leaf_plan
         uint32_t hits = state->block_bits[block] &
                         wide_bits(wide_less_equal(wide_splat(0), least_side(planes, slot, directions)) &
                                   wide_less_equal(wide_splat(planes->offset[slot]), facing * state->reach));
-        if (hits != 0 && !material_is_opaque(view->placed->material)) {
+        if (hits != 0 && view->placed->material->alpha != ALPHA_OPAQUE) {
             hits = stopped_directions(state, view, planes, slot, triangle, first, hits);
         }
         if (!state->request->nearest) {
@@ -203,7 +203,7 @@ void KERNEL(gather_triangles)(gather *state, const tree_view *view, const uint32
         visible |= set_up_planes(state, corners, lanes, clearance, first, &planes, &beyond_reach) << first;
     }
     planes.visible = visible;
-    if (beyond_reach || state->request->nearest || !material_is_opaque(view->placed->material)) {
+    if (beyond_reach || state->request->nearest || view->placed->material->alpha != ALPHA_OPAQUE) {
         list_blocks(state);
         FOR_EACH_BIT (slot, planes.visible) {
             draw_carefully(state, view, &planes, slot, triangles[slot]);

@@ -63,7 +63,7 @@ static moments measure_instances(const void *items, const uint32_t *numbers, uin
         const occluder *member = &tree->instances[numbers[i]];
         sums = moments_merge(sums, moments_place(member->discs->whole,
                                                  tree->bvh->instances[numbers[i]].world_from_object,
-                                                 member->opacity));
+                                                 occluder_share(tree, numbers[i])));
     }
     return sums;
 }

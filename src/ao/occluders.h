@@ -27,6 +27,11 @@ typedef struct occluder_tree {
     uint64_t bytes;            // of all of this, with the hierarchy
 } occluder_tree;
 
+// Of the light that meets an instance, the share that it stops.
+static inline float occluder_share(const occluder_tree *tree, uint32_t index) {
+    return tree->instances[index].opacity * (1 - tree->bvh->instances[index].transmittance);
+}
+
 // It lasts as long as the world.
 const occluder_tree *occluder_tree_prepare(tsr_context *context, const world *posed, bool with_discs,
                                            tsr_error *error);

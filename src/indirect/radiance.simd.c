@@ -112,7 +112,7 @@ void KERNEL(shade_points)(const shading_scope *scope, const surface *point, cons
     const drawable *object = point->object;
     const material *parameters = object->material;
     const material_inputs *inputs = &result->inputs;
-    KERNEL(material_evaluate)(&result->inputs, point, scope->settings->image.anisotropy);
+    KERNEL(material_evaluate)(&result->inputs, point, how->anisotropy);
     result->inputs.roughness = wide_max(how->blur, inputs->roughness);
     if (inputs->lobes & LOBE_CLEARCOAT) {
         result->inputs.clearcoat_roughness = wide_max(how->blur, inputs->clearcoat_roughness);

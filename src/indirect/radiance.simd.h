@@ -22,6 +22,7 @@ typedef struct shaded_points {
 // How points come to be seen.
 typedef struct sighting {
     int count;       // the lanes in use, from the first; the others repeat one of them
+    int anisotropy;  // of texture filtering
     wide_float eta;  // as in bsdf_options
     wide_float blur; // no lobe is smoother than this, or a ray from a rough one would sparkle with highlights
 } sighting;

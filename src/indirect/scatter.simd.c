@@ -7,8 +7,9 @@
 #define LEAST_REFLECTED (1.0F / 16)
 #define LEAST_TRANSMITTED (1.0F / 1024)
 
-// For each of a pixel's samples, or for a quarter of the only one.
-#define MOST_ROUGH_RAYS 6.0F
+// At four samples a pixel: the rays of a rough lobe for each unit of its width, and the most that it takes.
+#define RAYS_FOR_WIDTH 160.0F
+#define MOST_ROUGH_RAYS 24.0F
 
 // Of a lobe's roughness, at which each of its rays sees lights. Any less, and a sun would sparkle.
 #define BLUR_SHARE 0.8F
@@ -43,6 +44,21 @@ WIDE_INLINE wide_vec3 onto_side(const surface *point, wide_vec3 direction, float
     const wide_float height = wide3_dot(direction, point->face_normal);
     return wide3_add_scaled(direction, point->face_normal,
                             wide_keep(wide_is_negative(height * side), -2.0F * height));
+}
+
+static wide_mask lanes_with_several(const scatter_points *points) {
+    uint32_t lanes = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        lanes |= (uint32_t)(points->rays[lane]->sample_count > 1) << lane;
+    }
+    return wide_mask_from_bits(lanes);
+}
+
+// A fragment's only ray would be noise, so it takes the middle of each lobe, and leaves the blur to its cone.
+static wide_vec3 facet_for(const scatter_points *points, const ggx_lobe *lobe, wide_vec2 u) {
+    const wide_mask several = lanes_with_several(points);
+    const wide_vec3 flat = wide3_splat((vec3){0, 0, 1});
+    return wide_any(several) ? wide3_select(several, ggx_lobe_facet(lobe, u), flat) : flat;
 }
 
 // Two numbers in [0, 1) for each ray: a lattice over a fragment's rays, shifted by a dither over the pixels
@@ -122,7 +138,7 @@ static void add_reflected(const ray_work *work, const scatter_points *points, co
 static void add_base(const ray_work *work, const scatter_points *points, const bsdf *model, wide_vec2 u,
                      branches *all) {
     const shaded_points *shaded = points->shaded;
-    const wide_vec3 h = ggx_lobe_facet(&model->base, u);
+    const wide_vec3 h = facet_for(points, &model->base, u);
     facet_response shares = {shaded->albedos.specular, shaded->albedos.transmission};
     const wide_mask within = shaded->traces_reflection & wide_less(model->eta, wide_splat(1));
     if (wide_any(within)) {
@@ -147,7 +163,7 @@ static void add_coat(const ray_work *work, const scatter_points *points, const b
     if (model->lobes & LOBE_CLEARCOAT && wide_any(shaded->traces_reflection)) {
         const specular_lobe blurred = {model->coat.frame.normal, points->point->wo,
                                        shaded->inputs.clearcoat_roughness};
-        add_reflected(work, points, &model->coat, ggx_lobe_facet(&model->coat, u), &blurred,
+        add_reflected(work, points, &model->coat, facet_for(points, &model->coat, u), &blurred,
                       wide3_grey(shaded->albedos.coat), all);
     }
 }
@@ -247,25 +263,26 @@ void KERNEL(scatter_hits)(ray_work *work, const scatter_points *points) {
     queue_branches(work, points, &all, wide_bits(wide_first_lanes(points->count)));
 }
 
-// A smooth lobe takes a ray for each sample of a whole pixel, which smooths the edges that it shows. A rough
-// one takes more, as far as it is bright enough to matter.
+// A rough lobe takes more rays, as far as it is bright enough to matter. A whole pixel takes at least one for
+// each sample, which smooths the edges that it shows; but a solid, whose rays cost most, one for every four.
 static int count_rays(const ray_sources *sources, const ggx_lobe *lobe, wide_vec3 albedo, int lane) {
     const int samples = sources->samples->count;
     const int covered = __builtin_popcount((unsigned)sources->coverage[lane]);
-    if (wide_bits(lobe->is_smooth) >> lane & 1) {
-        return covered == samples ? samples : 1;
-    }
-    const float wanted = min_float(16 * sqrtf(lobe->alpha.x[lane]), MOST_ROUGH_RAYS) *
+    const float wanted = min_float(RAYS_FOR_WIDTH * lobe->alpha.x[lane], MOST_ROUGH_RAYS) *
                          min_float(2 * sqrtf(vec3_largest(wide3_lane(albedo, lane))), 1);
-    return max_int(floor_to_int(wanted * (float)(samples == 1 ? 4 : covered)), covered);
+    const int for_edges = covered < samples                                 ? 1
+                          : sources->point->object->lobes & LOBE_REFRACTION ? (samples + 3) / 4
+                                                                            : samples;
+    return max_int(floor_to_int(samples == 1 ? wanted : wanted * (float)covered / 4), for_edges);
 }
 
 // Moves a whole pixel's ray to one of its samples. The normal stays as it is at the centre.
-static void aim_at_sample(const ray_sources *sources, int sample, bsdf *model, branches *all) {
+static void aim_at_sample(const ray_sources *sources, int sample, wide_mask several, bsdf *model,
+                          branches *all) {
     const surface *point = sources->point->on_own_mesh;
     const sample_pattern *pattern = sources->samples;
     const wide_float scale =
-        wide_keep(wide_int_equal(sources->coverage, wide_int_splat((1 << pattern->count) - 1)),
+        wide_keep(several & wide_int_equal(sources->coverage, wide_int_splat((1 << pattern->count) - 1)),
                   wide_splat(1.0F / SAMPLE_GRID));
     const wide_vec2 pixels = {scale * (float)pattern->x[sample % pattern->count],
                               scale * (float)pattern->y[sample % pattern->count]};
@@ -311,7 +328,7 @@ static void scatter_lobe(ray_work *work, const ray_sources *sources, bool coat) 
             lanes |= (uint32_t)(sample < first[lane].sample_count) << lane;
         }
         all.count = 0;
-        aim_at_sample(sources, sample, &model, &all);
+        aim_at_sample(sources, sample, lanes_with_several(&points), &model, &all);
         (coat ? add_coat : add_base)(work, &points, &model, sample_numbers(work, &points), &all);
         queue_branches(work, &points, &all, lanes);
     }

@@ -78,10 +78,11 @@ static void shade_misses(ray_work *work, const secondary_ray *const *rays, int c
     }
 }
 
-// It has no diffuse lobe for AO to darken.
+// A ray meets it many times over, and it has little diffuse light for AO to darken or for its maps to
+// sharpen.
 static bool is_clear(const material *parameters) {
-    return material_is_glass(parameters) && parameters->transmission == 1 &&
-           !parameters->maps[MAP_TRANSMISSION].texture && parameters->metallic == 0;
+    return material_is_glass(parameters) && parameters->transmission >= 0.5F &&
+           !parameters->maps[MAP_TRANSMISSION].texture;
 }
 
 static void shade_hits(ray_work *work, scatter_points *points) {
@@ -89,7 +90,9 @@ static void shade_hits(ray_work *work, scatter_points *points) {
     const uint32_t index = points->rays[0]->hit.instance;
     const drawable object = drawable_of(&posed->instances[index]);
     surface_hits hits = {0};
-    sighting how = {.count = points->count};
+    sighting how = {.count = points->count,
+                    .anisotropy =
+                        is_clear(object.material) ? 1 : work->scene->scope.settings->image.anisotropy};
     uint32_t back = 0;
     for (int lane = 0; lane < LANES; lane++) {
         const secondary_ray *ray = points->rays[lane];

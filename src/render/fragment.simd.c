@@ -60,8 +60,9 @@ void KERNEL(shade_fragments)(const frame_job *job, int worker, const light_list 
     }
     const shading_scope scope = {job->settings, lighting,    job->images[TSR_LAYER_COLOR] ? lights : NULL,
                                  job->ao,       job->bounce, worker};
-    const sighting how = {batch->count, .eta = object->lobes & LOBE_REFRACTION ? eta_from_camera(job, &point)
-                                                                               : wide_splat(1)};
+    const sighting how = {batch->count, job->settings->image.anisotropy,
+                          .eta =
+                              object->lobes & LOBE_REFRACTION ? eta_from_camera(job, &point) : wide_splat(1)};
     shaded_points shaded;
     KERNEL(shade_points)(&scope, &point, &how, &shaded);
     if (shaded.needs_rays && job->rays) {

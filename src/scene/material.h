@@ -142,9 +142,8 @@ static inline bool material_is_glass(const material *surface) {
     return surface->transmission > 0 && !surface->unlit && !surface->shadow_only;
 }
 
-// It stops all the light that meets it.
-static inline bool material_is_opaque(const material *surface) {
-    return surface->alpha == ALPHA_OPAQUE && surface->transmission == 0 && surface->diffuse_transmission == 0;
+static inline bool material_transmits(const material *surface) {
+    return (surface->transmission > 0 || surface->diffuse_transmission > 0) && !surface->unlit;
 }
 
 static inline bool material_is_solid(const material *surface) {

@@ -217,6 +217,11 @@ void KERNEL(surface_at_hits)(surface *point, const drawable *object, const surfa
     point->depth = point->pixel_size = hits->width;
     point->seed = hits->seed;
     KERNEL(surface_complete)(point, true);
+    if (object->mesh->normals && !object->material->double_sided) {
+        // No pixel sees the back of such a face, but a ray within a solid does.
+        point->flipped = point->back;
+        point->normal = wide3_negate_where(point->back, point->normal);
+    }
 
     const wide_vec3 second = wide3_transform_direction(&object->world_from_object, point->edges[0]);
     const wide_vec3 third = wide3_transform_direction(&object->world_from_object, point->edges[1]);

@@ -54,8 +54,7 @@ static uint32_t stopped_rays(const walk *state, uint32_t triangle, wide_float se
     FOR_EACH_BIT (lane, hits) {
         const surface_hit hit = {
             (uint32_t)(state->placed - posed->instances), triangle, {second[lane], third[lane]}, false};
-        if (!(state->top->rays == RAYS_SEE_ALL ? hit_occludes : hit_stops_ray)(
-                posed, hit, (uint32_t)state->rays->seed[lane])) {
+        if (!hit_stops_ray(posed, hit, (uint32_t)state->rays->seed[lane])) {
             hits &= ~(1U << lane);
         }
     }
@@ -89,7 +88,7 @@ WIDE_INLINE uint32_t rays_hitting_triangle(const walk *state, uint32_t triangle,
     }
     lanes &= wide_bits(wide_is_positive(distance) & wide_less_equal(distance, state->rays->length) &
                        wide_is_positive(slack));
-    return material_is_opaque(state->placed->material) || state->top->rays == RAYS_SEEK_GLASS
+    return state->placed->material->alpha == ALPHA_OPAQUE || state->top->rays == RAYS_SEEK_GLASS
                ? lanes
                : stopped_rays(state, triangle, second / sum, third / sum, lanes);
 }
@@ -98,6 +97,9 @@ static uint32_t unblocked_in_node(const walk *state, uint32_t index, uint32_t la
 
 static uint32_t unblocked_in_instance(const walk *above, uint32_t index, uint32_t lanes) {
     const instance_bvh *place = &above->top->instances[index];
+    const uint32_t through = above->top->rays == RAYS_SEE_ALL && place->transmittance > 0
+                                 ? lanes & wide_bits(rays_transmitted(above->top, index, above->rays->seed))
+                                 : 0;
     const wide_vec3 offset = wide3_subtract(above->origin, wide3_splat(place->world_from_object.origin));
     walk state;
     state.top = above->top;
@@ -106,7 +108,7 @@ static uint32_t unblocked_in_instance(const walk *above, uint32_t index, uint32_
     state.placed = &above->top->world->instances[index];
     aim(&state, wide3_transform_direction(&place->object_from_world, offset),
         wide3_transform_direction(&place->object_from_world, above->direction));
-    return unblocked_in_node(&state, 0, lanes);
+    return through | unblocked_in_node(&state, 0, lanes & ~through);
 }
 
 static uint32_t unblocked_in_leaf(const walk *state, const uint32_t *items, uint32_t count, uint32_t lanes) {

@@ -100,12 +100,10 @@ float hit_opacity(const instance *placed, uint32_t triangle, float second_weight
     return surface->alpha == ALPHA_MASK ? (float)(alpha >= surface->alpha_cutoff) : clamp_float(alpha, 0, 1);
 }
 
-float hit_occlusion(const instance *placed, uint32_t triangle, float second_weight, float third_weight) {
+// Of ambient light, through one surface.
+static float hit_transmittance(const instance *placed, uint32_t triangle, float second_weight,
+                               float third_weight) {
     const material *surface = placed->material;
-    const float opacity = hit_opacity(placed, triangle, second_weight, third_weight);
-    if (surface->unlit || (surface->transmission == 0 && surface->diffuse_transmission == 0)) {
-        return opacity;
-    }
     const uint32_t *indices = placed->mesh->indices + 3 * (size_t)triangle;
     const float weights[3] = {1 - second_weight - third_weight, second_weight, third_weight};
     static const map_slot slots[] = {MAP_METALLIC, MAP_TRANSMISSION, MAP_DIFFUSE_TRANSMISSION};
@@ -117,38 +115,45 @@ float hit_occlusion(const instance *placed, uint32_t triangle, float second_weig
     const float passed =
         lerp_float(shares[2] * vec3_dot(surface->diffuse_transmission_color, vec3_splat(1.0F / 3)),
                    vec3_dot(surface->color, vec3_splat(1.0F / 3)), shares[1]);
-    return opacity * (1 - clamp_float(MEAN_FRESNEL_TRANSMITTANCE * (1 - shares[0]) * passed, 0, 1));
+    return clamp_float(MEAN_FRESNEL_TRANSMITTANCE * (1 - shares[0]) * passed, 0, 1);
 }
 
-float instance_mean_opacity(const instance *placed) {
+static float mean_over(const instance *placed, float (*value)(const instance *placed, uint32_t triangle,
+                                                              float second_weight, float third_weight)) {
     enum { SAMPLE_COUNT = 128 };
     const mesh *shape = placed->mesh;
     const affine identity = affine_identity();
-    double opaque_area = 0;
+    double sum = 0;
     double total_area = 0;
-    for (uint64_t i = 0; !material_is_opaque(placed->material) && i < SAMPLE_COUNT; i++) {
+    for (uint64_t i = 0; i < SAMPLE_COUNT; i++) {
         const uint32_t triangle = (uint32_t)(i * mesh_triangle_count(shape) / SAMPLE_COUNT);
         const double area = vec3_length(triangle_area_vector(shape, &identity, triangle));
         const float out = sqrtf(hash_to_unit(hash_pair(i, 0)));
         const float along = hash_to_unit(hash_pair(i, 1));
-        opaque_area += area * (double)hit_occlusion(placed, triangle, out * along, out * (1 - along));
+        sum += area * (double)value(placed, triangle, out * along, out * (1 - along));
         total_area += area;
     }
-    return total_area > 0 ? (float)(opaque_area / total_area) : 1;
+    return total_area > 0 ? (float)(sum / total_area) : 1;
 }
 
-static bool stochastic_test(float opacity, surface_hit hit, uint32_t seed) {
-    return seed == 0 ? opacity >= 0.5F
-                     : hash_to_unit(hash_pair(seed, (uint64_t)hit.instance << 32 | hit.triangle)) < opacity;
+float instance_mean_opacity(const instance *placed) {
+    return placed->material->alpha == ALPHA_OPAQUE ? 1 : mean_over(placed, hit_opacity);
+}
+
+float instance_transmittance(const instance *placed) {
+    const material *surface = placed->material;
+    if (!material_transmits(surface)) {
+        return 0;
+    }
+    const float once = mean_over(placed, hit_transmittance);
+    return material_is_solid(surface) ? once * once : once;
 }
 
 bool hit_stops_ray(const world *posed, surface_hit hit, uint32_t seed) {
-    return stochastic_test(
-        hit_opacity(&posed->instances[hit.instance], hit.triangle, hit.weight[0], hit.weight[1]), hit, seed);
-}
-
-bool hit_occludes(const world *posed, surface_hit hit, uint32_t seed) {
-    return stochastic_test(
-        hit_occlusion(&posed->instances[hit.instance], hit.triangle, hit.weight[0], hit.weight[1]), hit,
-        seed);
+    const float opacity =
+        hit_opacity(&posed->instances[hit.instance], hit.triangle, hit.weight[0], hit.weight[1]);
+    if (seed == 0) {
+        return opacity >= 0.5F;
+    }
+    return hash_to_unit(hash_pair(seed, (uint64_t)hit.instance << 32 | hit.triangle)) < opacity;
 }

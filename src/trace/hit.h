@@ -28,17 +28,14 @@ vec3 triangle_area_vector(const mesh *shape, const affine *world_from_object, ui
 // The share of rays that the point stops: 0 or 1 under ALPHA_MASK, and its alpha under ALPHA_BLEND.
 float hit_opacity(const instance *placed, uint32_t triangle, float second_weight, float third_weight);
 
-// The share of ambient light that it stops, which is less where its material transmits.
-float hit_occlusion(const instance *placed, uint32_t triangle, float second_weight, float third_weight);
-
-// An estimate of that over the whole instance.
+// An estimate over the whole instance.
 float instance_mean_opacity(const instance *placed);
+
+// The share of ambient light that its material lets through the whole instance, on average.
+float instance_transmittance(const instance *placed);
 
 // Whether one ray is stopped. A blended surface has stochastic alpha, by the ray's seed; seed 0 is
 // stopped by an alpha of one half or more.
 bool hit_stops_ray(const world *posed, surface_hit hit, uint32_t seed);
-
-// The same by hit_occlusion.
-bool hit_occludes(const world *posed, surface_hit hit, uint32_t seed);
 
 #endif

@@ -1,6 +1,7 @@
 #include "trace/world_bvh.h"
 
 #include "base/hash.h"
+#include "trace/hit.h"
 #include "trace/per_mesh.h"
 #include "world/fingerprint.h"
 
@@ -42,6 +43,10 @@ static void place_instances(void *argument, size_t first, size_t end) {
         place->triangles = job->trees[i];
         place->has_area = place->triangles && affine_determinant(place->world_from_object) != 0;
         if (place->has_area) {
+            const instance *placed = &job->posed->instances[i];
+            const bool as_last = i > first && place[-1].has_area && placed[-1].mesh == placed->mesh &&
+                                 placed[-1].material == placed->material;
+            place->transmittance = as_last ? place[-1].transmittance : instance_transmittance(placed);
             place->object_from_world = affine_inverse(place->world_from_object);
         }
     }

@@ -11,6 +11,8 @@ typedef struct instance_bvh {
     bool has_area;            // it has triangles, and a transform that leaves them some
     affine world_from_object; // the instance's, but with an inverse
     affine object_from_world; // for directions; subtract the origin above from a point first
+    float
+        transmittance; // the share of RAYS_SEE_ALL that go through it, however many of its surfaces they meet
 } instance_bvh;
 
 // Which instances a ray can hit. None hits lines, points or `shadow_only` surfaces.

@@ -15,11 +15,11 @@ static bool counts(const instance *placed, fingerprint_kind kind) {
 
 // The material without what has no say in this kind of fingerprint.
 static material relevant_part(const material *whole, fingerprint_kind kind) {
+    const bool only_cover = kind != FINGERPRINT_MATERIALS && !material_transmits(whole);
     material part = *whole;
-    if (kind != FINGERPRINT_MATERIALS && material_is_opaque(whole)) {
+    if (only_cover && whole->alpha == ALPHA_OPAQUE) {
         part = (material){.double_sided = whole->double_sided, .shadow_only = whole->shadow_only};
-    } else if (kind != FINGERPRINT_MATERIALS && whole->transmission == 0 &&
-               whole->diffuse_transmission == 0) {
+    } else if (only_cover) {
         part.color = part.emissive = vec3_splat(0);
         part.metallic = part.roughness = 0;
         for (map_slot slot = 0; slot < MAP_COUNT; slot++) {

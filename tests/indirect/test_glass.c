@@ -29,6 +29,9 @@ static void a_slab_absorbs_along_the_bent_ray(void **state) {
         "materials.glass.attenuation_color=[0.8,0.5,0.1];materials.glass.attenuation_distance=0.25";
     const vec3 color = {0.8F, 0.5F, 0.1F};
     assert_vec3_near(middle(*state, SLAB, tinted), powers(color, 2, 0.96 * 0.96), 0.001);
+    assert_vec3_near(
+        middle(*state, SLAB, fixture_format(*state, "%s;materials.glass.double_sided=false", tinted)),
+        powers(color, 2, 0.96 * 0.96), 0.001);
 
     const double fresnel = 0.04 + 0.96 * pow(1 - sqrt(0.5), 5);
     const double inner_cosine = sqrt(1 - 0.5 / (1.5 * 1.5));
