@@ -8,7 +8,8 @@ const basis = await createModule({print() {}});
 basis.initializeBasis();
 
 async function imageDecoder(bytes) {
-    const {data, info} = await sharp(bytes).toColourspace('srgb').ensureAlpha().raw().toBuffer({resolveWithObject: true});
+    const {data, info} =
+        await sharp(bytes).toColourspace('srgb').ensureAlpha().raw().toBuffer({resolveWithObject: true});
     return {data, width: info.width, height: info.height};
 }
 

@@ -19,7 +19,8 @@ function paint(width, height, channels, grey) {
         const pixel = Math.floor(index / channels);
         const [x, y] = [pixel % width, Math.floor(pixel / width)];
         const channel = grey && index % channels < 3 ? 0 : index % channels;
-        const parts = [random[pixel * channels + channel], x * (channel + 1) + y * (3 - channel), 60 * channel + 30];
+        const parts =
+            [random[pixel * channels + channel], x * (channel + 1) + y * (3 - channel), 60 * channel + 30];
         return parts[Math.floor(3 * y / height)];
     });
     return sharp(pixels, {raw: {width, height, channels}}).png().toBuffer();
@@ -39,12 +40,16 @@ async function randomBlocks() {
     return write(file);
 }
 
-const files = {'uastc-random': await randomBlocks()};
+const files = {
+    'uastc-random': await randomBlocks()
+};
 for (const isUASTC of [false, true]) {
-    for (const [kind, channels, grey] of [['rgb', 3], ['rgba', 4], ['grey', 3, true], ['grey-alpha', 4, true]]) {
+    for (const [kind, channels, grey] of [
+             ['rgb', 3], ['rgba', 4], ['grey', 3, true], ['grey-alpha', 4, true]]) {
         for (const [width, height] of [[1, 1], [9, 5], [301, 202]]) {
             const options = {isUASTC, generateMipmap: width < 10, qualityLevel: channels === 4 ? 255 : 60};
-            files[`${isUASTC ? 'uastc' : 'etc1s'}-${kind}-${width}`] = await encodeKtx2(await paint(width, height, channels, grey), options);
+            files[`${isUASTC ? 'uastc' : 'etc1s'}-${kind}-${width}`] =
+                await encodeKtx2(await paint(width, height, channels, grey), options);
         }
     }
 }
@@ -61,5 +66,6 @@ for (const [name, bytes] of Object.entries(files)) {
         failures++;
     }
 }
-console.log(`${Object.keys(files).length - failures} of ${Object.keys(files).length} KTX2 files equal the transcoder's texels`);
+console.log(`${Object.keys(files).length - failures} of ${
+    Object.keys(files).length} KTX2 files equal the transcoder's texels`);
 process.exitCode = failures > 0 ? 1 : 0;

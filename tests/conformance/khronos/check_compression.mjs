@@ -13,7 +13,10 @@ import {compare, findModels, io, readModel, run} from './models.mjs';
 // A filter's or a dequantizer's last bit may move an edge by a sample.
 const MOST_FLIP = 0.002;
 const PACKING = /meshopt|draco|webp|basisu/;
-const SETTINGS = ['--size', '96x96', '--time', 0.4, '--set', 'ao.method=none', '--set', 'objects.0.cast_shadows=false', '--quiet', '--strict'];
+const SETTINGS = [
+    '--size', '96x96', '--time', 0.4, '--set', 'ao.method=none', '--set', 'objects.0.cast_shadows=false',
+    '--quiet', '--strict'
+];
 
 const [tessera, assets, folder, only = ''] = process.argv.slice(2);
 
@@ -29,7 +32,9 @@ function gltfpack(...options) {
 }
 
 function optimize(input, output, compress, textures) {
-    runTool('gltf-transform', 'optimize', input, output, '--compress', compress, '--texture-compress', textures, '--texture-size', 512);
+    runTool(
+        'gltf-transform', 'optimize', input, output, '--compress', compress, '--texture-compress', textures,
+        '--texture-size', 512);
 }
 
 // Neither tool's npm build can write KTX2 by itself, so the textures are encoded afterwards, and small.
@@ -61,11 +66,15 @@ async function unpack(input, output) {
         const kind = texture.getMimeType();
         if (kind === 'image/ktx2' || kind === 'image/webp') {
             const image = texture.getImage();
-            texture.setImage(await (kind === 'image/ktx2' ? transcodeToPng(image) : sharp(image).png().toBuffer()));
+            texture.setImage(
+                await (kind === 'image/ktx2' ? transcodeToPng(image) : sharp(image).png().toBuffer()));
             texture.setMimeType('image/png');
         }
     }
-    document.getRoot().listExtensionsUsed().filter(used => PACKING.test(used.extensionName)).forEach(used => used.dispose());
+    document.getRoot()
+        .listExtensionsUsed()
+        .filter(used => PACKING.test(used.extensionName))
+        .forEach(used => used.dispose());
     await io.write(output, document);
 }
 
@@ -76,7 +85,12 @@ async function make(output, maker, input) {
     }
 }
 
-const tally = {rendered: 0, compared: 0, failed: 0, unmade: 0};
+const tally = {
+    rendered: 0,
+    compared: 0,
+    failed: 0,
+    unmade: 0
+};
 
 function render(label, path, picture) {
     const {ok, message} = run(tessera, 'render', path, '-o', picture, ...SETTINGS);
@@ -105,8 +119,9 @@ for (const model of findModels(assets, only)) {
     for (const [recipe, maker] of Object.entries(RECIPES)) {
         const label = `${model.name} ${recipe}`;
         const stem = join(folder, `${model.name}.${recipe}`);
-        if (!await attempt(label, () => make(`${stem}.glb`, maker, model.path)) || !render(label, `${stem}.glb`, `${stem}.png`) ||
-            recipe === 'gltfpack' || !await attempt(`${label} unpacked`, () => make(`${stem}.unpacked.glb`, unpack, `${stem}.glb`)) ||
+        if (!await attempt(label, () => make(`${stem}.glb`, maker, model.path)) ||
+            !render(label, `${stem}.glb`, `${stem}.png`) || recipe === 'gltfpack' ||
+            !await attempt(`${label} unpacked`, () => make(`${stem}.unpacked.glb`, unpack, `${stem}.glb`)) ||
             !render(`${label} unpacked`, `${stem}.unpacked.glb`, `${stem}.unpacked.png`)) {
             continue;
         }
@@ -117,6 +132,7 @@ for (const model of findModels(assets, only)) {
         }
     }
 }
-console.log(`${tally.rendered} files rendered under --strict, ${tally.compared} matched their unpacked copies, ` +
-            `${tally.failed} failed, and the other tools could not make ${tally.unmade}`);
+console.log(
+    `${tally.rendered} files rendered under --strict, ${tally.compared} matched their unpacked copies, ` +
+    `${tally.failed} failed, and the other tools could not make ${tally.unmade}`);
 process.exitCode = tally.failed > 0 ? 1 : 0;

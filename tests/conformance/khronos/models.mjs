@@ -19,9 +19,11 @@ export function findModels(folder, only) {
     return models;
 }
 
-export const io = new NodeIO().setLogger(new Logger(Logger.Verbosity.ERROR)).registerExtensions(ALL_EXTENSIONS);
+export const io =
+    new NodeIO().setLogger(new Logger(Logger.Verbosity.ERROR)).registerExtensions(ALL_EXTENSIONS);
 await MeshoptDecoder.ready;
-io.registerDependencies({'draco3d.decoder': await draco.createDecoderModule(), 'meshopt.decoder': MeshoptDecoder});
+io.registerDependencies(
+    {'draco3d.decoder': await draco.createDecoderModule(), 'meshopt.decoder': MeshoptDecoder});
 
 // gltf-transform knows meshopt only by its older name, though its decoder has all of the newer one.
 export async function readModel(path) {
