@@ -8,14 +8,17 @@
 #define LEAST_TRANSMITTED (1.0F / 1024)
 
 // At four samples a pixel: the rays of a rough lobe for each unit of its width, and the most that it takes.
-#define RAYS_FOR_WIDTH 160.0F
-#define MOST_ROUGH_RAYS 24.0F
+#define RAYS_FOR_WIDTH 100.0F
+#define MOST_ROUGH_RAYS 16.0F
 
 // Of a lobe's roughness, at which each of its rays sees lights. Any less, and a sun would sparkle.
 #define BLUR_SHARE 0.8F
 
+// Past this blur, a reflection within a solid cannot be told from the light all around.
+#define MOST_REFLECTED_BLUR 0.12F
+
 // A ray that is still being reflected after this many is taken to be trapped.
-enum { MOST_REFLECTIONS = 16, MOST_GENERATIONS = 64 };
+enum { MOST_REFLECTIONS = 12, MOST_GENERATIONS = 64 };
 
 // A ray in each lane, as far as it differs from its parent.
 typedef struct branch {
@@ -200,6 +203,16 @@ static void queue_child(ray_work *work, const scatter_points *points, const bran
     work->queues->out_of_memory |= !ARRAY_PUSH(work->queues->children, child, &ignored);
 }
 
+static bool is_worth_a_ray(const ray_work *work, const secondary_ray *parent, const branch *way,
+                           vec3 weight) {
+    const float strength = vec3_largest(weight) * (float)parent->sample_count;
+    if (way->kind != BRANCH_REFLECTED || work->generation == 0) {
+        return strength >= LEAST_TRANSMITTED && work->generation < MOST_GENERATIONS;
+    }
+    return strength >= LEAST_REFLECTED && work->generation < MOST_REFLECTIONS &&
+           (parent->media.depth == 0 || parent->blur <= MOST_REFLECTED_BLUR);
+}
+
 // A lane at a time, so that the order of one fragment's rays does not depend on how they fall into vectors.
 static void queue_branches(ray_work *work, const scatter_points *points, const branches *all,
                            uint32_t lanes) {
@@ -221,12 +234,7 @@ static void queue_branches(ray_work *work, const scatter_points *points, const b
                 weight =
                     vec3_multiply(weight, (vec3){way->channel == 0, way->channel == 1, way->channel == 2});
             }
-            const float strength =
-                work->generation < (way->kind == BRANCH_REFLECTED ? MOST_REFLECTIONS : MOST_GENERATIONS)
-                    ? vec3_largest(weight) * (float)parent->sample_count
-                    : 0;
-            if (strength >= (way->kind == BRANCH_REFLECTED && work->generation > 0 ? LEAST_REFLECTED
-                                                                                   : LEAST_TRANSMITTED)) {
+            if (is_worth_a_ray(work, parent, way, weight)) {
                 queue_child(work, points, all, way, (int)lane, weight);
             } else if (way->kind == BRANCH_REFLECTED) {
                 // Its way out is taken to be as long as its way in.

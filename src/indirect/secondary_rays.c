@@ -1,7 +1,7 @@
 #include "indirect/secondary_rays.h"
 
 // Each of a fragment's rays takes other points of a soft light.
-enum { SHADOW_RAYS = 2 };
+enum { SHADOW_RAYS = 4 };
 
 static void free_queues(void *value) {
     const ray_scene *scene = value;

@@ -78,8 +78,8 @@ static void shade_misses(ray_work *work, const secondary_ray *const *rays, int c
     }
 }
 
-// A ray meets it many times over, and it has little diffuse light for AO to darken or for its maps to
-// sharpen.
+// A ray meets it many times over, and it has little diffuse light for AO and soft shadows to darken, or for
+// its maps to sharpen.
 static bool is_clear(const material *parameters) {
     return material_is_glass(parameters) && parameters->transmission >= 0.5F &&
            !parameters->maps[MAP_TRANSMISSION].texture;
@@ -114,7 +114,13 @@ static void shade_hits(ray_work *work, scatter_points *points) {
 
     shading_scope scope = work->scene->scope;
     scope.worker = (int)(work->queues - work->scene->queues);
-    scope.ao = is_clear(object.material) ? NULL : scope.ao;
+    frame_lighting plainer = *scope.lighting;
+    if (is_clear(object.material)) {
+        plainer.soft_rays = 1;
+        plainer.glass = NULL;
+        scope.lighting = &plainer;
+        scope.ao = NULL;
+    }
     shaded_points shaded;
     KERNEL(shade_points)(&scope, &point, &how, &shaded);
     shaded.radiance = finite_radiance(shaded.radiance);

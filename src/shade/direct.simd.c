@@ -136,8 +136,12 @@ wide_vec3 KERNEL(light_bsdf_directly)(const frame_lighting *lighting, const ligh
                                       wide_float diffuse_share) {
     const wide_mask translucent = lanes_lit_from_behind(point, model->lobes);
     const bool transmits = model->lobes & (LOBE_TRANSMISSION | LOBE_DIFFUSE_TRANSMISSION);
-    // Outside its highlight, polished glass reflects too little of a light to be worth rays to it.
-    const float faintest = lighting->incoherent ? 1e-4F : 0;
+    // Behind other surfaces, glass's faintest glints are not worth rays to the light, and its brightest would
+    // sparkle wherever the rays to it are scattered.
+    const bool is_glint = lighting->incoherent && model->lobes & LOBE_TRANSMISSION;
+    const float faintest = is_glint ? 1e-3F : 0;
+    const wide_vec3 brightest = wide3_grey(
+        wide_select(model->base.is_smooth, wide_splat(FLT_MAX), wide_splat(is_glint ? 1 : FLT_MAX)));
     surface turned;
     if (wide_any(translucent)) {
         KERNEL(surface_turn_over)(&turned, point);
@@ -148,7 +152,8 @@ wide_vec3 KERNEL(light_bsdf_directly)(const frame_lighting *lighting, const ligh
         if (!find_arrival(list->lights[i], point->position, &front)) {
             continue;
         }
-        const wide_vec3 value = KERNEL(bsdf_evaluate_punctual)(model, &front.to_light, diffuse_share);
+        const wide_vec3 value =
+            wide3_min(KERNEL(bsdf_evaluate_punctual)(model, &front.to_light, diffuse_share), brightest);
         const wide_mask behind =
             transmits ? wide_is_negative(wide3_dot(point->normal, front.to_light)) : wide_mask_from_bits(0);
         front.arriving = wide_keep(wide_less(wide_splat(faintest), wide3_largest(value)), front.arriving);
