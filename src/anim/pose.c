@@ -5,6 +5,7 @@
 #include "anim/motion.h"
 #include "anim/properties.h"
 #include "anim/simulation/simulate.h"
+#include "shade/environment_sources.h"
 
 #include <string.h>
 
@@ -226,12 +227,13 @@ const instance *scene_pose_instances(tsr_context *context, arena *memory, const 
 const world *scene_pose(tsr_context *context, arena *memory, const tsr_scene *scene, double time,
                         tsr_error *error) {
     if (!scene->animation && !scene->physics) {
-        return world_at_rest(memory, scene, error);
+        world *still = world_at_rest(memory, scene, error);
+        return still && environment_add_sources(still, error) ? still : NULL;
     }
     posing pose = {.context = context, .memory = memory, .scene = scene, .time = time, .error = error};
-    const bool done = start_posing(&pose) &&
-                      (!scene->animation || (pose_lights(&pose) && pose_camera(&pose))) &&
-                      simulations_add(&pose) && append_added(&pose);
+    const bool done =
+        start_posing(&pose) && (!scene->animation || (pose_lights(&pose) && pose_camera(&pose))) &&
+        simulations_add(&pose) && append_added(&pose) && environment_add_sources(pose.posed, error);
     ARRAY_FREE(pose.added);
     if (done) {
         bound_posed(scene, pose.posed);

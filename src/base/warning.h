@@ -24,6 +24,7 @@ typedef enum warning_kind {
     WARNING_SHADOW_ATLAS,
     WARNING_OVERLAPPING_UVS,
     WARNING_CACHE_FOLDER,
+    WARNING_INTEGRATOR,
     WARNING_KINDS
 } warning_kind;
 
@@ -47,6 +48,7 @@ static inline const char *warning_code(warning_kind kind) {
         [WARNING_SHADOW_ATLAS] = "shadow-atlas",
         [WARNING_OVERLAPPING_UVS] = "overlapping-uvs",
         [WARNING_CACHE_FOLDER] = "cache-folder",
+        [WARNING_INTEGRATOR] = "integrator",
     };
     return codes[kind];
 }

@@ -32,12 +32,26 @@ static exit_status present_sweep(const invocation *call, const tsr_sweep *sweep,
     return ranking_present(call, sweep, folder, error) ? STATUS_SUCCESS : STATUS_ERROR;
 }
 
+static exit_status present_picture(const invocation *call, const tsr_merged *merged, const char *folder,
+                                   tsr_error *error) {
+    if (option_value(call, "--junit") || option_value(call, "--json") || option_value(call, "--markdown")) {
+        command_fail(error, "reports are for the shards of 'test'; these are a picture's, which is now in %s",
+                     folder);
+        return STATUS_ERROR;
+    }
+    printf("wrote %d image%s to %s\n", (int)merged->image_count, merged->image_count == 1 ? "" : "s", folder);
+    return STATUS_SUCCESS;
+}
+
 static exit_status run(const invocation *call, tsr_error *error) {
     const char *folder = option_value(call, "--out") ? option_value(call, "--out") : DEFAULT_OUT_FOLDER;
     tsr_merged merged;
     if (!findings_check_reports(call, error) ||
         !tsr_merge(call->operands, call->operand_count, folder, &merged, error)) {
         return STATUS_ERROR;
+    }
+    if (!merged.report && !merged.sweep) {
+        return present_picture(call, &merged, folder, error);
     }
     const exit_status status = merged.report ? present_report(call, merged.report, folder, error)
                                              : present_sweep(call, merged.sweep, folder, error);
@@ -58,7 +72,7 @@ const command merge_command = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .summary =
-        "Join the shards of a golden run or a sweep into one report.\n"
+        "Join the shards of a golden run, a sweep or a path-traced picture.\n"
         "Folders are searched for *.shard. The output and the exit status are those of a single run; a\n"
         "shard that is missing, damaged or of another run is an error.",
     .examples = "  tessera merge shards --out report --junit report/junit.xml\n",

@@ -122,7 +122,8 @@ static const option options[] = {
     {"--time", "SECONDS", "render this moment", NULL},
     {"--frames", "A-B", "render these frames, both ends included, at image.fps", NULL},
     {"--turntable", NULL, "orbit the camera; without --frames or --time, for one whole turn", NULL},
-    {"--shard", "I/N", "only every Nth picture, or of several inputs every Nth, from the Ith", NULL},
+    {"--shard", "I/N",
+     "only every Nth picture, or Nth input, from the Ith; or a part of one path-traced picture", NULL},
     {"--skip-existing", NULL, "pass over pictures whose files are there", NULL},
     {"--stats", "FILE", "write timings, pixel hashes and cameras as JSON; - is standard output", NULL},
 };

@@ -1,5 +1,7 @@
 #include "cli/render_input.h"
 
+#include "cli/interruption.h"
+#include "cli/options.h"
 #include "cli/terminal.h"
 
 #include <pthread.h>
@@ -19,6 +21,9 @@ static void *render_shot(void *pending) {
     tsr_render_options options = job->plan.options;
     options.time = job_time(job, shot);
     options.camera = shot.view ? &shot.view->camera : NULL;
+    if (option_value(job->call, "--cache") && tsr_scene_is_path_traced(job->scene)) {
+        interruption_defer(job->call->context);
+    }
     task->frame = tsr_render(job->call->context, job->scene, &options, &task->error);
     return NULL;
 }
@@ -51,6 +56,7 @@ static bool write_and_advance(render_job *job, shot_task *task, tsr_error *error
     } else if (more && written) {
         render_shot(&next);
     }
+    interruption_deliver();
     tsr_context_resume(context);
     *task = next;
     return written;
@@ -85,6 +91,7 @@ static bool render_shots(render_job *job, tsr_error *error) {
     shot_task task = {.job = job, .number = plan_shot_to_render(&job->plan, NO_SHOT)};
     if (task.number != NO_SHOT) {
         render_shot(&task);
+        interruption_deliver();
     }
     while (task.number != NO_SHOT) {
         if (!task.frame) {
@@ -127,6 +134,7 @@ bool render_input(const invocation *call, const render_plan *plan, render_totals
 
     // The cameras come first, so that what their format cannot hold is refused at once.
     const bool done = job.scene && (views || !plan->view_list) &&
+                      plan_split_picture(job.scene, &job.plan, error) &&
                       plan_check_outputs(call, &job.plan, error) &&
                       (!plan->cameras_pattern || output_write_cameras(&job, error)) &&
                       render_shots(&job, error) && output_catch_up_sheet(&job, NO_SHOT, error);

@@ -112,6 +112,30 @@ static bool write_file(render_job *job, shot_number shot, size_t index, const ts
     return done;
 }
 
+static bool write_shard(render_job *job, const tsr_frame *frame, tsr_error *error) {
+    const layer_plan *layers = &job->plan.layers;
+    enum { MOST_FILES = sizeof layers->files / sizeof *layers->files };
+    output_name names[MOST_FILES];
+    tsr_named_image images[MOST_FILES];
+    tsr_image *encoded[MOST_FILES] = {NULL};
+    bool done = plan_shard_name(&job->plan, &job->totals->last_file, error);
+    for (size_t i = 0; done && i < layers->file_count; i++) {
+        const layer_file *file = &layers->files[i];
+        images[i] = (tsr_named_image){names[i].text, tsr_frame_layer(frame, file->layer)};
+        if (images[i].image->type != file->type) {
+            images[i].image = encoded[i] =
+                tsr_layer_encode(images[i].image, file->layer, file->type, layers->depth_unit, error);
+        }
+        done = images[i].image && plan_file_name(&job->plan, plan_shot(&job->plan, 0), i, &names[i], error);
+    }
+    done =
+        done && tsr_frame_write_shard(frame, images, layers->file_count, job->totals->last_file.text, error);
+    for (size_t i = 0; i < layers->file_count; i++) {
+        tsr_image_free(encoded[i]);
+    }
+    return done;
+}
+
 static bool add_to_sheet(render_job *job, shot_number number, const tsr_image *picture, tsr_error *error) {
     const name_parts shot = plan_shot(&job->plan, number);
     char frame[24] = "";
@@ -143,7 +167,11 @@ bool output_catch_up_sheet(render_job *job, shot_number shot, tsr_error *error) 
 bool output_write_shot(render_job *job, shot_number shot, const tsr_frame *frame, tsr_error *error) {
     render_totals *totals = job->totals;
     const double start = terminal_clock_ms();
-    for (size_t file = plan_count_files(&job->plan); file-- > 0;) {
+    const bool is_split = job->plan.options.shard_count > 0;
+    if (is_split && !write_shard(job, frame, error)) {
+        return false;
+    }
+    for (size_t file = is_split ? 0 : plan_count_files(&job->plan); file-- > 0;) {
         if (!write_file(job, shot, file, frame, error)) {
             return false;
         }

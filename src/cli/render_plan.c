@@ -219,7 +219,33 @@ bool plan_file_name(const render_plan *plan, name_parts shot, size_t file, outpu
                            layer->extension, name, error);
 }
 
+bool plan_split_picture(const tsr_scene *scene, render_plan *plan, tsr_error *error) {
+    if (plan->shard_count == 1 || plan->shards_inputs || plan_count_shots(plan) > 1 ||
+        !tsr_scene_is_path_traced(scene)) {
+        return true;
+    }
+    plan->options.shard = plan->shard;
+    plan->options.shard_count = plan->shard_count;
+    plan->shard = plan->shard_count = 1;
+    return !(plan->sheet_path || plan->options.labels || plan->layers.inside) ||
+           command_fail(error, "--shard splits this picture, so each layer needs a file of its own, and "
+                               "there can be no --sheet or --labels");
+}
+
+bool plan_shard_name(const render_plan *plan, output_name *name, tsr_error *error) {
+    output_name picture;
+    return plan_file_name(plan, plan_shot(plan, 0), 0, &picture, error) &&
+           (snprintf(name->text, sizeof name->text, "%s.%d-of-%d" TSR_SHARD_EXTENSION, picture.text,
+                     plan->options.shard, plan->options.shard_count) < (int)sizeof name->text ||
+            command_fail(error, "%.200s...: the name is too long", picture.text));
+}
+
 static bool shot_exists(const render_plan *plan, shot_number shot) {
+    if (plan->options.shard_count > 0) {
+        output_name name;
+        tsr_error too_long;
+        return plan_shard_name(plan, &name, &too_long) && output_exists(&name);
+    }
     for (size_t file = 0; file < plan_count_files(plan); file++) {
         output_name name;
         tsr_error too_long;

@@ -53,6 +53,10 @@ size_t plan_count_files(const render_plan *plan);
 bool plan_file_name(const render_plan *plan, name_parts shot, size_t file, output_name *name,
                     tsr_error *error);
 
+// Once the scene is loaded: makes --shard split a lone path-traced picture, into a file of this name.
+bool plan_split_picture(const tsr_scene *scene, render_plan *plan, tsr_error *error);
+bool plan_shard_name(const render_plan *plan, output_name *name, tsr_error *error);
+
 // Once the scene is loaded: whether the pictures can be written, and replace none of its files.
 bool plan_check_outputs(const invocation *call, const render_plan *plan, tsr_error *error);
 

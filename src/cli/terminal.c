@@ -110,12 +110,32 @@ void terminal_frames(terminal *screen, size_t done, size_t total) {
     }
 }
 
+// By the pace since the stage's first report, which may already count what a cache restored.
+static void draw_stage(terminal *screen, const char *stage, size_t done, size_t total) {
+    enum { LEAST_MS = 2000 };
+    const double now = terminal_clock_ms();
+    if (strcmp(stage, screen->stage.name) != 0 || done < screen->stage.done) {
+        snprintf(screen->stage.name, sizeof screen->stage.name, "%s", stage);
+        screen->stage.done = done;
+        screen->stage.ms = now;
+    }
+    char caption[CAPTION_SIZE];
+    snprintf(caption, sizeof caption, "%s", stage);
+    if (done > screen->stage.done && now - screen->stage.ms > LEAST_MS) {
+        const double each_ms = (now - screen->stage.ms) / (double)(done - screen->stage.done);
+        const long seconds = (long)(each_ms * (double)(total - done) / 1000) + 1;
+        snprintf(caption, sizeof caption, "%s, %ld:%02ld left", stage, seconds / 60, seconds % 60);
+    }
+    draw_bar(screen, done, total, caption);
+}
+
 void terminal_progress(void *screen, const char *stage, size_t done, size_t total) {
     terminal *self = screen;
     if (self->frames.total == 0 && done >= total) {
+        self->stage.name[0] = '\0';
         terminal_clear(self);
     } else if (self->frames.total == 0) {
-        draw_bar(self, done, total, stage);
+        draw_stage(self, stage, done, total);
     } else if (done < total) {
         char detail[CAPTION_SIZE / 2];
         snprintf(detail, sizeof detail, "; %s %zu%%", stage, done * 100 / total);

@@ -14,6 +14,11 @@ typedef struct terminal {
         size_t done, total; // a total of 0: there is no sequence
         double first_done_ms;
     } frames;
+    struct {
+        char name[32];
+        size_t done;
+        double ms;
+    } stage;            // as it was first reported
     char warned[16384]; // the warnings shown so far, each between newlines
 } terminal;
 

@@ -7,23 +7,26 @@
 
 #define PATCH_ANGLE 0.2F    // a patch is up to this wide for its distance, and over half that
 #define BOUNCE_SPACING 2.0F // indirect light is softer than occlusion, and dearer
-enum { MAX_PATCH_DIVISIONS = 1024, PATCH_RAYS = 16 };
+enum { MAX_PATCH_DIVISIONS = 1024, PATCH_RAYS = 16, RECEIVER_GLOW_SAMPLES = 64 };
 
 _Static_assert(BOUNCE_CHANNELS + REFLECTION_BINS * BIN_CHANNELS <= FIELD_MAX_CHANNELS,
                "a field holds the bins");
 
 typedef struct patch {
     store_entry entry;
-    vec3 radiance;
+    patch_light radiance;
 } patch;
 
-static vec3 shade_patch(const bounce_field *indirect, surface_hit hit, float width, uint32_t seed) {
+static patch_light shade_patch(const bounce_field *indirect, surface_hit hit, float width, uint32_t seed) {
     const gatherer *scope = &indirect->scope;
     const surface_point point = hit_point(scope->occluders->world, hit);
     vec3 bent_normal;
     const float open = KERNEL_FOR(scope->isa, traced_open)(
         scope->occluders, &indirect->fan, reach_of(&scope->settings), &point, seed, &bent_normal);
-    return KERNEL_FOR(scope->isa, bounce_radiance)(&indirect->lighting, hit, width, open);
+    const vec3 glow = indirect->patch_glow.bvh
+                          ? KERNEL_FOR(scope->isa, glow_sample)(&indirect->patch_glow, &point, seed)
+                          : vec3_splat(0);
+    return KERNEL_FOR(scope->isa, bounce_radiance)(&indirect->lighting, hit, width, open, glow);
 }
 
 // A triangle that a receiver has seen. Neighbouring directions mostly meet the same one.
@@ -56,8 +59,8 @@ static seen_triangle see_triangle(const world *posed, vec3 eye, uint32_t instanc
 
 // A triangle's patches are the similar triangles that dividing each edge evenly makes. A direction that met a
 // disc passes beside the triangle that stands for it, and takes the nearest patch.
-static vec3 patch_radiance(bounce_field *indirect, int worker, const seen_triangle *seen, vec3 direction,
-                           float distance) {
+static patch_light patch_radiance(bounce_field *indirect, int worker, const seen_triangle *seen,
+                                  vec3 direction, float distance) {
     int divisions = 1;
     while (divisions < MAX_PATCH_DIVISIONS && seen->size > (float)divisions * PATCH_ANGLE * distance) {
         divisions *= 2;
@@ -80,7 +83,7 @@ static vec3 patch_radiance(bounce_field *indirect, int worker, const seen_triang
         seen->triangle,
         {((float)column + middle) / (float)divisions, ((float)row + middle) / (float)divisions},
         seen->back};
-    const vec3 radiance =
+    const patch_light radiance =
         shade_patch(indirect, hit, seen->size / (float)divisions, (uint32_t)(store_hash(&key) >> 32));
     patch *made = store_allocate(&indirect->patches, worker, sizeof *made);
     if (made) {
@@ -114,6 +117,8 @@ static void average_radiance(bounce_field *indirect, int worker, const gather_re
     const world *posed = request->occluders->world;
     const sightings *nearest = request->nearest;
     seen_triangle seen = {.instance = UINT32_MAX};
+    const glow_estimator *glow = &indirect->receiver_glow;
+    const surface_point point = {request->frame.origin, request->frame.z, request->face_normal};
     int counted = 0;
     for (int i = 0; i < set->count; i++) {
         const vec3 direction = affine_direction(request->frame, direction_at(set, (size_t)i));
@@ -124,18 +129,34 @@ static void average_radiance(bounce_field *indirect, int worker, const gather_re
         if (!open && (seen.instance != nearest->instance[i] || seen.triangle != nearest->triangle[i])) {
             seen = see_triangle(posed, request->frame.origin, nearest->instance[i], nearest->triangle[i]);
         }
-        const vec3 radiance =
-            open ? vec3_splat(0) : patch_radiance(indirect, worker, &seen, direction, nearest->distance[i]);
+        const patch_light found =
+            open ? (patch_light){0}
+                 : patch_radiance(indirect, worker, &seen, direction, nearest->distance[i]);
+        const float weight =
+            glow->bvh && vec3_largest(found.emitted) > 0
+                ? KERNEL_FOR(indirect->scope.isa, glow_gather_weight)(
+                      glow, &point, (surface_hit){.instance = seen.instance, .triangle = seen.triangle},
+                      vec3_scale(direction, nearest->distance[i]))
+                : 1;
+        const vec3 radiance = vec3_add_scaled(found.reflected, found.emitted, weight);
         channels[0] += radiance.x;
         channels[1] += radiance.y;
         channels[2] += radiance.z;
         if (indirect->scope.settings.reflections) {
-            add_to_bin(indirect, direction, radiance, open, channels + BOUNCE_CHANNELS);
+            add_to_bin(indirect, direction, vec3_add(found.reflected, found.emitted), open,
+                       channels + BOUNCE_CHANNELS);
         }
         counted++;
     }
     for (int i = 0; i < indirect->receivers.method.channel_count; i++) {
         channels[i] /= (float)max_int(counted, 1);
+    }
+    if (glow->bvh) {
+        const uint32_t seed = (uint32_t)hash_bytes(0, &point.position, sizeof point.position);
+        const vec3 sampled = KERNEL_FOR(indirect->scope.isa, glow_sample)(glow, &point, seed);
+        channels[0] += sampled.x;
+        channels[1] += sampled.y;
+        channels[2] += sampled.z;
     }
 }
 
@@ -193,13 +214,24 @@ static bounce_field *create(const tsr_context *context, arena *memory, const gat
     return indirect;
 }
 
+static bool prepare_glow(tsr_context *context, const world *posed, const gatherer *scope,
+                         glow_estimator *glow, tsr_error *error) {
+    *glow = (glow_estimator){.emitters = light_tree_prepare(context, posed, false, error),
+                             .reach = scope->settings.distance > 0 ? scope->settings.distance : FLT_MAX,
+                             .sample_count = RECEIVER_GLOW_SAMPLES,
+                             .gather_count = scope->table->directions.count};
+    return glow->emitters &&
+           (glow->emitters->emitter_count == 0 || (glow->bvh = ray_bvh_prepare(context, posed, error)));
+}
+
 bounce_field *bounce_prepare(tsr_context *context, const world *posed, ao_settings settings,
                              tsr_error *error) {
     gatherer scope;
     frame_lighting lighting = {.world = posed};
     uint64_t fingerprint;
+    glow_estimator glow;
     if (!gatherer_prepare(context, posed, settings, true, &scope, error) ||
-        !lighting_prepare(context, &lighting, error) ||
+        !prepare_glow(context, posed, &scope, &glow, error) || !lighting_prepare(context, &lighting, error) ||
         !world_whole_fingerprint(context, posed, &fingerprint, error)) {
         return NULL;
     }
@@ -215,6 +247,8 @@ bounce_field *bounce_prepare(tsr_context *context, const world *posed, ao_settin
     bounce_field *indirect = entry ? entry->value : NULL;
     if (indirect) {
         indirect->scope = scope;
+        indirect->receiver_glow = glow;
+        indirect->patch_glow = (glow_estimator){glow.emitters, glow.bvh, glow.reach, PATCH_RAYS, 0};
         indirect->lighting = lighting;
         indirect->receivers.occluders = scope.occluders;
     }

@@ -4,7 +4,8 @@
 #include "indirect/bounce_field.h"
 #include "shade/direct.simd.h"
 
-vec3 KERNEL(bounce_radiance)(const frame_lighting *lighting, surface_hit hit, float width, float open) {
+patch_light KERNEL(bounce_radiance)(const frame_lighting *lighting, surface_hit hit, float width, float open,
+                                    vec3 glow) {
     const drawable object = drawable_of(&lighting->world->instances[hit.instance]);
     const wide_vec2 weights = {wide_splat(hit.weight[0]), wide_splat(hit.weight[1])};
     surface point;
@@ -29,9 +30,11 @@ vec3 KERNEL(bounce_radiance)(const frame_lighting *lighting, surface_hit hit, fl
             KERNEL(light_directly)(lighting, &lighting->all_lights, &point, &inputs, &model, wide_splat(1));
         const wide_vec3 ambient = wide3_multiply(wide3_scale(inputs.albedo, wide_splat(open)),
                                                  KERNEL(ambient_irradiance)(lighting, &point.normal));
-        color = wide3_add(wide3_add(direct, ambient), inputs.emissive);
+        color = wide3_add(wide3_add(direct, ambient), wide3_multiply(inputs.albedo, wide3_splat(glow)));
     }
-    return wide3_lane(finite_radiance(color), 0);
+    return (patch_light){wide3_lane(finite_radiance(color), 0),
+                         object.material->unlit ? vec3_splat(0)
+                                                : wide3_lane(finite_radiance(inputs.emissive), 0)};
 }
 
 // The lobe is a bump around the mirror direction that ends at a cosine of 1 - width. Bins are about 30

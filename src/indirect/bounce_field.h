@@ -4,6 +4,7 @@
 
 #include "ao/gatherer.h"
 #include "indirect/bounce.h"
+#include "indirect/glow.h"
 #include "shade/lighting.h"
 
 // A receiver's channels are the bounce and then, for reflections, these for each bin: sums over the
@@ -15,7 +16,8 @@ struct bounce_field {
     uint64_t hash; // of the world and the settings
     gatherer scope;
     frame_lighting
-        lighting;      // the field must not depend on the camera, so this has no view, and traced shadows
+        lighting; // the field must not depend on the camera, so this has no view, and traced shadows
+    glow_estimator receiver_glow, patch_glow;
     direction_set fan; // for the ambient light on patches
     vec3 bin_axes[REFLECTION_BINS];
     sightings *scratch; // for each worker
@@ -23,9 +25,13 @@ struct bounce_field {
     field receivers;
 };
 
+typedef struct patch_light {
+    vec3 reflected, emitted;
+} patch_light;
+
 // The radiance that leaves a patch of this width, taken as diffuse: its emission, and its colour under direct
-// light and under the `open` share of ambient light.
-KERNEL_DECLARE(vec3, bounce_radiance, const frame_lighting *lighting, surface_hit hit, float width,
-               float open);
+// light, under the `open` share of ambient light, and under the irradiance over pi from emitters.
+KERNEL_DECLARE(patch_light, bounce_radiance, const frame_lighting *lighting, surface_hit hit, float width,
+               float open, vec3 glow);
 
 #endif

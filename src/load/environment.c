@@ -11,12 +11,12 @@
 enum { SMALLEST_PHOTOGRAPH = 64 };
 
 static environment_map *create(const tsr_context *context, arena *memory, const file_contents *file,
-                               tsr_error *error) {
+                               bool shadows, tsr_error *error) {
     if (!file) {
-        return environment_create_studio(context, memory, error);
+        return environment_create_studio(context, memory, shadows, error);
     }
     tsr_image *image = image_decode(file->bytes, file->size, error);
-    environment_map *map = image ? environment_create(context, memory, image, error) : NULL;
+    environment_map *map = image ? environment_create(context, memory, image, shadows, error) : NULL;
     tsr_image_free(image);
     return map;
 }
@@ -24,10 +24,11 @@ static environment_map *create(const tsr_context *context, arena *memory, const 
 // With no file, the studio.
 static bool find_or_create(tsr_context *context, arena *holder, const file_contents *file,
                            environment_light *sky, tsr_error *error) {
-    const cache_key key = {"environment", file ? hash_bytes(0, file->bytes, file->size) : 1};
+    const cache_key key = {"environment",
+                           hash_pair(file ? hash_bytes(0, file->bytes, file->size) : 1, sky->shadows)};
     cache_entry *entry = cache_open(&context->cache, holder, key, error);
     if (entry && !entry->value) {
-        entry->value = create(context, &entry->memory, file, error);
+        entry->value = create(context, &entry->memory, file, sky->shadows, error);
     }
     sky->map = entry ? entry->value : NULL;
     sky->map_fingerprint = key.hash;

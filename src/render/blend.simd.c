@@ -28,7 +28,8 @@ static bool collect_all(const tile_context *work, tsr_error *error) {
     scratch->blend_fragments.count = 0;
     for (int32_t place = 0; work->job->has_blending && place < (int32_t)scratch->list.entries.count;
          place++) {
-        if (drawable_of_id(work->job, scratch, place * PATCH_TRIANGLES)->material->alpha == ALPHA_BLEND &&
+        const drawable *object = drawable_of_id(work->job, scratch, place * PATCH_TRIANGLES);
+        if (object->material->alpha == ALPHA_BLEND && is_shaded(work->job, object) &&
             !(pass.occlusion_culling &&
               entry_is_hidden(&scratch->tile, &scratch->list.entries.items[place]))) {
             KERNEL(draw_patch)(&scratch->tile, &pass, &work->job->bins, &scratch->list, place);

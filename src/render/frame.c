@@ -3,6 +3,7 @@
 #include "image/codec.h"
 #include "render/layer_encode.h"
 #include "render/layer_kinds.h"
+#include "render/path/integrator.h"
 #include "render/rasterize.h"
 #include "world/fingerprint.h"
 
@@ -14,6 +15,7 @@ struct tsr_frame {
     tsr_image *images[TSR_LAYER_COUNT];
     tsr_frame_stats stats;
     tsr_camera camera;
+    frame_shard shard;
     label_list labels[TSR_LAYER_COUNT];
     arena memory; // the labels'
 };
@@ -40,14 +42,52 @@ static bool create_images(const render_request *request, tsr_channel_type color_
     return true;
 }
 
+static bool check_for_rasterizer(const tsr_context *context, const render_request *request,
+                                 tsr_error *error) {
+    const char *path = request->world->path;
+    if (request->layers & PATH_LAYERS && request->layers != ALL_LAYERS) {
+        return FAIL(error, "%s: the layer '%s' needs 'image.integrator: path'", path,
+                    tsr_layer_name((tsr_layer)__builtin_ctz(request->layers & PATH_LAYERS)));
+    }
+    return request->settings.path.aperture == 0 ||
+           context_warn(
+               context, error, WARNING_INTEGRATOR,
+               "%s: the rasterizer draws no depth of field; 'camera.aperture' needs 'image.integrator: path'",
+               path);
+}
+
+// Leaves a request for what the rasterizer adds: lines, points and billboards, which have no shadows or AO.
+static bool trace_color(tsr_context *context, render_request *request, tsr_frame *frame, tsr_error *error) {
+    const world *posed = request->world;
+    request->traced = path_trace(context, request, frame->images, error);
+    world *plain = request->traced ? arena_copy(posed->memory, posed, 1, sizeof *posed, error) : NULL;
+    light *lamps =
+        plain ? arena_copy(posed->memory, posed->lights, posed->light_count, sizeof *lamps, error) : NULL;
+    if (!lamps) {
+        return false;
+    }
+    for (size_t i = 0; i < posed->light_count; i++) {
+        lamps[i].shadows = SHADOWS_NONE;
+    }
+    plain->lights = lamps;
+    request->world = plain;
+    request->settings.ao.method = AO_NONE;
+    request->settings.image.samples = 4;
+    request->settings.image.shading = SHADING_DEFERRED;
+    return true;
+}
+
 // The rasterizer's samples serve the layers too, unless those are wanted at the pixels' centres.
 static bool draw(tsr_context *context, const render_request *request, tsr_frame *frame, tsr_error *error) {
-    const bool in_one_pass = request->settings.image.layer_sampling == LAYERS_AT_FIRST_SAMPLE;
+    const bool is_traced = request->settings.image.integrator == INTEGRATOR_PATH;
+    const bool in_one_pass = !is_traced && request->settings.image.layer_sampling == LAYERS_AT_FIRST_SAMPLE;
     render_request color = *request;
     render_request rest = *request;
-    color.layers = in_one_pass ? request->layers : LAYER_BIT(COLOR);
-    rest.layers = request->layers & ~color.layers;
-    return rasterize(context, &color, frame->images, &frame->stats, error) &&
+    color.layers = in_one_pass ? request->layers & ~PATH_LAYERS : LAYER_BIT(COLOR);
+    rest.layers = request->layers & ~color.layers & ~PATH_LAYERS;
+    return (is_traced ? trace_color(context, &color, frame, error)
+                      : check_for_rasterizer(context, request, error)) &&
+           rasterize(context, &color, frame->images, &frame->stats, error) &&
            (!rest.layers || rasterize(context, &rest, frame->images, &frame->stats, error));
 }
 
@@ -78,6 +118,26 @@ static bool finish_layer(const tsr_context *context, const render_request *reque
     return frame->images[layer] != NULL;
 }
 
+static bool request_fingerprint(tsr_context *context, const render_request *request, uint64_t *hash,
+                                tsr_error *error) {
+    if (!world_whole_fingerprint(context, request->world, hash, error)) {
+        return false;
+    }
+    render_settings settings = request->settings;
+    settings.image.size_given = settings.image.culling = false; // these change no pixel
+    *hash = hash_bytes(hash_pair(*hash, camera_fingerprint(&request->camera)), &settings, sizeof settings);
+    return true;
+}
+
+static bool note_shard(tsr_context *context, const render_request *request, tsr_frame *frame,
+                       tsr_error *error) {
+    uint64_t hash = 0;
+    const bool done = request_fingerprint(context, request, &hash, error);
+    frame->shard = (frame_shard){request->shard, request->shard_count, request->crop.top,
+                                 hash_bytes(hash, &request->crop, sizeof request->crop)};
+    return done;
+}
+
 static bool fill_frame(tsr_context *context, const render_request *request, const tsr_render_options *options,
                        tsr_frame *frame, tsr_error *error) {
     frame->camera = render_request_camera(request);
@@ -86,7 +146,11 @@ static bool fill_frame(tsr_context *context, const render_request *request, cons
     for (tsr_layer layer = 0; done && layer < TSR_LAYER_COUNT; layer++) {
         done = !frame->images[layer] || finish_layer(context, request, options, layer, frame, error);
     }
-    return done;
+    return done && (options->shard_count == 0 || note_shard(context, request, frame, error));
+}
+
+const frame_shard *frame_shard_of(const tsr_frame *frame) {
+    return &frame->shard;
 }
 
 tsr_frame *frame_render(tsr_context *context, const tsr_scene *scene, const render_settings *settings,
@@ -122,12 +186,7 @@ bool frame_fingerprint(tsr_context *context, const tsr_scene *scene, const rende
     arena memory = {0};
     render_request request;
     const bool done = render_request_make(context, &memory, scene, settings, options, &request, error) &&
-                      world_whole_fingerprint(context, request.world, hash, error);
-    if (done) {
-        request.settings.image.size_given = request.settings.image.culling = false; // these change no pixel
-        *hash = hash_bytes(hash_pair(*hash, camera_fingerprint(&request.camera)), &request.settings,
-                           sizeof request.settings);
-    }
+                      request_fingerprint(context, &request, hash, error);
     arena_free(&memory);
     cache_end_call(&context->cache, CACHE_RENDER);
     return done;
@@ -187,11 +246,11 @@ bool tsr_frame_write_exr(const tsr_frame *frame, unsigned layers, const char *pa
         if (!image || image->type != TSR_FLOAT) {
             return FAIL(error, "%s: the frame has no floats for the layer '%s'", path, tsr_layer_name(layer));
         }
-        const char *letters = layer == TSR_LAYER_ALBEDO  ? "RGB"
-                              : layer == TSR_LAYER_DEPTH ? "Z"
-                              : layer == TSR_LAYER_UV    ? "UVW"
-                              : image->channels == 1     ? "Y"
-                                                         : "XYZ";
+        const char *letters = COLORED_LAYERS >> layer & 1 ? "RGB"
+                              : layer == TSR_LAYER_DEPTH  ? "Z"
+                              : layer == TSR_LAYER_UV     ? "UVW"
+                              : image->channels == 1      ? "Y"
+                                                          : "XYZ";
         parts[count++] = layer == TSR_LAYER_COLOR ? (exr_layer){.image = image}
                                                   : (exr_layer){image, tsr_layer_name(layer), letters};
     }

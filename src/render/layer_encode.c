@@ -93,6 +93,8 @@ static double wide_code(const encoder *job, vec3 value, int channel) {
     case TSR_LAYER_MOTION:
         return channel == 2 ? (double)component : (double)component * MOTION_STEPS + (1 << 15);
     case TSR_LAYER_ALBEDO:
+    case TSR_LAYER_DIRECT:
+    case TSR_LAYER_INDIRECT:
         return (double)srgb_from_linear(clamp_float(component, 0, 1)) * UINT16_MAX;
     default:
         return (double)clamp_float(as_share(job, value, channel), 0, 1) * UINT16_MAX;
@@ -109,7 +111,7 @@ static void encode_range(void *user, size_t first, size_t end) {
             if (job->codes->type == TSR_UINT16) {
                 ((uint16_t *)job->codes->pixels)[at] =
                     (uint16_t)clamp_float((float)rint(wide_code(job, value, channel)), 0, UINT16_MAX);
-            } else if (job->layer == TSR_LAYER_ALBEDO) {
+            } else if (COLORED_LAYERS >> job->layer & 1) {
                 ((uint8_t *)job->codes->pixels)[at] =
                     srgb_table_encode(&job->srgb, vec3_component(value, channel));
             } else {
@@ -167,7 +169,7 @@ tsr_image *layer_encode(pool *workers, const tsr_image *values, tsr_layer layer,
         return NULL;
     }
     job.codes->pixel_revision = values->pixel_revision;
-    if (layer == TSR_LAYER_ALBEDO) {
+    if (COLORED_LAYERS >> layer & 1) {
         srgb_table_fill(&job.srgb);
     }
     if (workers) {
@@ -185,7 +187,7 @@ tsr_image *tsr_layer_encode(const tsr_image *values, tsr_layer layer, tsr_channe
 
 const char *tsr_layer_name(tsr_layer layer) {
     static const char *const names[TSR_LAYER_COUNT] = {
-        "color",    "ao", "depth",  "normal",  "albedo",      "id",         "camera_normal",
-        "position", "uv", "motion", "part_id", "instance_id", "material_id"};
+        "color", "ao",     "depth",   "normal",      "albedo",      "id",     "camera_normal", "position",
+        "uv",    "motion", "part_id", "instance_id", "material_id", "direct", "indirect",      "noise"};
     return (unsigned)layer < TSR_LAYER_COUNT ? names[layer] : NULL;
 }

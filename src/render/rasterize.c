@@ -70,7 +70,8 @@ static bool prepare_ao(raster_call *call, tsr_error *error) {
 static bool prepare_rays(raster_call *call, tsr_error *error) {
     frame_job *job = &call->job;
     const shading_scope scope = {job->settings, &job->lighting, .ao = job->ao, .bounce = job->bounce};
-    return !job->images[TSR_LAYER_COLOR] || ray_scene_prepare(call->context, &scope, &job->rays, error);
+    return !job->images[TSR_LAYER_COLOR] || job->traced ||
+           ray_scene_prepare(call->context, &scope, &job->rays, error);
 }
 
 static bool prepare_workers(raster_call *call, tsr_error *error) {
@@ -155,7 +156,8 @@ bool rasterize(tsr_context *context, const render_request *request, tsr_image *c
                     !has_color && image->layer_sampling == LAYERS_AT_CENTER ? 1 : image->samples),
                 .channel_count = request->layers & SHADED_LAYERS ? SHADED_CHANNELS : COLOR_CHANNELS,
                 .exposure = (float)portable_exp2(image->exposure),
-                .window = request->window},
+                .window = request->window,
+                .traced = request->traced},
         .stats = stats};
     for (tsr_layer layer = 0; layer < TSR_LAYER_COUNT; layer++) {
         call.job.images[layer] = request->layers >> layer & 1 ? images[layer] : NULL;

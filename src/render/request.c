@@ -50,6 +50,11 @@ static bool check_options(const tsr_render_options *options, tsr_error *error) {
         return FAIL(error, "bit %d of 'layers' stands for no layer in Tessera " TSR_VERSION,
                     __builtin_ctz(options->layers & ~(unsigned)ALL_LAYERS));
     }
+    if ((options->shard | options->shard_count) != 0 &&
+        (options->shard < 1 || options->shard > options->shard_count)) {
+        return FAIL(error, "there is no shard %d of %d; shards count from 1", options->shard,
+                    options->shard_count);
+    }
     return RESERVED_CHECK(tsr_render_options, options, error);
 }
 
@@ -75,6 +80,11 @@ static bool pose(tsr_context *context, arena *memory, const tsr_scene *scene, do
     }
     request->camera.axes = scene->viewpoint.keys.view.axes;
     request->view = view_of_camera(&request->camera, image->width, image->height, request->world->bounds);
+    if (request->settings.path.focus_distance == 0) {
+        const vec3 to_target = vec3_subtract(scene->viewpoint.keys.target, request->view.eye);
+        request->settings.path.focus_distance =
+            max_float(fabsf(vec3_dot(to_target, request->view.forward)), 1e-6F);
+    }
     return view_check(&request->view, error) || FAIL_WITHIN(error, "%s: ", scene->path);
 }
 
@@ -90,7 +100,7 @@ static bool carry_rig(const viewpoint *given, render_request *request, tsr_error
                                  vec3_scale(orbit_direction(given->rig_angles), -1), (vec3){0, 1, 0});
     const affine world_from_view = {
         .x = request->view.right, .y = request->view.down, .z = request->view.forward};
-    for (size_t i = 0; i < posed->light_count; i++) {
+    for (size_t i = 0; i < posed->light_count && !lamps[i].is_in_panorama; i++) {
         lamps[i].direction = vec3_normalize(
             affine_direction(world_from_view, affine_direction(view_from_object(&from, affine_identity()),
                                                                lamps[i].direction)));
@@ -138,7 +148,10 @@ bool render_request_make(tsr_context *context, arena *memory, const tsr_scene *s
     if (!check_options(options, error)) {
         return false;
     }
-    *request = (render_request){.settings = *settings, .layers = options->layers | LAYER_BIT(COLOR)};
+    *request = (render_request){.settings = *settings,
+                                .layers = options->layers | LAYER_BIT(COLOR),
+                                .shard = max_int(options->shard, 1),
+                                .shard_count = max_int(options->shard_count, 1)};
     if ((options->camera && !camera_from_public(&request->camera, options->camera, error)) ||
         !read_size(options, &request->settings.image, error) ||
         !read_crop(options->crop, &request->settings.image, &request->crop, error)) {

@@ -21,6 +21,9 @@ typedef struct render_request {
     unsigned layers;        // a bit for each, the colour too
     segments segments;      // only if a layer or its labels need them
     next_frame next;        // likewise
+    int shard, shard_count; // 1 of 1 is the whole
+    const vec4
+        *traced; // if not NULL, the window's colour, on which the rasterizer draws only what has no area
 } render_request;
 
 // Poses the scene in `memory`. The options' camera and size take the place of the scene's and the settings'.

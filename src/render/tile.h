@@ -52,6 +52,7 @@ typedef struct frame_job {
     srgb_table srgb;
     pixel_rectangle window;             // the whole tiles of the view that are wanted
     tsr_image *images[TSR_LAYER_COUNT]; // of the window; NULL where not wanted, even the colour
+    const vec4 *traced;                 // as the request's
     tile_scratch *scratch;              // one for each worker
 } frame_job;
 
@@ -65,6 +66,11 @@ static inline void *tile_row(const frame_job *job, const raster_tile *tile, cons
     return (char *)image_row(image, tile->y + y - job->window.top) +
            (size_t)(tile->x - job->window.left) * (size_t)image->channels *
                (image->type == TSR_FLOAT ? sizeof(float) : 1);
+}
+
+// Over a path-traced picture, the rest only hide what is behind them.
+static inline bool is_shaded(const frame_job *job, const drawable *object) {
+    return !job->traced || object->is_sprite;
 }
 
 static inline const drawable *drawable_of_id(const frame_job *job, const tile_scratch *scratch, int32_t id) {

@@ -42,7 +42,27 @@ static void shade_drawables(const tile_context *work, pixel_kinds kinds) {
         while (end < count && entries[end].draw == entries[first].draw) {
             end++;
         }
-        KERNEL(shade_entries)(work, first, end, kinds);
+        if (is_shaded(work->job, &work->job->drawables[entries[first].draw])) {
+            KERNEL(shade_entries)(work, first, end, kinds);
+        }
+    }
+}
+
+static void lay_down_traced(const frame_job *job, const tile_scratch *scratch) {
+    const raster_tile *tile = &scratch->tile;
+    const size_t width = (size_t)(job->window.right + 1 - job->window.left);
+    for (int sample = 0; sample < job->samples->count; sample++) {
+        float *color = color_buffer_plane(job, scratch, sample, SHADED_COLOR);
+        for (int y = 0; y < tile->height; y++) {
+            const vec4 *row =
+                job->traced + (size_t)(tile->y + y - job->window.top) * width + (tile->x - job->window.left);
+            for (int x = 0; x < tile->width; x++) {
+                color[TILE_INDEX(x, y)] = row[x].x;
+                color[TILE_INDEX(x, y) + TILE_PLANE] = row[x].y;
+                color[TILE_INDEX(x, y) + 2 * TILE_PLANE] = row[x].z;
+                color[TILE_INDEX(x, y) + SHADED_ALPHA * TILE_PLANE] = row[x].w;
+            }
+        }
     }
 }
 
@@ -66,6 +86,9 @@ bool KERNEL(render_tile)(void *job, size_t index, int worker, tsr_error *error) 
     KERNEL(tile_clear)(tile);
     memset(scratch->color_buffer, 0,
            (size_t)(frame->samples->count * frame->channel_count) * TILE_PLANE * sizeof(float));
+    if (frame->traced) {
+        lay_down_traced(frame, scratch);
+    }
 
     const bool shades = frame->images[TSR_LAYER_COLOR] || frame->channel_count > COLOR_CHANNELS;
     const bool forward = shades && frame->settings->image.shading == SHADING_FORWARD;

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/vector.h"
 
+typedef enum integrator { INTEGRATOR_RASTER, INTEGRATOR_PATH } integrator;
 typedef enum tone_curve { TONE_NEUTRAL, TONE_ACES, TONE_NONE } tone_curve;
 typedef enum shading_order { SHADING_DEFERRED, SHADING_FORWARD } shading_order;
 typedef enum reflection_method { REFLECTIONS_ENVIRONMENT, REFLECTIONS_TRACED } reflection_method;
@@ -15,6 +16,7 @@ enum { MAX_ANISOTROPY = 16 };
 BEGIN_UNPADDED
 typedef struct image_settings {
     int width, height;
+    integrator integrator;
     int samples;     // 1, 4, 8 or 16
     vec4 background; // linear RGB with w = 1, or all zero for transparent
     float exposure;  // stops

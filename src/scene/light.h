@@ -9,6 +9,9 @@
 typedef enum light_type { LIGHT_DIRECTIONAL, LIGHT_POINT, LIGHT_SPOT } light_type;
 typedef enum shadow_method { SHADOWS_MAP, SHADOWS_TRACED, SHADOWS_NONE } shadow_method;
 
+// A panel is a spot light that shines from all of its front, with a cosine in place of a cone.
+typedef enum light_panel { PANEL_NONE, PANEL_RECTANGLE, PANEL_DISC } light_panel;
+
 BEGIN_UNPADDED
 typedef struct light {
     const char *name; // may be NULL
@@ -21,8 +24,12 @@ typedef struct light {
     float inner_angle, outer_angle; // spot: degrees from the axis where the light starts to fade, and ends
     shadow_method shadows;
     float size; // softens shadows: the source's diameter, in degrees if directional, else in scene units
+    light_panel panel;
+    vec2 panel_size; // its width and height
+    vec3 up;         // the side of a panel's that its height is along
     motion motion;
-    uint32_t unused;
+    bool is_in_panorama; // the rasterizer's stand-in for a source there
+    bool unused[3];
     const struct light_rig *rig; // NULL if it never changes
 } light;
 END_UNPADDED
@@ -31,7 +38,27 @@ END_UNPADDED
 static inline light light_moved(affine transform, light source) {
     source.position = affine_point(transform, source.position);
     source.direction = vec3_normalize_or(affine_direction(transform, source.direction), source.direction);
+    source.up = vec3_normalize(affine_direction(transform, source.up));
     return source;
+}
+
+// From a panel's middle to the middles of two sides. Their cross product is along its direction.
+static inline void light_panel_axes(const light *source, vec3 axes[2]) {
+    const vec3 across =
+        vec3_normalize_or(vec3_cross(source->up, source->direction), vec3_perpendicular(source->direction));
+    axes[0] = vec3_scale(across, source->panel_size.x / 2);
+    axes[1] = vec3_scale(vec3_cross(source->direction, across), source->panel_size.y / 2);
+}
+
+static inline float light_panel_area(const light *source) {
+    return source->panel_size.x * source->panel_size.y * (source->panel == PANEL_DISC ? PI_F / 4 : 1);
+}
+
+// A spot's share is saturate(cosine * x + y)^2.
+static inline vec2 light_cone(const light *source) {
+    const float outer = (float)cos_degrees(source->outer_angle);
+    const float scale = 1 / max_float((float)cos_degrees(source->inner_angle) - outer, 1e-6F);
+    return (vec2){scale, -outer * scale};
 }
 
 static inline bool light_shines(const light *source) {
@@ -55,7 +82,8 @@ typedef struct environment_light {
     float intensity;
     float rotation;  // degrees about +Y
     bool background; // shown behind the scene, in place of the background colour
-    bool unused[7];
+    bool shadows;    // its bright sources are taken out of the map's levels, to be lights
+    bool unused[6];
 } environment_light;
 END_UNPADDED
 

@@ -35,6 +35,13 @@ static inline bool instance_moves(const instance *placed) {
     return placed->motion.link || placed->deforms;
 }
 
+static inline bool instance_has_relief(const instance *placed) {
+    const material *surface = placed->material;
+    const material_map *map = &surface->maps[MAP_HEIGHT];
+    return surface->relief != RELIEF_NONE && map->texture && surface->height_scale > 0 &&
+           placed->mesh->topology == MESH_TRIANGLES && placed->mesh->uvs[map->uv_set];
+}
+
 // An entry of the scene file's object tree. Its id is 1 + its index.
 typedef struct scene_object {
     const char *name;   // may be NULL

@@ -4,11 +4,13 @@
 
 #include "scene/ao_settings.h"
 #include "scene/image_settings.h"
+#include "scene/path_settings.h"
 
 BEGIN_UNPADDED
 typedef struct render_settings {
     image_settings image;
     ao_settings ao;
+    path_settings path;
 } render_settings;
 END_UNPADDED
 

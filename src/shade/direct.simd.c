@@ -5,6 +5,7 @@
 // through three short loops whose rounds the processor can overlap.
 #include "shade/direct.simd.h"
 
+#include "shade/panel.simd.h"
 #include "shade/shadow/glass.simd.h"
 #include "shade/shadow/receive.simd.h"
 
@@ -19,6 +20,16 @@ typedef struct incidence {
     wide_vec3 tint; // by the glass in its way; set only if the frame has any
 } incidence;
 
+static bool find_panel_incidence(wide_vec3 position, wide_vec3 normal, incidence *ray) {
+    const wide_vec3 irradiance = KERNEL(panel_irradiance)(ray->lamp->source, &position);
+    const wide_vec3 offset = wide3_subtract(wide3_splat(ray->lamp->source->position), position);
+    const wide_float reach = wide3_dot(offset, offset) * ray->lamp->per_range_squared;
+    ray->to_light = wide3_normalize_or(irradiance, normal);
+    ray->cosine = wide_at_least(wide3_dot(normal, ray->to_light), 0);
+    ray->arriving = wide_at_least(wide3_dot(normal, irradiance), 0) * wide_at_least(1.0F - reach * reach, 0);
+    return wide_any(wide_is_positive(ray->arriving));
+}
+
 // As in KHR_lights_punctual, before shadows. False if no lane is lit.
 WIDE_INLINE bool find_incidence(const prepared_light *lamp, wide_vec3 position, wide_vec3 normal,
                                 incidence *ray) {
@@ -28,6 +39,9 @@ WIDE_INLINE bool find_incidence(const prepared_light *lamp, wide_vec3 position, 
         ray->to_light = wide3_splat(vec3_scale(source->direction, -1));
         ray->arriving = ray->cosine = wide_at_least(wide3_dot(normal, ray->to_light), 0);
         return wide_any(wide_is_positive(ray->cosine));
+    }
+    if (source->panel != PANEL_NONE) {
+        return find_panel_incidence(position, normal, ray);
     }
     const wide_vec3 offset = wide3_subtract(wide3_splat(source->position), position);
     const wide_float distance_squared = wide_at_least(wide3_dot(offset, offset), 1e-30F);
@@ -117,7 +131,9 @@ wide_vec3 KERNEL(light_directly)(const frame_lighting *lighting, const light_lis
 // As for a surface that faces the light.
 static bool find_arrival(const prepared_light *lamp, wide_vec3 position, incidence *ray) {
     const light *source = lamp->source;
-    const wide_vec3 to_light = source->type == LIGHT_DIRECTIONAL
+    const wide_vec3 to_light = source->panel != PANEL_NONE
+                                   ? wide3_normalize(KERNEL(panel_irradiance)(source, &position))
+                               : source->type == LIGHT_DIRECTIONAL
                                    ? wide3_splat(vec3_scale(source->direction, -1))
                                    : wide3_normalize(wide3_subtract(wide3_splat(source->position), position));
     return find_incidence(lamp, position, to_light, ray);

@@ -3,6 +3,7 @@
 #include "image/image.h"
 #include "image/srgb.h"
 #include "shade/environment_filter.h"
+#include "shade/environment_sources.h"
 
 // How finely a panorama is filtered. Sides are odd, which puts texels on the axes.
 typedef struct detail {
@@ -158,10 +159,10 @@ static bool fill_levels(build *job, arena *memory, const detail *sizes, tsr_erro
     return true;
 }
 
-static bool resample(build *job, tsr_error *error) {
+static bool resample(build *job, bool must_copy, tsr_error *error) {
     const int rows = SKY_ROOT_ROWS << job->tree.depth;
     job->sky = job->map->background;
-    if (job->sky.width == 2 * rows && job->sky.height == rows) {
+    if (!must_copy && job->sky.width == 2 * rows && job->sky.height == rows) {
         return true;
     }
     if (!panorama_allocate(&job->sky, &job->scratch, 2 * rows, rows, error)) {
@@ -172,7 +173,7 @@ static bool resample(build *job, tsr_error *error) {
 }
 
 environment_map *environment_from_panorama(const tsr_context *context, arena *memory, panorama background,
-                                           tsr_error *error) {
+                                           bool extracts_sources, tsr_error *error) {
     const detail *sizes = background.height <= SKY_COARSE_ROWS ? &coarse_detail : &fine_detail;
     build job = {.context = context,
                  .map = ARENA_NEW(memory, environment_map, 1, error),
@@ -181,8 +182,9 @@ environment_map *environment_from_panorama(const tsr_context *context, arena *me
         return NULL;
     }
     job.map->background = background;
-    const bool done =
-        resample(&job, error) && build_tree(&job, error) && fill_levels(&job, memory, sizes, error);
+    const bool done = resample(&job, extracts_sources, error) &&
+                      (!extracts_sources || environment_extract_sources(job.map, &job.sky, error)) &&
+                      build_tree(&job, error) && fill_levels(&job, memory, sizes, error);
     arena_free(&job.scratch);
     return done ? job.map : NULL;
 }
@@ -220,12 +222,12 @@ static bool convert_row(void *data, size_t y, int worker, tsr_error *error) {
 }
 
 environment_map *environment_create(const tsr_context *context, arena *memory, const tsr_image *image,
-                                    tsr_error *error) {
+                                    bool extracts_sources, tsr_error *error) {
     conversion job = {.image = image};
     for (int value = 0; value <= UINT8_MAX; value++) {
         job.linear_from_byte[value] = linear_from_srgb((float)value / UINT8_MAX);
     }
     const bool converted = panorama_allocate(&job.sky, memory, image->width, image->height, error) &&
                            pool_try(context->workers, (size_t)image->height, convert_row, &job, error);
-    return converted ? environment_from_panorama(context, memory, job.sky, error) : NULL;
+    return converted ? environment_from_panorama(context, memory, job.sky, extracts_sources, error) : NULL;
 }

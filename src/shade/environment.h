@@ -20,19 +20,31 @@ typedef struct panorama {
     vec3 *pixels;
 } panorama;
 
+enum { MAX_ENVIRONMENT_SOURCES = 4 };
+
+// A sun or a lamp in a panorama, as a directional light.
+typedef struct environment_source {
+    vec3 towards, irradiance;
+    float size; // in degrees
+} environment_source;
+
 // A level is an octahedron unfolded into a square, +Y in the middle and -Y at the corners. Its outer texels
 // lie on the cuts themselves, and equal their twins across them, so interpolation leaves no seam.
 typedef struct environment_map {
     panorama background;
     int32_t level_side[ENVIRONMENT_LEVELS], level_start[ENVIRONMENT_LEVELS];
     vec3 *texels;
+    environment_source
+        sources[MAX_ENVIRONMENT_SOURCES]; // whose light the levels lack, and the background has
+    int source_count;
 } environment_map;
 
 // Integer images are sRGB and float images linear.
 environment_map *environment_create(const tsr_context *context, arena *memory, const tsr_image *image,
-                                    tsr_error *error);
+                                    bool extracts_sources, tsr_error *error);
 
 // Neutral soft boxes over a gradient, with a mean radiance of 1.
-environment_map *environment_create_studio(const tsr_context *context, arena *memory, tsr_error *error);
+environment_map *environment_create_studio(const tsr_context *context, arena *memory, bool extracts_sources,
+                                           tsr_error *error);
 
 #endif

@@ -54,7 +54,7 @@ static inline vec3 pixel_direction(sky_row row, vec2 bearing) {
 
 // The map keeps the panorama as its background.
 environment_map *environment_from_panorama(const tsr_context *context, arena *memory, panorama background,
-                                           tsr_error *error);
+                                           bool extracts_sources, tsr_error *error);
 
 // Fills SKY_BLOCK_SIDE rows of a level from `top` down: level 0 from the panorama, the rest from the tree.
 KERNEL_DECLARE(void, environment_fill_rows, const environment_map *map, const panorama *sky,

@@ -28,12 +28,16 @@ WIDE_INLINE wide_vec3 gather_between(const vec3 *texels, wide_int left, wide_int
     return wide3_lerp(wide3_gather(texels, left), wide3_gather(texels, right), share);
 }
 
-static inline wide_vec3 panorama_lookup(const panorama *sky, wide_vec3 direction) {
+// The shares of the way across and down.
+WIDE_INLINE wide_vec2 panorama_place(wide_vec3 direction) {
     const wide_float level = wide_sqrt(direction.x * direction.x + direction.z * direction.z);
-    const wide_float x =
-        wide_saturate(0.5F + 0.5F * half_turns(direction.x, -direction.z)) * (float)sky->width - 0.5F;
-    const wide_float y =
-        wide_clamp(half_turns(level, direction.y) * (float)sky->height - 0.5F, 0, (float)(sky->height - 1));
+    return (wide_vec2){wide_saturate(0.5F + 0.5F * half_turns(direction.x, -direction.z)),
+                       half_turns(level, direction.y)};
+}
+
+static inline wide_vec3 panorama_at(const panorama *sky, wide_vec2 place) {
+    const wide_float x = place.x * (float)sky->width - 0.5F;
+    const wide_float y = wide_clamp(place.y * (float)sky->height - 0.5F, 0, (float)(sky->height - 1));
     const wide_int column = wide_floor_int(x);
     const wide_int row = wide_floor_int(y);
     const wide_int last = wide_int_splat(sky->width - 1);
@@ -45,6 +49,10 @@ static inline wide_vec3 panorama_lookup(const panorama *sky, wide_vec3 direction
     return wide3_lerp(gather_between(sky->pixels, above + left, above + right, across),
                       gather_between(sky->pixels, below + left, below + right, across),
                       y - wide_from_int(row));
+}
+
+static inline wide_vec3 panorama_lookup(const panorama *sky, wide_vec3 direction) {
+    return panorama_at(sky, panorama_place(direction));
 }
 
 #endif

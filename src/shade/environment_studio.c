@@ -85,11 +85,12 @@ static void draw_studio(const panorama *sky) {
     }
 }
 
-environment_map *environment_create_studio(const tsr_context *context, arena *memory, tsr_error *error) {
+environment_map *environment_create_studio(const tsr_context *context, arena *memory, bool extracts_sources,
+                                           tsr_error *error) {
     panorama sky;
     if (!panorama_allocate(&sky, memory, COLUMNS, SKY_COARSE_ROWS, error)) {
         return NULL;
     }
     draw_studio(&sky);
-    return environment_from_panorama(context, memory, sky, error);
+    return environment_from_panorama(context, memory, sky, extracts_sources, error);
 }

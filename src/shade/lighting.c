@@ -10,9 +10,9 @@ static prepared_light prepare_light(const light *source) {
         prepared.per_range_squared = 1 / (source->range * source->range);
     }
     if (source->type == LIGHT_SPOT) {
-        const float outer = (float)cos_degrees(source->outer_angle);
-        prepared.cone_scale = 1 / max_float((float)cos_degrees(source->inner_angle) - outer, 1e-6F);
-        prepared.cone_offset = -outer * prepared.cone_scale;
+        const vec2 cone = light_cone(source);
+        prepared.cone_scale = cone.x;
+        prepared.cone_offset = cone.y;
     }
     return prepared;
 }

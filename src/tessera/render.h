@@ -19,6 +19,11 @@ typedef enum tsr_layer {
     TSR_LAYER_PART_ID,     // one channel, as are the next two: from 1, for each mesh that is drawn
     TSR_LAYER_INSTANCE_ID, // for each copy of an object, with all its parts
     TSR_LAYER_MATERIAL_ID,
+    // Only the path tracer has these three. The rasterizer refuses them, or leaves them 0 if every layer is
+    // wanted.
+    TSR_LAYER_DIRECT,   // linear, after exposure: the light that has scattered once at most
+    TSR_LAYER_INDIRECT, // the rest
+    TSR_LAYER_NOISE,    // one channel: the luminance's relative standard error
     TSR_LAYER_COUNT
 } tsr_layer;
 
@@ -26,6 +31,8 @@ typedef enum tsr_layer {
 typedef struct tsr_rectangle {
     int x, y, width, height;
 } tsr_rectangle;
+
+enum { TSR_SHARD_ROWS = 16 };
 
 // Begin with tsr_default_render_options() and edit.
 typedef struct tsr_render_options {
@@ -37,7 +44,10 @@ typedef struct tsr_render_options {
     int width, height;           // 0: the camera's if there is one, or else the scene's
     tsr_rectangle crop; // the part to render, with the pixels that it has in the whole; all 0: the whole
     bool labels;        // for tsr_frame_label
-    uint64_t reserved[11];
+    // The path tracer takes only every `shard_count`th band of TSR_SHARD_ROWS rows, from number `shard`,
+    // which counts from 1. Both 0: all.
+    int shard, shard_count;
+    uint64_t reserved[10];
 } tsr_render_options;
 
 typedef struct tsr_frame_stats {

@@ -255,8 +255,19 @@ TSR_API bool tsr_sweep_write_shard(const tsr_sweep *sweep, const char *path, tsr
 typedef struct tsr_merged {
     tsr_report *report;
     tsr_sweep *sweep;
-    uint64_t reserved[8];
+    uint64_t
+        image_count; // of a picture's shards, which give neither: the files that were written to the folder
+    uint64_t reserved[7];
 } tsr_merged;
+
+typedef struct tsr_named_image {
+    const char *name; // of the file that merging writes; any folders in it are dropped
+    const tsr_image *image;
+} tsr_named_image;
+
+// Saves the rows that a frame's `shard` took, from each of these images: its layers, or encodings of them.
+TSR_API bool tsr_frame_write_shard(const tsr_frame *frame, const tsr_named_image *images, size_t count,
+                                   const char *path, tsr_error *error);
 
 // Joins the shard files at or under `paths`, which must be the whole of one run, into what a single run
 // gives. `out_folder` is as in tsr_test_options.

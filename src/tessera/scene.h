@@ -92,6 +92,7 @@ typedef struct tsr_light_summary {
 } tsr_light_summary;
 
 TSR_API double tsr_scene_fps(const tsr_scene *scene);
+TSR_API bool tsr_scene_is_path_traced(const tsr_scene *scene);
 TSR_API double tsr_scene_turntable_seconds(const tsr_scene *scene); // for one turn; 0 without one
 TSR_API bool tsr_scene_summarize(const tsr_scene *scene, tsr_scene_summary *summary, tsr_error *error);
 

@@ -14,6 +14,7 @@ typedef struct camera_section {
     const node *from_model, *intrinsics;
     matrix4 pose, projection_matrix;
     bool carries_rig;
+    float aperture, focus_distance;
 } camera_section;
 
 static bool require_intrinsics(void *target, const node *given, tsr_error *error) {
@@ -75,6 +76,10 @@ static const key keys[] = {
      .help = "Nothing at a smaller depth is seen."},
     {KEY("far", KEY_NUMBER, camera_section, rig.view.far), RANGE_POSITIVE, .otherwise = "none",
      .help = "Nothing at a greater depth is seen."},
+    {KEY("aperture", KEY_NUMBER, camera_section, aperture), RANGE_FROM_ZERO, .initial = "0",
+     .help = "The lens's diameter in scene units, which gives the path tracer depth of field."},
+    {KEY("focus_distance", KEY_NUMBER, camera_section, focus_distance), RANGE_POSITIVE,
+     .otherwise = "the `target`'s", .help = "The depth that is sharp."},
     {KEY("carries_rig", KEY_BOOL, camera_section, carries_rig), .initial = "false",
      .help = "Turns the studio rig's lamps with the camera, so that no view is dark."},
     {KEY("from_model", KEY_TEXT, camera_section, from_model),
@@ -91,7 +96,8 @@ const key_table camera_keys = {
 };
 
 static bool take_model_camera(loader *load, const node *section, const node *name) {
-    if (section->count > 1U + !!node_find(section, "carries_rig") + !!node_find(section, "axes")) {
+    if (section->count > 1U + !!node_find(section, "carries_rig") + !!node_find(section, "axes") +
+                             !!node_find(section, "aperture") + !!node_find(section, "focus_distance")) {
         return FAIL_AT(name, load->error, "'from_model' cannot be combined with other camera keys");
     }
     const camera *cameras = load->model_cameras.items;
@@ -245,6 +251,8 @@ bool camera_section_read(loader *load, const node *section, const subject *seen)
     if (!keys_read(&camera_keys, section, &given, load->error)) {
         return false;
     }
+    scene->settings.path.aperture = given.aperture;
+    scene->settings.path.focus_distance = given.focus_distance;
     load->camera_carries_rig = given.carries_rig;
     scene->viewpoint = (viewpoint){.keys = given.rig,
                                    .has_target = node_find(section, "target") != NULL,

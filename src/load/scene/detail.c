@@ -6,6 +6,7 @@
 
 // The coarse mesh follows the height map to within this share of `height_scale`.
 #define DISPLACEMENT_TOLERANCE 0.125F
+#define PATH_DISPLACEMENT_TOLERANCE 0.03125F // the path tracer has no other
 
 #define SIMPLIFY_KEY(member, type) KEY(#member, type, simplify_options, member)
 
@@ -79,11 +80,23 @@ bool detail_reduce(loader *load, const object_description *object, size_t first)
     return true;
 }
 
-static bool wants_displacing(const instance *placed) {
-    const material *surface = placed->material;
-    const material_map *map = &surface->maps[MAP_HEIGHT];
-    return surface->relief == RELIEF_DISPLACE && map->texture && surface->height_scale > 0 &&
-           placed->mesh->topology == MESH_TRIANGLES && placed->mesh->uvs[map->uv_set];
+static bool is_path_traced(const loader *load) {
+    return load->scene->settings.image.integrator == INTEGRATOR_PATH;
+}
+
+// For the path tracer, wherever the mesh and the material stay as they are.
+static bool make_parallax_true(loader *load, instance *placed) {
+    if (!is_path_traced(load) || placed->deforms || placed->simulation || placed->material->rig) {
+        return true;
+    }
+    material *displaced =
+        arena_copy(&load->scene->memory, placed->material, 1, sizeof *displaced, load->error);
+    if (displaced) {
+        displaced->relief = RELIEF_DISPLACE;
+        placed->material = displaced;
+        placed->levels = NULL;
+    }
+    return displaced != NULL;
 }
 
 static const height_field *find_height_field(loader *load, const texture *heights) {
@@ -104,15 +117,17 @@ static bool displace(loader *load, instance *placed, uint32_t *triangles_left) {
         return FAIL(load->error, "'lod' cannot be combined with 'relief: displace'");
     }
     const material_map *map = &placed->material->maps[MAP_HEIGHT];
-    const displace_options options = {.world_from_object = placed->world_from_object,
-                                      .heights = find_height_field(load, map->texture),
-                                      .uv_set = map->uv_set,
-                                      .u_axis = map->transform.u_axis,
-                                      .v_axis = map->transform.v_axis,
-                                      .offset = map->transform.offset,
-                                      .height_scale = placed->material->height_scale,
-                                      .tolerance = placed->material->height_scale * DISPLACEMENT_TOLERANCE,
-                                      .max_triangles = *triangles_left};
+    const displace_options options = {
+        .world_from_object = placed->world_from_object,
+        .heights = find_height_field(load, map->texture),
+        .uv_set = map->uv_set,
+        .u_axis = map->transform.u_axis,
+        .v_axis = map->transform.v_axis,
+        .offset = map->transform.offset,
+        .height_scale = placed->material->height_scale,
+        .tolerance = placed->material->height_scale *
+                     (is_path_traced(load) ? PATH_DISPLACEMENT_TOLERANCE : DISPLACEMENT_TOLERANCE),
+        .max_triangles = *triangles_left};
     placed->displaced = options.heights ? mesh_displace(load->context, &load->scene->memory, placed->mesh,
                                                         &options, load->error)
                                         : NULL;
@@ -128,7 +143,9 @@ bool detail_displace(loader *load) {
     uint32_t triangles_left = DISPLACE_MAX_TRIANGLES;
     for (size_t i = 0; i < load->instances.count; i++) {
         instance *placed = &load->instances.items[i];
-        if (wants_displacing(placed) && !displace(load, placed, &triangles_left)) {
+        if (instance_has_relief(placed) &&
+            (!make_parallax_true(load, placed) ||
+             (placed->material->relief == RELIEF_DISPLACE && !displace(load, placed, &triangles_left)))) {
             return FAIL_FROM(load->object_places.items[placed->object_id - 1], load->error);
         }
     }

@@ -44,6 +44,7 @@ static const key keys[] = {
     {SECTION(ground, KEY_SECTION, ground_keys), .otherwise = "none",
      .help = "An invisible floor that catches shadows."},
     {SECTION(ao, KEY_SECTION, ao_keys), .help = "Ambient occlusion."},
+    {SECTION(path, KEY_SECTION, path_keys), .help = "The path tracer's samples."},
     {SECTION(physics, KEY_SECTION, physics_keys), .help = "Gravity and wind, for simulations."},
     {SECTION(lights, KEY_LIST, light_keys), .otherwise = "the models' own, or else a studio rig",
      .help = "The lights; `[]` means none."},

@@ -24,6 +24,8 @@ static const key_form background_form = {
 static const key keys[] = {
     {IMAGE_KEY(width, KEY_INTEGER), RANGE(1, TSR_MAX_IMAGE_SIDE), .initial = "1280", .help = "In pixels."},
     {IMAGE_KEY(height, KEY_INTEGER), RANGE(1, TSR_MAX_IMAGE_SIDE), .initial = "720", .help = "In pixels."},
+    {IMAGE_KEY(integrator, KEY_CHOICE), CHOICES("raster", "path"), .initial = "raster",
+     .help = "`path` is the [path tracer](path-tracing.md): the true light, at a price in time and noise."},
     {IMAGE_KEY(samples, KEY_INTEGER), CHOICES("1", "4", "8", "16"), .initial = "4",
      .help = "Samples a pixel, which smooth edges. A single one is at the pixel's centre."},
     {IMAGE_KEY(background, KEY_SPECIAL), .form = &background_form, RANGE_FROM_ZERO, .initial = "#30343c",

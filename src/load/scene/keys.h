@@ -88,6 +88,7 @@ extern const key_table ambient_keys;
 extern const key_table environment_keys;
 extern const key_table ground_keys;
 extern const key_table ao_keys;
+extern const key_table path_keys;
 extern const key_table light_keys;
 extern const key_table material_keys;
 extern const key_table object_keys;

@@ -7,32 +7,38 @@
 typedef struct light_description {
     light_rig rig;
     const node *name;
+    int kind; // a light_type, or one of the panels that follow them
 } light_description;
 
 enum {
     DIRECTIONAL = 1 << LIGHT_DIRECTIONAL,
     POINT = 1 << LIGHT_POINT,
     SPOT = 1 << LIGHT_SPOT,
+    RECTANGLE = SPOT << PANEL_RECTANGLE,
+    DISC = SPOT << PANEL_DISC,
+    AIMED = SPOT | RECTANGLE | DISC,
 };
 
 #define LIGHT_KEY(member, type) KEY(#member, type, light_description, rig.source.member)
 
 static const key keys[] = {
-    {LIGHT_KEY(type, KEY_CHOICE), CHOICES("directional", "point", "spot"), .otherwise = "required",
-     .help = "The kind of light."},
+    {KEY("type", KEY_CHOICE, light_description, kind),
+     CHOICES("directional", "point", "spot", "rectangle", "disc"), .otherwise = "required",
+     .help =
+         "The kind of light. A rectangle or a disc shines from all of its front, and is not seen itself."},
     {KEY("name", KEY_TEXT, light_description, name), .help = "Stands for its index in `--set`."},
     {LIGHT_KEY(color, KEY_COLOR), .keyable = true, RANGE_FROM_ZERO, .initial = "[1, 1, 1]",
      .help = "Its tint."},
     {LIGHT_KEY(intensity, KEY_NUMBER), .keyable = true, RANGE_FROM_ZERO, .initial = "1",
-     .help =
-         "A white surface that faces the light shows about this over π; for a point or spot, one unit away."},
-    {LIGHT_KEY(position, KEY_VECTOR), .keyable = true, .only = POINT | SPOT, .initial = "[0, 0, 0]",
+     .help = "A white surface that faces the light shows about this over π; for all but a directional light, "
+             "one unit away, were it small."},
+    {LIGHT_KEY(position, KEY_VECTOR), .keyable = true, .only = POINT | AIMED, .initial = "[0, 0, 0]",
      .help = "Where it is."},
-    {LIGHT_KEY(direction, KEY_DIRECTION), .keyable = true, .only = DIRECTIONAL | SPOT,
+    {LIGHT_KEY(direction, KEY_DIRECTION), .keyable = true, .only = DIRECTIONAL | AIMED,
      .initial = "[0, -1, 0]", .help = "Where the light travels."},
-    {KEY("target", KEY_VECTOR, light_description, rig.target), .keyable = true, .only = SPOT,
+    {KEY("target", KEY_VECTOR, light_description, rig.target), .keyable = true, .only = AIMED,
      .help = "A point to aim at, in place of a `direction`."},
-    {LIGHT_KEY(range, KEY_NUMBER), .keyable = true, RANGE_FROM_ZERO, .only = POINT | SPOT, .initial = "0",
+    {LIGHT_KEY(range, KEY_NUMBER), .keyable = true, RANGE_FROM_ZERO, .only = POINT | AIMED, .initial = "0",
      .help = "The distance at which it has faded to nothing; 0 is unlimited. Short ranges make many lights "
              "cheap."},
     {LIGHT_KEY(inner_angle, KEY_NUMBER), .keyable = true, RANGE(0, 90), .only = SPOT, .initial = "0",
@@ -41,18 +47,43 @@ static const key keys[] = {
      .help = "Degrees from the axis at which it ends."},
     {LIGHT_KEY(shadows, KEY_CHOICE), CHOICES("map", "traced", "none"), .initial = "map",
      .help = "Shadow maps are fast; traced shadows are the exact reference."},
-    {LIGHT_KEY(size, KEY_NUMBER), RANGE_FROM_ZERO, .initial = "0",
+    {LIGHT_KEY(size, KEY_NUMBER), RANGE_FROM_ZERO, .only = DIRECTIONAL | POINT | SPOT | DISC,
+     .otherwise = "0, or 1 for a disc",
      .help = "Softens shadows: the source's diameter, in degrees for a directional light and otherwise in "
              "scene units."},
+    {KEY("width", KEY_NUMBER, light_description, rig.source.panel_size.x), RANGE_POSITIVE, .only = RECTANGLE,
+     .initial = "1", .help = "Across `up`."},
+    {KEY("height", KEY_NUMBER, light_description, rig.source.panel_size.y), RANGE_POSITIVE, .only = RECTANGLE,
+     .initial = "1", .help = "Along `up`."},
+    {LIGHT_KEY(up, KEY_DIRECTION), .only = RECTANGLE, .initial = "[0, 1, 0]",
+     .help = "Turns it about its `direction`. Where the two are in line, the height is along Z for a level "
+             "panel."},
 };
+
+// The rasterizer's shadows are those of a round light of the same area.
+static bool shape_panel(light *source, const node *given, tsr_error *error) {
+    const node *size = node_find(given, "size");
+    if (size && source->size < (float)SCENE_MIN_POSITIVE) {
+        return FAIL_AT(size, error, "a disc's 'size' must be above 0");
+    }
+    if (size) {
+        source->panel_size = (vec2){source->size, source->size};
+    }
+    source->size = sqrtf(light_panel_area(source) * (4 / PI_F));
+    source->outer_angle = 90;
+    return true;
+}
 
 static bool finish_light(void *target, const node *given, tsr_error *error) {
     light_description *described = target;
     light *source = &described->rig.source;
     if (!node_find(given, "type")) {
-        return FAIL_AT(given, error, "a light needs a 'type': directional, point or spot");
+        return FAIL_AT(given, error, "a light needs a 'type': directional, point, spot, rectangle or disc");
     }
-    if (!keys_check_variant(&light_keys, given, (int)source->type, error)) {
+    source->type = (light_type)min_int(described->kind, LIGHT_SPOT);
+    source->panel = (light_panel)max_int(described->kind - LIGHT_SPOT, PANEL_NONE);
+    if (!keys_check_variant(&light_keys, given, described->kind, error) ||
+        (source->panel != PANEL_NONE && !shape_panel(source, given, error))) {
         return false;
     }
     if (source->inner_angle > source->outer_angle) {
@@ -81,7 +112,8 @@ const key_table light_keys = {
     .help =
         "A light in the units of KHR_lights_punctual. Points and spots fall off with the square of distance.",
     KEYS(keys),
-    .variants = (const char *const[]){"a directional light", "a point light", "a spot light", NULL},
+    .variants = (const char *const[]){"a directional light", "a point light", "a spot light", "a rectangle",
+                                      "a disc", NULL},
     .finish = finish_light,
 };
 

@@ -44,6 +44,7 @@ static bool read_settings(loader *load, const scene_sections *sections) {
            keys_read(&ambient_keys, sections->ambient, &load->scene->ambient, load->error) &&
            keyframes_read(load, &ambient_keys, sections->ambient, 0, &load->moves.ambient) &&
            keys_read(&ao_keys, sections->ao, &load->scene->settings.ao, load->error) &&
+           keys_read(&path_keys, sections->path, &load->scene->settings.path, load->error) &&
            physics_section_read(load, sections->physics) && test_section_read(load, sections->test) &&
            environment_section_read(load, sections->environment);
 }

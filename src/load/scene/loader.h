@@ -10,7 +10,7 @@
 // A file's top-level keys; each is NULL when absent.
 typedef struct scene_sections {
     int version;
-    const node *include, *image, *camera, *ambient, *environment, *ground, *ao, *physics;
+    const node *include, *image, *camera, *ambient, *environment, *ground, *ao, *path, *physics;
     const node *lights, *materials, *objects, *test;
 } scene_sections;
 

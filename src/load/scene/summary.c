@@ -32,6 +32,10 @@ static bool count_instance(lookup *seen, const instance *placed, tsr_scene_summa
     return done;
 }
 
+bool tsr_scene_is_path_traced(const tsr_scene *scene) {
+    return scene->settings.image.integrator == INTEGRATOR_PATH;
+}
+
 double tsr_scene_fps(const tsr_scene *scene) {
     return (double)scene->fps;
 }
@@ -106,8 +110,11 @@ tsr_light_summary tsr_scene_light(const tsr_scene *scene, size_t index) {
     static const char *const types[] = {
         [LIGHT_DIRECTIONAL] = "directional", [LIGHT_POINT] = "point", [LIGHT_SPOT] = "spot"};
     const light *source = &scene->lights[index];
-    return (tsr_light_summary){
-        .name = source->name, .type = types[source->type], .intensity = (double)source->intensity};
+    return (tsr_light_summary){.name = source->name,
+                               .type = source->panel == PANEL_NONE   ? types[source->type]
+                                       : source->panel == PANEL_DISC ? "disc"
+                                                                     : "rectangle",
+                               .intensity = (double)source->intensity};
 }
 
 const char *tsr_scene_model_camera_name(const tsr_scene *scene, size_t index) {

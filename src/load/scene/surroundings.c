@@ -41,6 +41,9 @@ static const key environment[] = {
      .help = "Degrees about +Y."},
     {KEY("background", KEY_BOOL, environment_section, light.background), .initial = "false",
      .help = "Shows the image behind the scene, in place of `image.background`."},
+    {KEY("shadows", KEY_BOOL, environment_section, light.shadows), .initial = "false",
+     .help =
+         "Makes the image's sun and lamps cast soft shadows in the rasterizer, with the same light in all."},
 };
 
 const key_table environment_keys = {

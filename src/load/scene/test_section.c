@@ -61,7 +61,7 @@ static const key_form seconds_form = {"a number from 0 up", "{\"type\": \"number
                                       read_seconds};
 #define LAYER_NAMES                                                                                          \
     "ao", "depth", "normal", "albedo", "id", "camera_normal", "position", "uv", "motion", "part_id",         \
-        "instance_id", "material_id"
+        "instance_id", "material_id", "direct", "indirect", "noise"
 #define QUOTED(...) #__VA_ARGS__
 #define AS_TEXT(...) QUOTED(__VA_ARGS__)
 

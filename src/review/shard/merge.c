@@ -124,7 +124,9 @@ bool tsr_merge(const char *const *paths, size_t path_count, const char *out_fold
     path_list files = {0};
     shard_file *shards =
         find_files(&memory, paths, path_count, &files, error) ? open_run(&memory, &files, error) : NULL;
-    bool done = shards && merge(&memory, shards, files.count, merged, error);
+    bool done = shards && (shards->kind == SHARD_OF_PICTURE
+                               ? merge_pictures(&memory, shards, files.count, out_folder, merged, error)
+                               : merge(&memory, shards, files.count, merged, error));
     for (size_t index = 0; done && merged->report && index < merged->report->records.count; index++) {
         done =
             report_leave_pictures(merged->report, &merged->report->records.items[index], out_folder, error);

@@ -83,7 +83,7 @@ static void transfer_header(shard_file *file) {
         file->failed = true;
         error_set(file->error, "%s: came from Tessera %s, and this is %s", file->path, writer, release);
     }
-    file->kind = transfer_integer(file, (int)file->kind, SHARD_OF_TESTS, SHARD_OF_SWEEP);
+    file->kind = transfer_integer(file, (int)file->kind, SHARD_OF_TESTS, SHARD_OF_PICTURE);
     file->part.shard_count = transfer_integer(file, file->part.shard_count, 1, INT_MAX);
     file->part.shard = transfer_integer(file, file->part.shard, 1, file->part.shard_count);
     file->part.run = transfer_bits(file, file->part.run);

@@ -11,7 +11,7 @@
 #include "review/shard/part.h"
 #include "tessera/review.h"
 
-typedef enum shard_kind { SHARD_OF_TESTS, SHARD_OF_SWEEP } shard_kind;
+typedef enum shard_kind { SHARD_OF_TESTS, SHARD_OF_SWEEP, SHARD_OF_PICTURE } shard_kind;
 
 typedef struct shard_file {
     const char *path;
@@ -46,5 +46,9 @@ size_t transfer_count(shard_file *file, size_t count);
 // These read a whole run's open shards, in order, into an empty result whose memory holds the files.
 bool merge_reports(shard_file *shards, size_t count, tsr_report *report, tsr_error *error);
 bool merge_sweeps(shard_file *shards, size_t count, tsr_sweep *sweep, tsr_error *error);
+
+// Writes the images into the folder.
+bool merge_pictures(arena *memory, shard_file *shards, size_t count, const char *folder, tsr_merged *merged,
+                    tsr_error *error);
 
 #endif
