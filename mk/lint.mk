@@ -13,14 +13,17 @@ TIDY_SETS := $(addprefix tidy-,$(INSTRUCTION_SETS))
 TIDY = clang-tidy --quiet $1 -- -x c $(SOURCE_FLAGS) -Itests -Ibench -fno-caret-diagnostics \
        -Xclang -analyzer-config -Xclang max-nodes=40000
 
-.PHONY: lint lint-format lint-layers lint-scripts $(TIDY_SOURCES) $(TIDY_SETS)
-lint: lint-format lint-layers lint-scripts $(TIDY_SOURCES) $(TIDY_SETS)
+.PHONY: lint lint-format lint-layers lint-entry-points lint-scripts $(TIDY_SOURCES) $(TIDY_SETS)
+lint: lint-format lint-layers lint-entry-points lint-scripts $(TIDY_SOURCES) $(TIDY_SETS)
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_SOURCES) $(call find_code,*.h)
 
 lint-layers:
 	@scripts/check-layers.sh $(LIBRARY_FOLDERS)
+
+lint-entry-points:
+	@scripts/check-entry-points.sh $(LIBRARY_SOURCES)
 
 lint-scripts:
 	@shellcheck .ci/run $(call find_code,*.sh)

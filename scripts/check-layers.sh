@@ -22,7 +22,7 @@ headers="$headers|locale|xlocale|langinfo|time|sys/[a-z_]+"
 calls='realpath|popen|system|mkstemp|mkdtemp'
 
 check_platform() {
-    if grep -rnE --include='*.[ch]' --exclude-dir=platform --exclude=context.c \
+    if grep -rnE --include='*.[ch]' --exclude-dir=platform \
         "^ *# *include *<($headers)\.h>|(^|[^a-z_])($calls)\(" "src/$1" >&2; then
         echo "src/$1 must leave the system to src/base/platform" >&2
         status=1

@@ -46,11 +46,30 @@ static bool is_within(const char *folder, const char *path) {
 
 bool confine_check(const char *folder, const char *path, tsr_error *error) {
     return !folder || is_within(folder, path) ||
-           FAIL(error, "%s: does not lead into %s, to which files are confined", path, folder);
+           FAIL_AS(TSR_ERROR_READ, error, "%s: does not lead into %s, to which files are confined", path,
+                   folder);
+}
+
+uint64_t confine_stamp(const tsr_context *context, const char *path) {
+    const memory_file *own = memory_files_find(context->files, path);
+    return own ? own->stamp : path_stamp(path);
+}
+
+static bool copy_own(arena *memory, const tsr_file *given, file_contents *contents, tsr_error *error) {
+    if (!given->bytes) {
+        return FAIL(error, "%s: was given as pixels, but is not used as an image", given->name);
+    }
+    char *bytes = ARENA_NEW(memory, char, given->size + 1, error);
+    *contents = (file_contents){bytes ? memcpy(bytes, given->bytes, given->size) : NULL, given->size};
+    return bytes != NULL;
 }
 
 bool confine_read(const tsr_context *context, arena *memory, const char *path, file_contents *contents,
                   tsr_error *error) {
+    const memory_file *own = memory_files_find(context->files, path);
+    if (own) {
+        return copy_own(memory, own->given, contents, error);
+    }
     return confine_check(context->options.confine_folder, path, error) &&
            file_read_in_parallel(context->workers, memory, path, contents, error) &&
            sources_add(context->sources, path, error);

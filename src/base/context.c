@@ -1,29 +1,21 @@
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the C library's switch for sched_getaffinity
-#define _GNU_SOURCE
 #include "base/context.h"
 
 #include "base/confine.h"
+#include "base/reserved.h"
 
-#include <sched.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <time.h>
-#include <unistd.h>
 
 tsr_context_options tsr_default_context_options(void) {
     return (tsr_context_options){0};
 }
 
-// Containers and batch systems give a job only some of the machine's processors.
-static int usable_processors(void) {
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        return CPU_COUNT(&allowed);
-    }
-#endif
-    const long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online < 1 ? 1 : online > TSR_MAX_THREADS ? TSR_MAX_THREADS : (int)online;
+const char *tsr_version(void) {
+    return TSR_VERSION;
+}
+
+int tsr_pixel_revision(void) {
+    return TSR_PIXEL_REVISION;
 }
 
 const char *tsr_warning_code(size_t index) {
@@ -51,7 +43,8 @@ static bool start(tsr_context *context, const tsr_context_options *options, tsr_
     if (options->threads < 0 || options->threads > TSR_MAX_THREADS) {
         return FAIL(error, "%d threads is outside the limit of 1 to %d", options->threads, TSR_MAX_THREADS);
     }
-    if (!isa_choose(options->isa, &context->isa, error) ||
+    if (!RESERVED_CHECK(tsr_context_options, options, error) ||
+        !isa_choose(options->isa, &context->isa, error) ||
         !allow_warnings(context, options->allowed_warnings, error)) {
         return false;
     }
@@ -75,7 +68,7 @@ static bool start(tsr_context *context, const tsr_context_options *options, tsr_
             return false;
         }
     }
-    context->workers = pool_create(options->threads > 0 ? options->threads : usable_processors(), error);
+    context->workers = pool_create(options->threads > 0 ? options->threads : machine_processors(), error);
     return context->workers != NULL;
 }
 
@@ -127,7 +120,7 @@ void tsr_context_resume(tsr_context *context) {
 }
 
 bool context_may_continue(const tsr_context *context, tsr_error *error) {
-    return !context->cancelled || FAIL(error, "cancelled");
+    return !context->cancelled || FAIL_AS(TSR_ERROR_CANCELLED, error, "cancelled");
 }
 
 bool context_warn(const tsr_context *context, tsr_error *error, warning_kind kind, const char *format, ...) {
@@ -142,6 +135,7 @@ bool context_warn(const tsr_context *context, tsr_error *error, warning_kind kin
 
     if (context->options.strict && !context->allowed[kind]) {
         *error = warning;
+        error_set_code(error, TSR_ERROR_WARNING);
         return false;
     }
     if (context->options.on_warning) {
@@ -180,10 +174,4 @@ bool context_run(const tsr_context *context, const char *stage, size_t count, po
     const bool done = pool_try(context->workers, count, run_reported, &reported, error);
     report(&reported, count);
     return done;
-}
-
-double clock_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/cache.h"
 #include "base/kernel.h"
+#include "base/platform/machine.h"
 #include "base/pool.h"
 #include "base/sources.h"
 #include "base/warning.h"
@@ -19,6 +20,7 @@ struct tsr_context {
     isa isa;
     cache cache;
     source_list *sources;
+    const struct memory_files *files; // the caller's, during a load; otherwise NULL
     uint64_t scenes_loaded;
     atomic_bool cancelled;
 };
@@ -34,8 +36,5 @@ bool context_may_continue(const tsr_context *context, tsr_error *error);
 // pool_try for long work: it reports progress under the name `stage`, and can be cancelled.
 bool context_run(const tsr_context *context, const char *stage, size_t count, pool_fallible_task *task,
                  void *job, tsr_error *error);
-
-// Milliseconds since some fixed moment.
-double clock_ms(void);
 
 #endif

@@ -24,6 +24,11 @@ bool file_read_in_parallel(pool *workers, arena *memory, const char *path, file_
 // Reads up to `room` bytes from the start of a regular file, and returns how many; 0 if it cannot.
 size_t file_peek(const char *path, char *bytes, size_t room);
 
+// The same in every locale.
+static inline char ascii_lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
+}
+
 // The part after the last slash.
 const char *path_file_name(const char *path);
 

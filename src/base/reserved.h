@@ -7,10 +7,11 @@
 static inline bool reserved_check(const uint64_t *words, size_t count, const char *type, tsr_error *error) {
     for (size_t i = 0; i < count; i++) {
         if (words[i] != 0) {
-            return FAIL(error,
-                        "a %s has 'reserved' words that are not 0; it was not initialised, or is for a later "
-                        "Tessera than " TSR_VERSION,
-                        type);
+            return FAIL_AS(
+                TSR_ERROR_ARGUMENT, error,
+                "a %s has 'reserved' words that are not 0; it was not initialised, or is for a later "
+                "Tessera than " TSR_VERSION,
+                type);
         }
     }
     return true;

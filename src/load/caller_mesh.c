@@ -1,26 +1,26 @@
 #include "load/caller_mesh.h"
 
+#include "base/reserved.h"
 #include "load/formats/draft.h"
 
 #include <string.h>
 
-const tsr_mesh *caller_mesh_find(const tsr_load_options *options, const char *name) {
-    for (size_t i = 0; i < options->mesh_count; i++) {
-        if (strcmp(options->meshes[i].name, name) == 0) {
-            return &options->meshes[i];
-        }
-    }
-    return NULL;
+const tsr_mesh *caller_mesh_find(const lookup *by_name, const char *name) {
+    return lookup_find(by_name, hash_text(0, name));
 }
 
-bool caller_meshes_check(const tsr_load_options *options, tsr_error *error) {
+bool caller_meshes_index(const tsr_load_options *options, lookup *by_name, tsr_error *error) {
     for (size_t i = 0; i < options->mesh_count; i++) {
-        const tsr_mesh *given = &options->meshes[i];
-        if (!given->name) {
-            return FAIL(error, "mesh %zu has no name", i);
+        const tsr_mesh *given = options->meshes ? &options->meshes[i] : NULL;
+        if (!given || !given->name) {
+            return FAIL_AS(TSR_ERROR_ARGUMENT, error, "mesh %zu has no name", i);
         }
-        if (caller_mesh_find(options, given->name) != given) {
-            return FAIL(error, "two meshes are named '%s'", given->name);
+        if (caller_mesh_find(by_name, given->name)) {
+            return FAIL_AS(TSR_ERROR_ARGUMENT, error, "two meshes are named '%s'", given->name);
+        }
+        if (!RESERVED_CHECK(tsr_mesh, given, error) ||
+            !lookup_put(by_name, hash_text(0, given->name), given, error)) {
+            return false;
         }
     }
     return true;

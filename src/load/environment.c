@@ -1,8 +1,7 @@
 // Environment maps in the cache. As with textures, the key covers the file's content.
 #include "shade/environment.h"
-#include "base/confine.h"
 #include "base/hash.h"
-#include "image/codec.h"
+#include "load/image_source.h"
 #include "load/textures.h"
 
 #include <string.h>
@@ -10,22 +9,19 @@
 // A smaller image is taken for a few colours chosen by hand, whatever its shape.
 enum { SMALLEST_PHOTOGRAPH = 64 };
 
-static environment_map *create(const tsr_context *context, arena *memory, const file_contents *file,
-                               bool shadows, tsr_error *error) {
+static environment_map *create(const tsr_context *context, arena *memory, image_source *file, bool shadows,
+                               tsr_error *error) {
     if (!file) {
         return environment_create_studio(context, memory, shadows, error);
     }
-    tsr_image *image = image_decode(file->bytes, file->size, error);
-    environment_map *map = image ? environment_create(context, memory, image, shadows, error) : NULL;
-    tsr_image_free(image);
-    return map;
+    const tsr_image *image = image_source_pixels(file, error);
+    return image ? environment_create(context, memory, image, shadows, error) : NULL;
 }
 
 // With no file, the studio.
-static bool find_or_create(tsr_context *context, arena *holder, const file_contents *file,
-                           environment_light *sky, tsr_error *error) {
-    const cache_key key = {"environment",
-                           hash_pair(file ? hash_bytes(0, file->bytes, file->size) : 1, sky->shadows)};
+static bool find_or_create(tsr_context *context, arena *holder, image_source *file, environment_light *sky,
+                           tsr_error *error) {
+    const cache_key key = {"environment", hash_pair(file ? file->hash : 1, sky->shadows)};
     cache_entry *entry = cache_open(&context->cache, holder, key, error);
     if (entry && !entry->value) {
         entry->value = create(context, &entry->memory, file, sky->shadows, error);
@@ -49,11 +45,10 @@ bool environment_load(tsr_context *context, arena *holder, const char *source, e
     if (strcmp(source, "studio") == 0) {
         return find_or_create(context, holder, NULL, sky, error);
     }
-    arena scratch = {0};
-    file_contents file;
+    image_source file = {0};
     const bool done =
-        confine_read(context, &scratch, source, &file, error) &&
+        image_source_open(context, source, &file, error) &&
         (find_or_create(context, holder, &file, sky, error) || FAIL_WITHIN(error, "%s: ", source));
-    arena_free(&scratch);
+    image_source_close(&file);
     return done && check_shape(context, source, &sky->map->background, error);
 }

@@ -15,9 +15,9 @@ static cache_key key_of(const char *path, model_options options) {
     return (cache_key){"model", hash_text(hash_bytes(0, &options, sizeof options), path)};
 }
 
-static bool is_current(const cached_model *cached) {
+static bool is_current(const tsr_context *context, const cached_model *cached) {
     for (size_t i = 0; i < cached->source_count; i++) {
-        if (model_source_stamp(cached->sources[i].path) != cached->sources[i].stamp) {
+        if (confine_stamp(context, cached->sources[i].path) != cached->sources[i].stamp) {
             return false;
         }
     }
@@ -69,7 +69,7 @@ const model *model_load(tsr_context *context, arena *holder, const char *path, m
                         tsr_error *error) {
     const cache_key key = key_of(path, options);
     const cached_model *earlier = cache_peek(&context->cache, key);
-    if (!earlier || !is_current(earlier)) {
+    if (!earlier || !is_current(context, earlier)) {
         cache_remove(&context->cache, key);
     }
     cache_entry *entry = cache_open(&context->cache, holder, key, error);

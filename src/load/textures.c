@@ -2,10 +2,10 @@
 // covers its file's content, so a changed file gives a new texture.
 #include "load/textures.h"
 
-#include "base/confine.h"
 #include "base/lookup.h"
-#include "image/codec.h"
+#include "image/image.h"
 #include "image/pattern.h"
+#include "load/image_source.h"
 
 #include <string.h>
 
@@ -39,8 +39,7 @@ typedef struct load_job {
 // A group's pixels, which are made only when the cache lacks one of its textures.
 typedef struct source {
     arena memory;
-    file_contents file;
-    tsr_image *decoded;
+    image_source image;
     pattern_images drawn;
 } source;
 
@@ -87,10 +86,7 @@ static const tsr_image *image_for(const load_job *job, const group *members, con
                    ? image
                    : NULL;
     }
-    if (!pixels->decoded) {
-        pixels->decoded = image_decode(pixels->file.bytes, pixels->file.size, error);
-    }
-    return pixels->decoded;
+    return image_source_pixels(&pixels->image, error);
 }
 
 static cached_texture *make_texture(const tsr_context *context, arena *memory, const tsr_image *image,
@@ -108,17 +104,16 @@ static cached_texture *make_texture(const tsr_context *context, arena *memory, c
 // Fails when memory runs out; a bad file fails its requests instead.
 static bool serve_group(load_job *job, const group *members, source *pixels, tsr_error *error) {
     const texture_request *first = members->first->request;
-    pixels->file = (file_contents){first->bytes, first->size};
+    pixels->image.file = (file_contents){first->bytes, first->size};
     tsr_error cause;
     const bool is_file = members->kind == PATTERN_COUNT && !first->bytes;
-    if (is_file && !confine_read(job->context, &pixels->memory, first->source, &pixels->file, &cause)) {
+    if (is_file && !image_source_open(job->context, first->source, &pixels->image, &cause)) {
         fail_from(members->first, &cause);
         return true;
     }
-    const uint64_t content = is_file ? hash_bytes(0, pixels->file.bytes, pixels->file.size) : 0;
     for (item *entry = members->first; entry; entry = entry->next) {
         texture_request *request = entry->request;
-        const cache_key key = {"texture", hash_bytes(hash_pair(entry->source_hash, content),
+        const cache_key key = {"texture", hash_bytes(hash_pair(entry->source_hash, pixels->image.hash),
                                                      &request->options, sizeof request->options)};
         cache_entry *cached = cache_open(&job->context->cache, job->holder, key, error);
         if (!cached) {
@@ -146,7 +141,7 @@ static bool serve_group(load_job *job, const group *members, source *pixels, tsr
 static bool load_group(load_job *job, const group *members, tsr_error *error) {
     source pixels = {0};
     const bool done = serve_group(job, members, &pixels, error);
-    tsr_image_free(pixels.decoded);
+    image_source_close(&pixels.image);
     arena_free(&pixels.memory);
     return done;
 }

@@ -35,8 +35,9 @@ static bool read_crop(tsr_rectangle given, const image_settings *image, pixel_re
     }
     if (given.x < 0 || given.y < 0 || given.width < 1 || given.height < 1 ||
         given.width > image->width - given.x || given.height > image->height - given.y) {
-        return FAIL(error, "a crop of %dx%d at (%d, %d) is empty, or not within the picture of %dx%d",
-                    given.width, given.height, given.x, given.y, image->width, image->height);
+        return FAIL_AS(TSR_ERROR_ARGUMENT, error,
+                       "a crop of %dx%d at (%d, %d) is empty, or not within the picture of %dx%d",
+                       given.width, given.height, given.x, given.y, image->width, image->height);
     }
     *crop = (pixel_rectangle){given.x, given.y, given.x + given.width - 1, given.y + given.height - 1};
     return true;
@@ -44,11 +45,12 @@ static bool read_crop(tsr_rectangle given, const image_settings *image, pixel_re
 
 static bool check_options(const tsr_render_options *options, tsr_error *error) {
     if (!is_output_type(options->color_type) || !is_output_type(options->layer_type)) {
-        return FAIL(error, "a frame's channel types must be TSR_UINT8 or TSR_FLOAT");
+        return FAIL_AS(TSR_ERROR_ARGUMENT, error, "a frame's channel types must be TSR_UINT8 or TSR_FLOAT");
     }
     if (options->layers & ~(unsigned)ALL_LAYERS) {
-        return FAIL(error, "bit %d of 'layers' stands for no layer in Tessera " TSR_VERSION,
-                    __builtin_ctz(options->layers & ~(unsigned)ALL_LAYERS));
+        return FAIL_AS(TSR_ERROR_ARGUMENT, error,
+                       "bit %d of 'layers' stands for no layer in Tessera " TSR_VERSION,
+                       __builtin_ctz(options->layers & ~(unsigned)ALL_LAYERS));
     }
     if ((options->shard | options->shard_count) != 0 &&
         (options->shard < 1 || options->shard > options->shard_count)) {
@@ -143,7 +145,8 @@ bool render_request_make(tsr_context *context, arena *memory, const tsr_scene *s
                          const render_settings *settings, const tsr_render_options *options,
                          render_request *request, tsr_error *error) {
     if (scene->context != context) {
-        return FAIL(error, "%s: a scene can be rendered only by the context that loaded it", scene->path);
+        return FAIL_AS(TSR_ERROR_ARGUMENT, error,
+                       "%s: a scene can be rendered only by the context that loaded it", scene->path);
     }
     if (!check_options(options, error)) {
         return false;

@@ -2,32 +2,14 @@
 
 #include "image/image.h"
 #include "raster/tile.simd.h"
+#include "render/pixel.simd.h"
 #include "shade/environment.simd.h"
 #include "shade/surface.simd.h"
-#include "shade/tone.simd.h"
-
-// The colour is multiplied by alpha.
-typedef struct wide_pixel {
-    wide_vec3 color;
-    wide_float alpha;
-} wide_pixel;
 
 WIDE_INLINE wide_pixel load_sample(const frame_job *job, const tile_scratch *scratch, int sample, int index) {
     const float *color = color_buffer_plane(job, scratch, sample, SHADED_COLOR) + index;
     return (wide_pixel){{wide_load(color), wide_load(color + TILE_PLANE), wide_load(color + 2 * TILE_PLANE)},
                         wide_load(color_buffer_plane(job, scratch, sample, SHADED_ALPHA) + index)};
-}
-
-WIDE_INLINE wide_pixel over(wide_pixel front, wide_vec3 color, float alpha) {
-    const wide_float rest = 1.0F - front.alpha;
-    return (wide_pixel){wide3_add_scaled(front.color, color, rest), alpha == 1 ? wide_splat(1) : front.alpha};
-}
-
-// Dividing by 1 changes nothing, so it is skipped where all lanes are opaque.
-WIDE_INLINE wide_vec3 straight_color(wide_pixel pixel) {
-    return wide_all(wide_equal(pixel.alpha, wide_splat(1)))
-               ? pixel.color
-               : wide3_scale(pixel.color, 1.0F / wide_at_least(pixel.alpha, 1e-10F));
 }
 
 static wide_vec3 sky_color(const frame_lighting *lighting, const raster_tile *tile, int index) {
@@ -91,11 +73,6 @@ static wide_pixel resolve_block(const frame_job *job, const tile_scratch *scratc
     return (wide_pixel){straight_color(pixel), pixel.alpha};
 }
 
-WIDE_INLINE wide_int srgb_codes(const srgb_table *table, wide_float linear) {
-    const wide_int bits = (wide_int)wide_clamp(linear, SRGB_TABLE_LOW, 1);
-    return SRGB_CODE(wide_int_gather(table->entries, SRGB_BIN(bits)), bits);
-}
-
 // The table is read in a loop of its own, where look-ups do not wait for the tone curve.
 WIDE_INLINE void encode_strip(const frame_job *job, const tile_scratch *scratch, int first, int sample_count,
                               int32_t *packed) {
@@ -111,12 +88,7 @@ WIDE_INLINE void encode_strip(const frame_job *job, const tile_scratch *scratch,
         }
     }
     for (int i = 0; i < count; i++) {
-        const wide_vec3 color = pixels[i].color;
-        const wide_uint alpha =
-            (wide_uint)wide_nearest_int(wide_saturate(pixels[i].alpha) * (float)UINT8_MAX);
-        wide_int_store(&packed[first + i * LANES],
-                       srgb_codes(&job->srgb, color.x) | srgb_codes(&job->srgb, color.y) << 8 |
-                           srgb_codes(&job->srgb, color.z) << 16 | (wide_int)(alpha << 24));
+        wide_int_store(&packed[first + i * LANES], pack_srgb(&job->srgb, pixels[i]));
     }
 }
 

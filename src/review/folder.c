@@ -112,7 +112,7 @@ bool is_image_name(const char *path) {
 bool path_is_folder(const char *path, bool *is_folder, tsr_error *error) {
     path_status status;
     if (!path_examine(path, &status)) {
-        return FAIL(error, "%s: %s", path, strerror(errno));
+        return FAIL_AS(TSR_ERROR_READ, error, "%s: %s", path, strerror(errno));
     }
     *is_folder = status.kind == PATH_FOLDER;
     return true;

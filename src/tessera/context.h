@@ -20,6 +20,25 @@ typedef struct tsr_error {
     char message[2048];
 } tsr_error;
 
+// Later versions may add codes.
+typedef enum tsr_error_code {
+    TSR_ERROR_INVALID = 1, // a scene, a model, an image or a value is wrong, or cannot be used
+    TSR_ERROR_ARGUMENT,    // the call is wrong: reserved words, unknown bits, an index past the end
+    TSR_ERROR_READ,        // a file is missing, unreadable or outside the confining folder
+    TSR_ERROR_WRITE,
+    TSR_ERROR_LIMIT, // the input is past a stated limit
+    TSR_ERROR_MEMORY,
+    TSR_ERROR_CANCELLED,
+    TSR_ERROR_WARNING, // in a strict context
+} tsr_error_code;
+
+// Of an error that a call has filled in, or a copy of the whole struct.
+TSR_API tsr_error_code tsr_error_code_of(const tsr_error *error);
+
+// Of the library that is running, which may be later than these headers.
+TSR_API const char *tsr_version(void);
+TSR_API int tsr_pixel_revision(void);
+
 // Begin with tsr_default_context_options() and edit. Callbacks run on the thread that called the library.
 typedef struct tsr_context_options {
     int threads;                // 0: one for each processor

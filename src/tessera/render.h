@@ -94,6 +94,24 @@ TSR_API bool tsr_frame_write_exr(const tsr_frame *frame, unsigned layers, const 
 TSR_API tsr_image *tsr_layer_encode(const tsr_image *values, tsr_layer layer, tsr_channel_type type,
                                     double depth_unit, tsr_error *error);
 
+typedef enum tsr_tone_curve { TSR_TONE_NEUTRAL, TSR_TONE_ACES, TSR_TONE_NONE } tsr_tone_curve;
+
+// Begin with tsr_default_tone_options() and edit.
+typedef struct tsr_tone_options {
+    tsr_tone_curve curve;
+    double exposure; // in stops, beyond what the floats have had
+    bool has_background;
+    float background[3]; // linear; it is laid under the result, with no exposure or curve
+    uint64_t reserved[8];
+} tsr_tone_options;
+
+TSR_API tsr_tone_options tsr_default_tone_options(void);
+
+// From linear floats to 8-bit sRGB. The floats of a render with one sample a pixel and a transparent
+// background give that render's own 8 bits. With more samples, a render applies the curve to each.
+TSR_API tsr_image *tsr_tone_map(tsr_context *context, const tsr_image *linear,
+                                const tsr_tone_options *options, tsr_error *error);
+
 // As --aov has it, such as "depth" or "camera_normal". NULL for what is no layer.
 TSR_API const char *tsr_layer_name(tsr_layer layer);
 

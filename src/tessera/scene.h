@@ -2,7 +2,7 @@
 #ifndef TESSERA_SCENE_H
 #define TESSERA_SCENE_H
 
-#include "context.h"
+#include "image.h"
 
 // Immutable once loaded.
 typedef struct tsr_scene tsr_scene;
@@ -25,6 +25,16 @@ typedef struct tsr_mesh {
     uint64_t reserved[8];
 } tsr_mesh;
 
+// A file in the caller's memory: a model, or a buffer, a texture or a scene that another names. It is needed
+// only during the load. Set it to {0} first.
+typedef struct tsr_file {
+    const char *name; // the path that it stands for, which may also start beside the scene
+    const void *bytes;
+    size_t size;
+    const tsr_image *image; // in place of an image file's bytes: its pixels
+    uint64_t reserved[4];
+} tsr_file;
+
 // Begin with tsr_default_load_options() and edit.
 typedef struct tsr_load_options {
     const char *text; // the scene, as YAML or JSON; NULL: it is read from the path
@@ -32,13 +42,15 @@ typedef struct tsr_load_options {
     size_t override_count;
     const tsr_mesh *meshes;
     size_t mesh_count;
-    uint64_t reserved[16];
+    const tsr_file *files; // these come before any on the disk
+    size_t file_count;
+    uint64_t reserved[14];
 } tsr_load_options;
 
 TSR_API tsr_load_options tsr_default_load_options(void);
 
 // With a `text`, no file need be at `path`: it names the scene in messages, and relative paths start beside
-// it. Without, `path` may also be the name of one of the meshes.
+// it. Without, `path` may also be the name of one of the meshes or files.
 TSR_API tsr_scene *tsr_scene_load_with(tsr_context *context, const char *path,
                                        const tsr_load_options *options, tsr_error *error);
 
@@ -96,7 +108,8 @@ TSR_API bool tsr_scene_is_path_traced(const tsr_scene *scene);
 TSR_API double tsr_scene_turntable_seconds(const tsr_scene *scene); // for one turn; 0 without one
 TSR_API bool tsr_scene_summarize(const tsr_scene *scene, tsr_scene_summary *summary, tsr_error *error);
 
-// Indices count from 0, and are below the summary's counts. A camera without a name gives NULL.
+// Indices count from 0, and one past the summary's count gives zeros and NULL. So does a camera without a
+// name.
 TSR_API tsr_object_summary tsr_scene_object(const tsr_scene *scene, size_t index);
 TSR_API tsr_light_summary tsr_scene_light(const tsr_scene *scene, size_t index);
 TSR_API const char *tsr_scene_model_camera_name(const tsr_scene *scene, size_t index);

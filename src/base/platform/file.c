@@ -21,7 +21,8 @@ static bool read_piece(void *data, size_t index, int worker, tsr_error *error) {
     for (size_t done = index * PIECE_BYTES; done < end;) {
         const ssize_t count = pread(job->file, job->bytes + done, end - done, (off_t)done);
         if (count <= 0) {
-            return FAIL(error, "%s", count < 0 ? strerror(errno) : "shrank while it was being read");
+            return FAIL_AS(TSR_ERROR_READ, error, "%s",
+                           count < 0 ? strerror(errno) : "shrank while it was being read");
         }
         done += (size_t)count;
     }
@@ -32,10 +33,11 @@ static bool read_open_file(pool *workers, arena *memory, int file, file_contents
                            tsr_error *error) {
     struct stat status;
     if (fstat(file, &status) != 0) {
-        return FAIL(error, "%s", strerror(errno));
+        return FAIL_AS(TSR_ERROR_READ, error, "%s", strerror(errno));
     }
     if (!S_ISREG(status.st_mode)) {
-        return FAIL(error, S_ISDIR(status.st_mode) ? "is a folder, not a file" : "is not a regular file");
+        return FAIL_AS(TSR_ERROR_READ, error,
+                       S_ISDIR(status.st_mode) ? "is a folder, not a file" : "is not a regular file");
     }
     if (status.st_size > (off_t)FILE_MAX_GIB << 30) {
         return FAIL(error, "is larger than the limit of %d GiB", FILE_MAX_GIB);
@@ -81,7 +83,7 @@ bool file_read_in_parallel(pool *workers, arena *memory, const char *path, file_
                            tsr_error *error) {
     const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); // a pipe must not hang the open
     if (file < 0) {
-        return FAIL(error, "%s: %s", path, strerror(errno));
+        return FAIL_AS(TSR_ERROR_READ, error, "%s: %s", path, strerror(errno));
     }
     const bool done = read_open_file(workers, memory, file, contents, error);
     close(file);

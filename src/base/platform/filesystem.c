@@ -105,7 +105,7 @@ void folder_remove_if_empty(const char *path) {
 bool folder_read(arena *memory, const char *folder, path_list *names, tsr_error *error) {
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, NULL, NULL);
-    bool done = count >= 0 || FAIL(error, "%s: %s", folder, strerror(errno));
+    bool done = count >= 0 || FAIL_AS(TSR_ERROR_READ, error, "%s: %s", folder, strerror(errno));
     for (int index = 0; index < count; index++) {
         const char *name = entries[index]->d_name;
         if (done && strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {

@@ -45,3 +45,9 @@ void discard_pages(const void *start, size_t size) {
     (void)start, (void)size;
 #endif
 }
+
+double clock_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}

@@ -1,4 +1,4 @@
-// The machine's processors and memory.
+// The machine's processors, clock and memory.
 #ifndef BASE_PLATFORM_MACHINE_H
 #define BASE_PLATFORM_MACHINE_H
 
@@ -12,5 +12,8 @@ void prefer_huge_pages(void *start, size_t size);
 
 // Gives the whole pages of a block back to the system. Their contents are lost.
 void discard_pages(const void *start, size_t size);
+
+// Milliseconds since some fixed moment.
+double clock_ms(void);
 
 #endif

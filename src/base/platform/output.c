@@ -189,7 +189,7 @@ static bool write_output(output *to) {
 bool tsr_write_file(const char *path, const void *bytes, size_t size, tsr_error *error) {
     output to = {.bytes = bytes, .size = size};
     return (examine(path, &to) && write_output(&to)) ||
-           FAIL(error, "%s: cannot write: %s", path, strerror(errno));
+           FAIL_AS(TSR_ERROR_WRITE, error, "%s: cannot write: %s", path, strerror(errno));
 }
 
 // Makes and removes a file in the nearest folder that exists: permissions alone do not tell, least of all for
@@ -226,5 +226,5 @@ static bool can_write(output *to) {
 bool tsr_check_writable(const char *path, tsr_error *error) {
     output to = {0};
     return (examine(path, &to) && can_write(&to)) ||
-           FAIL(error, "%s: cannot write: %s", path, strerror(errno));
+           FAIL_AS(TSR_ERROR_WRITE, error, "%s: cannot write: %s", path, strerror(errno));
 }

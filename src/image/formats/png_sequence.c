@@ -185,7 +185,7 @@ bool tsr_stream_png(const tsr_image *frame, FILE *stream, tsr_error *error) {
     byte_array png = {0};
     const bool done = image_encode(frame, ".png", &png, error) &&
                       ((fwrite(png.items, 1, png.count, stream) == png.count && fflush(stream) == 0) ||
-                       FAIL(error, "cannot write the frame: %s", strerror(errno)));
+                       FAIL_AS(TSR_ERROR_WRITE, error, "cannot write the frame: %s", strerror(errno)));
     ARRAY_FREE(png);
     return done;
 }

@@ -1,7 +1,6 @@
 #include "load/formats/draft.h"
 
 #include "base/confine.h"
-#include "base/platform/filesystem.h"
 #include "mesh/cloud.h"
 #include "mesh/cluster.h"
 #include "mesh/triangulate.h"
@@ -57,13 +56,9 @@ bool draft_warn(model_draft *draft, warning_kind kind, const char *format, ...) 
     return kept.message && ARRAY_PUSH(draft->warnings, kept, draft->error);
 }
 
-uint64_t model_source_stamp(const char *path) {
-    return path_stamp(path);
-}
-
 bool draft_add_source(model_draft *draft, const char *path) {
     const model_source source = {arena_format(draft->memory, draft->error, "%s", path),
-                                 model_source_stamp(path)};
+                                 confine_stamp(draft->context, path)};
     return source.path && ARRAY_PUSH(draft->sources, source, draft->error);
 }
 

@@ -87,9 +87,6 @@ void draft_free(model_draft *draft);
 // Notes a warning, unless it has been noted already. The model's path is put in front.
 bool draft_warn(model_draft *draft, warning_kind kind, const char *format, ...) PRINTF_LIKE(3);
 
-// Changes when the file does, or comes or goes.
-uint64_t model_source_stamp(const char *path);
-
 bool draft_add_source(model_draft *draft, const char *path);
 
 // Reads a source into the scratch arena.

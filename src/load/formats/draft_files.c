@@ -3,47 +3,40 @@
 #include "base/platform/filesystem.h"
 #include "load/formats/draft.h"
 #include "load/formats/scan.h"
+#include "load/formats/spelling.h"
 
 #include <stdio.h>
 
 static bool is_readable(const model_draft *draft, const char *path) {
     tsr_error ignored;
-    return path_exists(path) && confine_check(draft->context->options.confine_folder, path, &ignored);
+    return memory_files_find(draft->context->files, path) ||
+           (path_exists(path) && confine_check(draft->context->options.confine_folder, path, &ignored));
 }
 
-// Respells the last part of `path` as its folder has it. Of several spellings, the first in byte order wins.
-static bool correct_case(char *path, char *part) {
-    const char first = *part;
-    *part = '\0';
-    arena scratch = {0};
-    path_list names = {0};
-    tsr_error ignored;
-    folder_read(&scratch, part == path ? "." : path, &names, &ignored);
-    *part = first;
-    bool found = false;
-    for (size_t i = 0; i < names.count; i++) {
-        if (span_is(span_of(names.items[i]), part) && (!found || strcmp(names.items[i], part) < 0)) {
-            memcpy(part, names.items[i], strlen(part) + 1);
-            found = true;
-        }
-    }
-    ARRAY_FREE(names);
-    arena_free(&scratch);
-    return found;
+// Respells the last part of `path` as its folder has it.
+static bool correct_case(const model_draft *draft, const char *path, char *part) {
+    char folder[PATH_CAPACITY + 1];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(part - path), path);
+    return spelling_correct(draft->context, folder, part);
 }
 
 // Whether `name`, in some letter case, is a file in the folder that the first bytes of `path` name.
-static bool find_below(char *path, size_t folder_length, const char *prefix, const char *name) {
+static bool find_below(const model_draft *draft, char *path, size_t folder_length, const char *prefix,
+                       const char *name) {
     const size_t room = PATH_CAPACITY - folder_length;
     if ((size_t)snprintf(path + folder_length, room, "%s%s", prefix, name) >= room) {
         return false;
+    }
+    const memory_file *own = memory_files_find_in_any_case(draft->context->files, path);
+    if (own) {
+        return (size_t)snprintf(path, PATH_CAPACITY, "%s", own->given->name) < PATH_CAPACITY;
     }
     for (char *part = path + folder_length;;) {
         char *slash = strchr(part, '/');
         if (slash) {
             *slash = '\0';
         }
-        if (*part && !path_exists(path) && !correct_case(path, part)) {
+        if (*part && !path_exists(path) && !correct_case(draft, path, part)) {
             return false;
         }
         if (!slash) {
@@ -63,11 +56,12 @@ static bool search(const model_draft *draft, char *path, const char *referrer, c
     memcpy(path, referrer, folder_length);
     for (const char *tail = name; tail; tail = strchr(tail, '/')) {
         tail += *tail == '/';
-        if (find_below(path, folder_length, "", tail) && is_readable(draft, path)) {
+        if (find_below(draft, path, folder_length, "", tail) && is_readable(draft, path)) {
             return true;
         }
     }
-    return find_below(path, folder_length, "textures/", path_file_name(name)) && is_readable(draft, path);
+    return find_below(draft, path, folder_length, "textures/", path_file_name(name)) &&
+           is_readable(draft, path);
 }
 
 static char *with_forward_slashes(model_draft *draft, const char *name) {

@@ -38,12 +38,16 @@ static bool find_importer(import_run *run) {
 static bool set_limits(import_run *run) {
     model_draft *draft = run->draft;
     path_status status;
+    if (memory_files_find(draft->context->files, draft->path)) {
+        return FAIL(draft->error, "%s: assimp's formats can be read only from the disk, not from memory",
+                    draft->path);
+    }
     if (!draft_add_source(draft, draft->path) ||
         !confine_check(draft->context->options.confine_folder, draft->path, draft->error)) {
         return false;
     }
     if (!path_examine(draft->path, &status) || !path_is_readable(draft->path)) {
-        return FAIL(draft->error, "%s: %s", draft->path, strerror(errno));
+        return FAIL_AS(TSR_ERROR_READ, draft->error, "%s: %s", draft->path, strerror(errno));
     }
     const size_t size = (size_t)(status.size >> 20);
     snprintf(run->seconds, sizeof run->seconds, "%zu", BASE_SECONDS + SECONDS_A_MEBIBYTE * size);

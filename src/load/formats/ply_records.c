@@ -22,7 +22,7 @@ typedef struct cursor {
 PRINTF_LIKE(2) static void record_error(const cursor *place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(place->error->message, sizeof place->error->message, format, arguments);
+    error_set_list(place->error, format, arguments);
     va_end(arguments);
     const text_file *text = &place->file->text;
     error_prefix(place->error, "%s %zu of %zu: ", place->element->name.text, place->record + 1,

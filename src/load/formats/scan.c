@@ -32,7 +32,7 @@ size_t text_file_line(const text_file *file, const char *at) {
 void text_file_error(const text_file *file, const char *at, tsr_error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    error_set_list(error, format, arguments);
     va_end(arguments);
     error_prefix(error, "%s:%zu: ", file->path, text_file_line(file, at));
 }

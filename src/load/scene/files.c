@@ -7,6 +7,7 @@
 #include "load/scene/values.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool read_file_names(const key *declared, const node *value, void *field, tsr_error *error) {
@@ -171,10 +172,15 @@ static bool check_size(const char *path, size_t size, tsr_error *error) {
 }
 
 static bool check_and_resolve(const loader *load, const char *path, char real[PATH_CAPACITY]) {
+    const memory_file *own = memory_files_find(load->context->files, path);
+    if (own) {
+        snprintf(real, PATH_CAPACITY, "in memory: %s", own->given->name);
+        return check_size(path, own->given->size, load->error);
+    }
     path_status status;
     return confine_check(load->context->options.confine_folder, path, load->error) &&
            ((path_resolve(path, real) && path_examine(real, &status)) ||
-            FAIL(load->error, "%s: %s", path, strerror(errno))) &&
+            FAIL_AS(TSR_ERROR_READ, load->error, "%s: %s", path, strerror(errno))) &&
            check_size(path, (size_t)status.size, load->error);
 }
 
@@ -222,7 +228,10 @@ static const node *read_tree(loader *load, const node *name, const char *path) {
     }
     arena scratch = {0};
     file_contents text;
-    const node *root = file_read(&scratch, path, &text, load->error) ? parse_tree(load, path, text) : NULL;
+    const bool is_read = memory_files_find(load->context->files, path)
+                             ? confine_read(load->context, &scratch, path, &text, load->error)
+                             : file_read(&scratch, path, &text, load->error);
+    const node *root = is_read ? parse_tree(load, path, text) : NULL;
     arena_free(&scratch);
     return root;
 }

@@ -1,5 +1,7 @@
 // Loading a scene, from start to end.
+#include "base/memory_files.h"
 #include "base/platform/locale.h"
+#include "base/reserved.h"
 #include "load/caller_mesh.h"
 #include "load/scene/camera_section.h"
 #include "load/scene/detail.h"
@@ -91,6 +93,7 @@ static bool keep_arrays(const loader *load) {
 static void loader_free(loader *load) {
     arena_free(&load->store.memory);
     lookup_free(&load->shared);
+    lookup_free(&load->caller_meshes);
     ARRAY_FREE(load->instances);
     ARRAY_FREE(load->lights);
     ARRAY_FREE(load->model_lights);
@@ -109,11 +112,11 @@ static bool fill_scene(void *argument) {
     load->scene->context = load->context;
     load->scene->serial = ++load->context->scenes_loaded;
     return context_may_continue(load->context, load->error) &&
-           caller_meshes_check(load->options, load->error) && read_sections(load, &sections) &&
-           read_settings(load, &sections) && objects_read(load, &sections) &&
-           check_triangles(load, sections.objects) && materials_load_maps(load) &&
-           set_stage(load, &sections) && moving_publish(load) && keep_arrays(load) &&
-           simulations_finish(load);
+           caller_meshes_index(load->options, &load->caller_meshes, load->error) &&
+           read_sections(load, &sections) && read_settings(load, &sections) &&
+           objects_read(load, &sections) && check_triangles(load, sections.objects) &&
+           materials_load_maps(load) && set_stage(load, &sections) && moving_publish(load) &&
+           keep_arrays(load) && simulations_finish(load);
 }
 
 tsr_load_options tsr_default_load_options(void) {
@@ -130,12 +133,20 @@ tsr_scene *tsr_scene_load(tsr_context *context, const char *path, const char *co
 
 tsr_scene *tsr_scene_load_with(tsr_context *context, const char *path, const tsr_load_options *options,
                                tsr_error *error) {
+    const tsr_load_options defaults = tsr_default_load_options();
+    options = options ? options : &defaults;
+    memory_files files = {0};
+    context->files = &files;
     loader load = {
         .context = context, .options = options, .scene = calloc(1, sizeof(tsr_scene)), .error = error};
-    const bool done = (load.scene || FAIL(error, "out of memory")) &&
+    const bool done = RESERVED_CHECK(tsr_load_options, options, error) &&
+                      memory_files_open(&files, options->files, options->file_count, path, error) &&
+                      (load.scene || FAIL(error, "out of memory")) &&
                       (load.scene->path = arena_format(&load.scene->memory, error, "%s", path)) != NULL &&
                       locale_run_plain(fill_scene, &load, error);
     loader_free(&load);
+    memory_files_close(&files);
+    context->files = NULL;
     if (!done) {
         tsr_scene_free(load.scene);
     }

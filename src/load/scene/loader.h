@@ -61,6 +61,7 @@ typedef struct loader {
     ARRAY(const node *) object_places; // where each of `objects` was written
     ARRAY(pending_map) maps;
     lookup shared; // files, shapes, models and materials, by what they were made from
+    lookup caller_meshes;
     const char *open_files[SCENE_MAX_NESTING]; // the chain of includes, as real paths
     int open_count;
     int files_read;

@@ -100,7 +100,7 @@ static bool check_uvs(const loader *load, const node *name, const model *content
 
 static bool read_model(loader *load, const node *name, model_options options, named_model *read) {
     arena *memory = &load->scene->memory;
-    const tsr_mesh *given = caller_mesh_find(load->options, name->text);
+    const tsr_mesh *given = caller_mesh_find(&load->caller_meshes, name->text);
     read->path =
         given ? arena_format(memory, load->error, "%s", given->name) : node_path(memory, name, load->error);
     if (read->path) {

@@ -77,6 +77,9 @@ bool tsr_scene_summarize(const tsr_scene *scene, tsr_scene_summary *summary, tsr
 }
 
 tsr_object_summary tsr_scene_object(const tsr_scene *scene, size_t index) {
+    if (index >= scene->object_count) {
+        return (tsr_object_summary){0};
+    }
     const scene_object *entry = &scene->objects[index];
     return (tsr_object_summary){.id = (uint32_t)index + 1,
                                 .parent_id = entry->parent_id,
@@ -90,11 +93,17 @@ tsr_object_summary tsr_scene_object(const tsr_scene *scene, size_t index) {
 }
 
 tsr_clip_summary tsr_scene_clip(const tsr_scene *scene, size_t object, size_t index) {
+    if (index >= tsr_scene_object(scene, object).clips) {
+        return (tsr_clip_summary){0};
+    }
     const rig_clip *clip = &scene->objects[object].rig->clips[index];
     return (tsr_clip_summary){.name = clip->name, .seconds = (double)clip->duration};
 }
 
 tsr_node_summary tsr_scene_node(const tsr_scene *scene, size_t object, size_t index) {
+    if (index >= tsr_scene_object(scene, object).nodes) {
+        return (tsr_node_summary){0};
+    }
     const skeleton_node *nodes = scene->objects[object].rig->bones.nodes;
     const uint32_t parent = nodes[index].parent;
     return (tsr_node_summary){.name = nodes[index].name,
@@ -103,12 +112,17 @@ tsr_node_summary tsr_scene_node(const tsr_scene *scene, size_t object, size_t in
 }
 
 const char *tsr_scene_morph_target_name(const tsr_scene *scene, size_t object, size_t index) {
-    return scene->objects[object].rig->weight_names[index];
+    return index < tsr_scene_object(scene, object).morph_targets
+               ? scene->objects[object].rig->weight_names[index]
+               : NULL;
 }
 
 tsr_light_summary tsr_scene_light(const tsr_scene *scene, size_t index) {
     static const char *const types[] = {
         [LIGHT_DIRECTIONAL] = "directional", [LIGHT_POINT] = "point", [LIGHT_SPOT] = "spot"};
+    if (index >= scene->light_count) {
+        return (tsr_light_summary){0};
+    }
     const light *source = &scene->lights[index];
     return (tsr_light_summary){.name = source->name,
                                .type = source->panel == PANEL_NONE   ? types[source->type]
@@ -118,5 +132,5 @@ tsr_light_summary tsr_scene_light(const tsr_scene *scene, size_t index) {
 }
 
 const char *tsr_scene_model_camera_name(const tsr_scene *scene, size_t index) {
-    return scene->model_cameras[index].name;
+    return index < scene->model_camera_count ? scene->model_cameras[index].name : NULL;
 }

@@ -14,7 +14,7 @@ void gltf_error(const gltf_object *object, const char *format, ...) {
     tsr_error *error = document->draft->error;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    error_set_list(error, format, arguments);
     va_end(arguments);
     error_prefix(error, "%s: %s%s", document->draft->path, object->place, *object->place ? ": " : "");
 }
