@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void print_vector(const char *before, const double *vector) {
@@ -60,13 +61,28 @@ static void print_rig(const tsr_scene *scene, size_t index) {
     }
 }
 
-static void print_lists(const tsr_scene *scene, const tsr_scene_summary *totals) {
+static void print_topology(const tsr_object_summary object, const tsr_topology *counts) {
+    if (counts->edges > 0) {
+        printf("%6" PRIu32 " %12" PRIu64 " %10" PRIu64 " %13" PRIu64 " %13" PRIu64 "%s\n", object.id,
+               counts->edges, counts->open_edges, counts->non_manifold_edges, counts->inconsistent_edges,
+               counts->inside_out ? "  inside out" : "");
+    }
+}
+
+static void print_lists(const tsr_scene *scene, const tsr_scene_summary *totals,
+                        const tsr_topology *topologies) {
     printf("\n%6s %12s %10s  %s\n", "id", "triangles", "instances", "object");
     for (size_t i = 0; i < totals->objects; i++) {
         const tsr_object_summary object = tsr_scene_object(scene, i);
         printf("%6" PRIu32 " %12" PRIu64 " %10zu  %*s%s%s%s\n", object.id, object.triangles, object.instances,
                2 * depth_of(scene, object), "", object.name ? object.name : "", object.name ? ": " : "",
                object.source);
+    }
+    if (totals->triangles > 0) {
+        printf("\n%6s %12s %10s %13s %13s\n", "id", "edges", "open", "non-manifold", "inconsistent");
+    }
+    for (size_t i = 0; i < totals->objects; i++) {
+        print_topology(tsr_scene_object(scene, i), &topologies[i]);
     }
     if (totals->lights > 0) {
         printf("\n%6s %12s %10s  %s\n", "light", "type", "intensity", "name");
@@ -186,6 +202,38 @@ static json_t *scene_json(const char *path, const tsr_scene *scene, const tsr_sc
     // clang-format on
 }
 
+// Takes `document`, as json_write does.
+static json_t *with_topologies(json_t *document, const tsr_topology *topologies) {
+    const json_t *objects = json_object_get(document, "objects");
+    for (size_t i = 0; i < json_array_size(objects); i++) {
+        const tsr_topology *counts = &topologies[i];
+        json_t *fields = json_pack("{sI sI sI sI sb}", "edges", (json_int_t)counts->edges, "open_edges",
+                                   (json_int_t)counts->open_edges, "non_manifold_edges",
+                                   (json_int_t)counts->non_manifold_edges, "inconsistent_edges",
+                                   (json_int_t)counts->inconsistent_edges, "inside_out", counts->inside_out);
+        if (json_object_update_new(json_array_get(objects, i), fields) != 0) {
+            json_decref(document);
+            return NULL;
+        }
+    }
+    return document;
+}
+
+static tsr_topology *count_topologies(const invocation *call, const tsr_scene *scene, size_t count,
+                                      tsr_error *error) {
+    tsr_topology *topologies = calloc(count + 1, sizeof *topologies);
+    if (!topologies) {
+        command_fail(error, "out of memory");
+    }
+    for (size_t i = 0; topologies && i < count; i++) {
+        if (!tsr_scene_topology(call->context, scene, i, &topologies[i], error)) {
+            free(topologies);
+            return NULL;
+        }
+    }
+    return topologies;
+}
+
 // The summary has the camera as it was loaded.
 static bool move_camera(const invocation *call, const tsr_scene *scene, tsr_scene_summary *totals,
                         tsr_camera *used, tsr_error *error) {
@@ -211,14 +259,20 @@ static exit_status run(const invocation *call, tsr_error *error) {
     tsr_scene_summary totals;
     tsr_camera used;
     const char *json_path = option_value(call, "--json");
+    tsr_topology *topologies =
+        scene && tsr_scene_summarize(scene, &totals, error) && move_camera(call, scene, &totals, &used, error)
+            ? count_topologies(call, scene, totals.objects, error)
+            : NULL;
     const bool done =
-        scene && tsr_scene_summarize(scene, &totals, error) &&
-        move_camera(call, scene, &totals, &used, error) &&
-        (!json_path || json_write(scene_json(call->operands[0], scene, &totals, &used), json_path, error));
+        topologies &&
+        (!json_path ||
+         json_write(with_topologies(scene_json(call->operands[0], scene, &totals, &used), topologies),
+                    json_path, error));
     if (done && !(json_path && (call->quiet || strcmp(json_path, "-") == 0))) {
         print_totals(&totals);
-        print_lists(scene, &totals);
+        print_lists(scene, &totals, topologies);
     }
+    free(topologies);
     tsr_scene_free(scene);
     return done ? STATUS_SUCCESS : STATUS_ERROR;
 }

@@ -70,3 +70,9 @@ bool image_is_grey(const tsr_image *image) {
     }
     return true;
 }
+
+tsr_image *image_copy(arena *memory, const tsr_image *image, tsr_error *error) {
+    tsr_image copy = *image;
+    copy.pixels = arena_copy(memory, image->pixels, (size_t)image->height, image_row_size(image), error);
+    return copy.pixels ? arena_copy(memory, &copy, 1, sizeof copy, error) : NULL;
+}

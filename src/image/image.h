@@ -2,7 +2,7 @@
 #ifndef IMAGE_IMAGE_H
 #define IMAGE_IMAGE_H
 
-#include "base/error.h"
+#include "base/arena.h"
 #include "tessera/image.h"
 
 static inline size_t image_channel_size(tsr_channel_type type) {
@@ -47,6 +47,9 @@ bool image_check_size(int64_t width, int64_t height, tsr_error *error);
 
 // An image that owns `layout.pixels`, which came from malloc, or NULL if that is NULL. Frees them on failure.
 tsr_image *image_adopt(tsr_image layout, tsr_error *error);
+
+// It lasts as long as `memory`, and is not for tsr_image_free.
+tsr_image *image_copy(arena *memory, const tsr_image *image, tsr_error *error);
 
 bool image_is_opaque(const tsr_image *image);
 bool image_is_grey(const tsr_image *image);

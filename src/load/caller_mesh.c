@@ -51,6 +51,7 @@ static bool check_arrays(const tsr_mesh *given, tsr_error *error) {
     return check_finite(given, "position", given->positions, 3, error) &&
            check_finite(given, "normal", given->normals, 3, error) &&
            check_finite(given, "UV", given->uvs, 2, error) &&
+           check_finite(given, "value", given->values, 1, error) &&
            check_finite(given, "colour", given->colors, 4, error);
 }
 
@@ -80,6 +81,22 @@ static bool copy_arrays(const tsr_mesh *given, raw_mesh *raw, tsr_error *error) 
     return !maker.failed;
 }
 
+// They take the place of UVs and colours.
+static bool take_values(const model_draft *draft, const tsr_mesh *given, raw_mesh *raw) {
+    if (!given->values || strcmp(draft->options.property, "values") != 0) {
+        return FAIL(draft->error,
+                    "%s: has no property '%s' for 'scalars'; a mesh from memory can have only 'values'",
+                    given->name, draft->options.property);
+    }
+    raw->colors = NULL;
+    raw->uv_count = raw->position_count;
+    raw->uvs[0] = ARENA_NEW(&raw->memory, vec2, raw->uv_count, draft->error);
+    for (uint32_t i = 0; raw->uvs[0] && i < raw->uv_count; i++) {
+        raw->uvs[0][i].x = given->values[i];
+    }
+    return raw->uvs[0] != NULL;
+}
+
 static bool add_triangles(model_draft *draft, const tsr_mesh *given) {
     if (!draft_check_count(draft, given->vertex_count) || !draft_check_count(draft, given->triangle_count) ||
         !check_arrays(given, draft->error)) {
@@ -87,7 +104,9 @@ static bool add_triangles(model_draft *draft, const tsr_mesh *given) {
     }
     const material *plain = draft_plain_material(draft, given->colors != NULL);
     raw_mesh raw = {0};
-    const bool done = plain && copy_arrays(given, &raw, draft->error) && draft_add_faces(draft, &raw, plain);
+    const bool done = plain && copy_arrays(given, &raw, draft->error) &&
+                      (!draft->options.property[0] || take_values(draft, given, &raw)) &&
+                      draft_add_faces(draft, &raw, plain);
     arena_free(&raw.memory);
     return done;
 }

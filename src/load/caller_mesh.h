@@ -6,7 +6,7 @@
 #include "load/model.h"
 #include "tessera/scene.h"
 
-// Refuses meshes without a name, and two with the same one.
+// Lists them by name. Refuses meshes without a name, and two with the same one.
 bool caller_meshes_index(const tsr_load_options *options, lookup *by_name, tsr_error *error);
 
 // NULL if none has this name.

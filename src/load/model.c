@@ -37,6 +37,9 @@ static bool read_any_format(model_draft *draft) {
     arena_copy((draft)->memory, (array).items, (array).count, ARRAY_ITEM_SIZE(array), (draft)->error)
 
 static bool finish(const model_draft *draft, cached_model *cached) {
+    if (draft->options.property[0] && !draft->has_scalars) {
+        return FAIL(draft->error, "%s: only PLY files have properties for 'scalars'", draft->path);
+    }
     if (draft->parts.count == 0) {
         return FAIL(draft->error, "%s: has nothing to draw: no faces, lines or points", draft->path);
     }
@@ -49,7 +52,8 @@ static bool finish(const model_draft *draft, cached_model *cached) {
                              draft->rig,
                              draft->space,
                              draft->variants,
-                             draft->variant_count};
+                             draft->variant_count,
+                             .faces = draft->faces};
     cached->warnings = KEEP(draft, draft->warnings);
     cached->warning_count = draft->warnings.count;
     cached->sources = KEEP(draft, draft->sources);

@@ -4,7 +4,7 @@
 
 #include "base/affine.h"
 #include "base/hash.h"
-#include "mesh/condition.h"
+#include "mesh/edges.h"
 #include "scene/camera.h"
 #include "scene/light.h"
 #include "scene/material.h"
@@ -32,9 +32,13 @@ typedef struct model {
     size_t camera_count;
     const struct model_rig *rig; // NULL for a format without nodes
     model_space space;
+    const polygons *faces;       // NULL unless the options ask for them
     const char *const *variants; // the names of a glTF file's sets of materials
     size_t variant_count;
+    const polygons *faces; // NULL unless the options ask for them
 } model;
+
+enum { MODEL_PROPERTY_SIZE = 64 };
 
 BEGIN_UNPADDED
 typedef struct model_options {
@@ -43,8 +47,10 @@ typedef struct model_options {
     float crease_angle;
     bool tangents;       // wanted even where the model's own materials need none
     bool skip_materials; // they will be replaced, so neither read nor warn about them
-    bool unused[2];
-    int scene; // which of a glTF file's scenes; -1: its default
+    bool polygons;       // their sides will be drawn
+    bool unused;
+    char property[MODEL_PROPERTY_SIZE]; // for load/scene/scalars.h; all zero: none
+    int scene;                          // which of a glTF file's scenes; -1: its default
 } model_options;
 END_UNPADDED
 

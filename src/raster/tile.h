@@ -81,4 +81,24 @@ static inline void tile_place(raster_tile *tile, const view *eye, const sample_p
     tile->height = min_int(TILE_SIDE, eye->height - tile->y);
 }
 
+// A window is a rectangle of whole tiles in a view, which are numbered by rows.
+static inline size_t window_tile_count(pixel_rectangle window) {
+    return (size_t)tiles_across(window.right + 1 - window.left) *
+           (size_t)tiles_across(window.bottom + 1 - window.top);
+}
+
+static inline size_t window_tile_index(pixel_rectangle window, const raster_tile *tile) {
+    return (size_t)((tile->y - window.top) / TILE_SIDE * tiles_across(window.right + 1 - window.left) +
+                    (tile->x - window.left) / TILE_SIDE);
+}
+
+// tile_place for the window's tile of this number.
+static inline void tile_place_in_window(raster_tile *tile, const view *eye, const sample_pattern *samples,
+                                        pixel_rectangle window, size_t index) {
+    const int columns = tiles_across(window.right + 1 - window.left);
+    const int row = window.top / TILE_SIDE + (int)index / columns;
+    tile_place(tile, eye, samples,
+               (size_t)(row * tiles_across(eye->width) + window.left / TILE_SIDE + (int)index % columns));
+}
+
 #endif

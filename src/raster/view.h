@@ -57,6 +57,10 @@ typedef struct view_ray {
 // `place` is in pixels from the top left corner, so the first pixel's centre is (0.5, 0.5).
 view_ray view_ray_through(const view *eye, vec2 place);
 
+static inline float view_depth(const view *eye, float nearness) {
+    return view_is_perspective(eye) ? 1 / nearness : -nearness;
+}
+
 // The nearness of the far plane, with which a depth buffer starts.
 static inline float view_least_nearness(const view *eye) {
     return eye->far == 0 ? -FLT_MAX : view_is_perspective(eye) ? 1 / eye->far : -eye->far;

@@ -1,6 +1,8 @@
 #include "render/frame.h"
 
 #include "image/codec.h"
+#include "render/inspect/color_bars.h"
+#include "render/inspect/marks.h"
 #include "render/layer_encode.h"
 #include "render/layer_kinds.h"
 #include "render/path/integrator.h"
@@ -87,7 +89,9 @@ static bool draw(tsr_context *context, const render_request *request, tsr_frame 
     rest.layers = request->layers & ~color.layers & ~PATH_LAYERS;
     return (is_traced ? trace_color(context, &color, frame, error)
                       : check_for_rasterizer(context, request, error)) &&
+           overlay_prepare(context, &color, error) &&
            rasterize(context, &color, frame->images, &frame->stats, error) &&
+           color_bars_draw(request, frame->images[TSR_LAYER_COLOR], error) &&
            (!rest.layers || rasterize(context, &rest, frame->images, &frame->stats, error));
 }
 

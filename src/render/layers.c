@@ -63,8 +63,7 @@ static sighting sight(const frame_job *job, const tile_scratch *scratch, int x, 
     if (id == NO_TRIANGLE) {
         return seen;
     }
-    const float nearness = tile->nearness[0][seen.index];
-    seen.depth = view_is_perspective(job->view) ? 1 / nearness : -nearness;
+    seen.depth = view_depth(job->view, tile->nearness[0][seen.index]);
     seen.object_id = object_of_id(job, scratch, id);
     seen.object = id >= 0 ? drawable_of_id(job, scratch, id) : NULL;
     if (seen.object && locates) {

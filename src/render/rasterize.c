@@ -92,11 +92,8 @@ static bool prepare_workers(raster_call *call, tsr_error *error) {
 }
 
 static bool draw_tiles(raster_call *call, tsr_error *error) {
-    const pixel_rectangle window = call->job.window;
-    const int count =
-        tiles_across(window.right + 1 - window.left) * tiles_across(window.bottom + 1 - window.top);
-    return context_run(call->context, "rendering", (size_t)count, KERNEL_FOR(call->context->isa, render_tile),
-                       &call->job, error);
+    return context_run(call->context, "rendering", window_tile_count(call->job.window),
+                       KERNEL_FOR(call->context->isa, render_tile), &call->job, error);
 }
 
 static bool warn_of_closed_room(const raster_call *call, tsr_error *error) {

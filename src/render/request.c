@@ -151,7 +151,8 @@ bool render_request_make(tsr_context *context, arena *memory, const tsr_scene *s
     if (!check_options(options, error)) {
         return false;
     }
-    *request = (render_request){.settings = *settings,
+    *request = (render_request){.scene = scene,
+                                .settings = *settings,
                                 .layers = options->layers | LAYER_BIT(COLOR),
                                 .shard = max_int(options->shard, 1),
                                 .shard_count = max_int(options->shard_count, 1)};

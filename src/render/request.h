@@ -2,7 +2,7 @@
 #ifndef RENDER_REQUEST_H
 #define RENDER_REQUEST_H
 
-#include "raster/tile.h"
+#include "render/inspect/overlay.h"
 #include "render/segments.h"
 
 // Where things are one frame later, for the motion layer.
@@ -12,6 +12,7 @@ typedef struct next_frame {
 } next_frame;
 
 typedef struct render_request {
+    const tsr_scene *scene; // for what describes the world
     const world *world;
     render_settings settings;
     camera camera;
@@ -24,6 +25,7 @@ typedef struct render_request {
     int shard, shard_count; // 1 of 1 is the whole
     const vec4
         *traced; // if not NULL, the window's colour, on which the rasterizer draws only what has no area
+    overlay overlay;        // once the frame has prepared it
 } render_request;
 
 // Poses the scene in `memory`. The options' camera and size take the place of the scene's and the settings'.

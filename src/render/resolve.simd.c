@@ -3,6 +3,7 @@
 #include "image/image.h"
 #include "raster/tile.simd.h"
 #include "render/pixel.simd.h"
+#include "render/request.h"
 #include "shade/environment.simd.h"
 #include "shade/surface.simd.h"
 
@@ -45,10 +46,60 @@ WIDE_INLINE wide_vec3 resolve_opaque(const frame_job *job, const tile_scratch *s
     return wide3_scale(sum, wide_splat(1 / (float)sample_count));
 }
 
+WIDE_INLINE wide_vec3 splat_color(vec4 color) {
+    return wide3_splat((vec3){color.x, color.y, color.z});
+}
+
+// Lanes past the picture's edge repeat its last pixels.
+static wide_vec3 photo_color(const tsr_image *photo, const raster_tile *tile, int index, wide_vec3 behind) {
+    wide_pixel texels = {0};
+    for (int lane = 0; lane < LANES; lane++) {
+        const float *row = image_row(photo, min_int(tile->y + TILE_Y(index + lane), photo->height - 1));
+        const float *texel = row + 4 * (size_t)min_int(tile->x + TILE_X(index + lane), photo->width - 1);
+        texels.color.x[lane] = texel[0];
+        texels.color.y[lane] = texel[1];
+        texels.color.z[lane] = texel[2];
+        texels.alpha[lane] = texel[3];
+    }
+    return over(texels, behind, 1).color;
+}
+
+// An integrator that has samples of its own gives one mean for the pixel, which takes the mean of the marks.
+static wide_float marked_share(const frame_job *job, const int32_t *bits, int sample) {
+    const int count = job->request->overlay.sample_count;
+    const wide_int marked = wide_int_load(bits);
+    if (count == job->samples->count) {
+        return wide_from_int(marked >> sample & 1);
+    }
+    wide_int sum = wide_int_splat(0);
+    for (int each = 0; each < count; each++) {
+        sum += marked >> each & 1;
+    }
+    return wide_from_int(sum) * (1 / (float)count);
+}
+
+// Gives each end exactly at a share of 0 and of 1.
+WIDE_INLINE wide_pixel mix(wide_pixel from, wide_pixel to, wide_float share) {
+    const wide_float rest = 1.0F - share;
+    return (wide_pixel){wide3_add_scaled(wide3_scale(from.color, rest), to.color, share),
+                        from.alpha * rest + to.alpha * share};
+}
+
+static wide_pixel apply_marks(const frame_job *job, const tile_marks *marks, int index, int sample,
+                              wide_pixel shaded, wide_pixel shown) {
+    const wide_float exact = wide_min(
+        marked_share(job, &marks->exact[index], sample) / wide_at_least(shaded.alpha, 1e-10F), wide_splat(1));
+    const wide_pixel back = {splat_color(job->settings->image.backfaces), wide_splat(1)};
+    return mix(mix(shown, shaded, exact), back, marked_share(job, &marks->back[index], sample));
+}
+
 // With straight alpha.
 static wide_pixel resolve_block(const frame_job *job, const tile_scratch *scratch, int index,
                                 bool for_display) {
     const image_settings *settings = &job->settings->image;
+    const overlay *laid = &job->request->overlay;
+    const tile_marks *marks =
+        laid->marks ? &laid->marks[window_tile_index(job->window, &scratch->tile)] : NULL;
     const bool has_sky = environment_is_background(&job->world->environment);
     const wide_vec3 sky = has_sky ? sky_color(&job->lighting, &scratch->tile, index) : (wide_vec3){0};
     wide_pixel sum = {0};
@@ -56,20 +107,27 @@ static wide_pixel resolve_block(const frame_job *job, const tile_scratch *scratc
         wide_pixel shaded = load_sample(job, scratch, sample, index);
         if (has_sky) {
             shaded = over(shaded, sky, 1);
-        } else if (!wide_any(wide_is_positive(shaded.alpha))) {
+        } else if (!marks && !wide_any(wide_is_positive(shaded.alpha))) {
             continue;
         }
-        shaded.color = wide3_scale(shaded.color, wide_splat(job->exposure));
+        wide_pixel shown = {wide3_scale(shaded.color, wide_splat(job->exposure)), shaded.alpha};
         if (for_display) {
-            shaded.color = wide3_scale(tone_map(straight_color(shaded), settings->tonemap), shaded.alpha);
+            shown.color = wide3_scale(tone_map(straight_color(shown), settings->tonemap), shown.alpha);
         }
-        sum = (wide_pixel){wide3_add(sum.color, shaded.color), sum.alpha + shaded.alpha};
+        if (marks) {
+            shown = apply_marks(job, marks, index, sample, shaded, shown);
+        }
+        sum = (wide_pixel){wide3_add(sum.color, shown.color), sum.alpha + shown.alpha};
     }
     const wide_float share = wide_splat(1 / (float)job->samples->count);
-    const vec4 background = settings->background;
-    const wide_pixel pixel =
-        over((wide_pixel){wide3_scale(sum.color, share), sum.alpha * share},
-             wide3_splat((vec3){background.x, background.y, background.z}), background.w);
+    wide_pixel pixel = {wide3_scale(sum.color, share), sum.alpha * share};
+    if (marks) {
+        pixel = mix(pixel, (wide_pixel){wide3_splat(settings->edge_color), wide_splat(1)},
+                    wide_load(&marks->edge[index]));
+    }
+    const wide_vec3 behind = splat_color(settings->background);
+    pixel = over(pixel, laid->photo ? photo_color(laid->photo, &scratch->tile, index, behind) : behind,
+                 settings->background.w);
     return (wide_pixel){straight_color(pixel), pixel.alpha};
 }
 
@@ -80,7 +138,7 @@ WIDE_INLINE void encode_strip(const frame_job *job, const tile_scratch *scratch,
     const int count = (scratch->tile.height + BLOCK_HEIGHT - 1) / BLOCK_HEIGHT;
     for (int i = 0; i < count; i++) {
         const int index = first + i * LANES;
-        if (is_opaque(job, scratch, index, sample_count)) {
+        if (!job->request->overlay.marks && is_opaque(job, scratch, index, sample_count)) {
             pixels[i].color = resolve_opaque(job, scratch, index, sample_count);
             pixels[i].alpha = wide_splat(1);
         } else {

@@ -1,7 +1,7 @@
 // From a tile's shaded samples to pixels of the colour image.
 //
 // Each sample is tone mapped before they are averaged, so that a bright surface's edge is smooth too; the
-// background colour comes in afterwards, and so bypasses exposure and the tone curve.
+// background colour comes in afterwards, and so bypasses exposure and the tone curve. So does the overlay.
 #ifndef RENDER_RESOLVE_SIMD_H
 #define RENDER_RESOLVE_SIMD_H
 

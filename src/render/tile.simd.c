@@ -72,12 +72,7 @@ bool KERNEL(render_tile)(void *job, size_t index, int worker, tsr_error *error) 
     raster_tile *tile = &scratch->tile;
     const tile_context work = {frame, scratch, worker};
 
-    const pixel_rectangle window = frame->window;
-    const int columns = tiles_across(window.right + 1 - window.left);
-    const int row = window.top / TILE_SIDE + (int)index / columns;
-    tile_place(
-        tile, frame->view, frame->samples,
-        (size_t)(row * tiles_across(frame->view->width) + window.left / TILE_SIDE + (int)index % columns));
+    tile_place_in_window(tile, frame->view, frame->samples, frame->window, index);
     if (!tile_list_fill(&scratch->list, &frame->bins, tile, error)) {
         return false;
     }

@@ -10,6 +10,8 @@ typedef enum tone_curve { TONE_NEUTRAL, TONE_ACES, TONE_NONE } tone_curve;
 typedef enum shading_order { SHADING_DEFERRED, SHADING_FORWARD } shading_order;
 typedef enum reflection_method { REFLECTIONS_ENVIRONMENT, REFLECTIONS_TRACED } reflection_method;
 typedef enum layer_sampling { LAYERS_AT_FIRST_SAMPLE, LAYERS_AT_CENTER } layer_sampling;
+typedef enum edge_mode { EDGES_NONE, EDGES_ALL, EDGES_FEATURE } edge_mode;
+typedef enum unlit_mode { UNLIT_TONED, UNLIT_EXACT } unlit_mode;
 
 enum { MAX_ANISOTROPY = 16 };
 
@@ -24,8 +26,15 @@ typedef struct image_settings {
     int anisotropy; // the most trilinear look-ups for one texture sample
     shading_order shading;
     layer_sampling layer_sampling;
-    int shadow_atlas; // all shadow maps together have at most this many texels squared
-    float point_size; // of points and lines, in pixels
+    edge_mode edges;
+    vec3 edge_color;
+    float edge_width; // in pixels
+    float edge_angle; // the degrees past which an edge is a feature
+    vec4 backfaces;   // linear RGB with w = 1, or all zero for none
+    unlit_mode unlit;
+    uint32_t photo_fingerprint; // of the scene's background image
+    int shadow_atlas;           // all shadow maps together have at most this many texels squared
+    float point_size;           // of points and lines, in pixels
     reflection_method reflections;
     bool multiscatter, multiscatter_given; // when it is not given, the integrator decides
     bool size_given;                       // by the scene or an override, not by default

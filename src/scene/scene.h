@@ -4,6 +4,7 @@
 
 #include "base/affine.h"
 #include "base/hash.h"
+#include "image/color_scale.h"
 #include "mesh/mesh.h"
 #include "scene/camera.h"
 #include "scene/light.h"
@@ -47,12 +48,19 @@ typedef struct scene_object {
     const char *name;   // may be NULL
     const char *source; // the model's path, the shape's name, or "group"
     uint32_t parent_id; // 0 at the top
-    uint32_t instance_count;
+    uint32_t first_instance, instance_count;
     uint64_t triangle_count;
     const struct model_rig *rig;   // its model's; may be NULL
     uint32_t part_count;           // likewise, or 0
     const char *const *part_names; // each may be NULL
+    const struct polygons *faces;  // of its meshes; NULL: they are triangles
 } scene_object;
+
+typedef struct color_bar {
+    const char *label;
+    color_scale scale;
+    float low, high;
+} color_bar;
 
 struct tsr_scene {
     arena memory;               // it also holds the scene's models and textures in the cache
@@ -66,6 +74,9 @@ struct tsr_scene {
     ambient_light ambient;
     environment_light environment;
     test_settings test;
+    const tsr_image *photo; // the background; may be NULL
+    color_bar *color_bars;
+    size_t color_bar_count;
 
     const light *lights;
     size_t light_count;

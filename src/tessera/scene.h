@@ -22,7 +22,8 @@ typedef struct tsr_mesh {
     const float *uvs;        // u, v, where (0, 0) is the image's top left
     const float *colors;     // linear red, green, blue, alpha
     const uint32_t *indices; // three a triangle, counter-clockwise; NULL: the vertices in order
-    uint64_t reserved[8];
+    const float *values;     // one number, which the object's key `scalars: values` shows as a colour
+    uint64_t reserved[7];
 } tsr_mesh;
 
 // A file in the caller's memory: a model, or a buffer, a texture or a scene that another names. It is needed
@@ -118,5 +119,18 @@ TSR_API const char *tsr_scene_model_camera_name(const tsr_scene *scene, size_t i
 TSR_API tsr_clip_summary tsr_scene_clip(const tsr_scene *scene, size_t object, size_t index);
 TSR_API tsr_node_summary tsr_scene_node(const tsr_scene *scene, size_t object, size_t index);
 TSR_API const char *tsr_scene_morph_target_name(const tsr_scene *scene, size_t object, size_t index);
+
+// Of one copy of an object's triangles, as they were loaded. Vertices in one place count as one.
+typedef struct tsr_topology {
+    uint64_t edges;
+    uint64_t open_edges;         // with one face
+    uint64_t non_manifold_edges; // with more than two
+    uint64_t inconsistent_edges; // between two faces that are wound against each other
+    bool inside_out;             // a surface with none of those faces inwards
+    uint64_t reserved[8];
+} tsr_topology;
+
+TSR_API bool tsr_scene_topology(tsr_context *context, const tsr_scene *scene, size_t object,
+                                tsr_topology *topology, tsr_error *error);
 
 #endif

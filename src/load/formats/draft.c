@@ -94,13 +94,30 @@ condition_options draft_conditioning(const model_draft *draft, const material *m
     return options;
 }
 
+static void free_diagonals(void *faces) {
+    lookup_free(&((polygons *)faces)->diagonals);
+}
+
+static bool note_polygons(model_draft *draft, raw_mesh *raw, int uv_set) {
+    if (!draft->faces) {
+        draft->faces = ARENA_NEW(draft->memory, polygons, 1, draft->error);
+        if (!draft->faces || !arena_defer(draft->memory, free_diagonals, draft->faces, draft->error)) {
+            return false;
+        }
+    }
+    return polygons_triangulate(draft->context, raw, uv_set, draft->faces, draft->error);
+}
+
 bool draft_add_faces(model_draft *draft, raw_mesh *raw, const material *materials) {
     if (raw->face_count == 0) {
         return true;
     }
     const uint32_t count = raw->material_count;
-    const mesh *meshes = mesh_condition(draft->context, draft->memory, raw,
-                                        draft_conditioning(draft, materials, count), draft->error);
+    const condition_options options = draft_conditioning(draft, materials, count);
+    const bool is_ready =
+        !draft->options.polygons || !raw->face_starts || note_polygons(draft, raw, options.tangent_uv_set);
+    const mesh *meshes =
+        is_ready ? mesh_condition(draft->context, draft->memory, raw, options, draft->error) : NULL;
     if (!meshes) {
         return FAIL_WITHIN(draft->error, "%s: ", draft->path);
     }

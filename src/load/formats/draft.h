@@ -52,6 +52,8 @@ typedef struct model_draft {
     ARRAY(camera) cameras;
     const struct model_rig *rig;
     model_space space;
+    bool has_scalars; // the options' `property` has been read
+    polygons *faces;  // in the model's memory; may be NULL
     const char **variants;
     size_t variant_count;
     ARRAY(model_warning) warnings;

@@ -1,6 +1,7 @@
 // Stanford PLY, from its header and records to parts of a model.
 #include "load/formats/ply_header.h"
 #include "load/formats/ply_records.h"
+#include "load/formats/ply_scalars.h"
 #include "load/formats/vertex_colors.h"
 
 // An element that the file lacks has no records and no properties.
@@ -197,6 +198,9 @@ static bool read_model(ply_file *file, model_draft *draft) {
     }
     material *materials = read_contents(file, draft);
     if (!name_unread_line(file, draft, !materials) || !materials) {
+        return false;
+    }
+    if (draft->options.property[0] && !ply_read_scalars(file, draft)) {
         return false;
     }
     arena_release(&draft->scratch, contents.bytes);

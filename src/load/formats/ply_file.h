@@ -51,6 +51,7 @@ typedef struct ply_property {
     ply_type type;
     ply_type length_type; // PLY_NO_TYPE unless it is a list
     ply_role role;
+    span name;
     size_t offset, length; // in a table: the byte at which its values start, and how many there are
 } ply_property;
 

@@ -66,6 +66,7 @@ static bool read_property(ply_file *file, span line, model_draft *draft) {
         return false;
     }
     const span name = scan_word(&line);
+    property.name = name;
     property.role = role_of(element->kind, name, is_list);
     if (property.role != PLY_UNUSED && element->has[property.role]) {
         return FAIL_AT(&file->text, name.at, draft->error, "property '%s' is a duplicate of an earlier one",

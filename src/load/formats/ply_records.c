@@ -362,3 +362,29 @@ bool ply_read_element(ply_file *file, const ply_element *element, model_draft *d
                        "'%s' records have more numbers than the header declares; the rest are left out",
                        element->name.text));
 }
+
+bool ply_read_column(const ply_file *file, const ply_element *element, size_t column, vec2 *values,
+                     tsr_error *error) {
+    cursor place = {file, element, file->encoding, .rest = {element->chunks[0].start, file->text.whole.end},
+                    .error = error};
+    for (; place.record < element->count; place.record++) {
+        double value = 0;
+        bool is_kept = true;
+        bool done = begin_record(&place);
+        for (size_t i = 0; done && i < element->properties.count; i++) {
+            const ply_property *property = &element->properties.items[i];
+            size_t length = 0;
+            done =
+                take_length(&place, property, &length) &&
+                (i == column ? take(&place, property->type, &value) : skip(&place, property->type, length));
+            is_kept &= property->role != PLY_CORNERS || length >= 3;
+        }
+        if (!done) {
+            return false;
+        }
+        if (is_kept) {
+            *values++ = (vec2){(float)value, 0};
+        }
+    }
+    return true;
+}

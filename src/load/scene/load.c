@@ -48,7 +48,10 @@ static bool read_settings(loader *load, const scene_sections *sections) {
            keys_read(&ao_keys, sections->ao, &load->scene->settings.ao, load->error) &&
            keys_read(&path_keys, sections->path, &load->scene->settings.path, load->error) &&
            physics_section_read(load, sections->physics) && test_section_read(load, sections->test) &&
-           environment_section_read(load, sections->environment);
+           environment_section_read(load, sections->environment) &&
+           (!load->scene->photo || !load->scene->environment.background ||
+            FAIL_AT(node_find(sections->image, "background_image"), load->error,
+                    "'background_image' contradicts 'environment.background'; give only one"));
 }
 
 static bool check_triangles(const loader *load, const node *objects) {
@@ -76,7 +79,7 @@ static bool keep_arrays(const loader *load) {
     for (size_t i = 0; i < load->instances.count; i++) {
         const instance *placed = &load->instances.items[i];
         scene_object *owner = &load->objects.items[placed->object_id - 1];
-        owner->instance_count++;
+        owner->first_instance = owner->instance_count++ == 0 ? (uint32_t)i : owner->first_instance;
         owner->triangle_count += mesh_triangle_count(placed->mesh);
     }
     scene->instances = LOADER_KEEP(load, load->instances);

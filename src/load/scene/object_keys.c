@@ -2,6 +2,8 @@
 
 #include "load/scene/detail.h"
 #include "load/scene/keyframes.h"
+#include "load/scene/matrix_keys.h"
+#include "load/scene/scalars.h"
 #include "load/scene/simulation_keys.h"
 #include "load/scene/values.h"
 
@@ -28,10 +30,30 @@ enum {
     {KEY("pivot", KEY_VECTOR, owner, prefix pivot), .keyable = (can_move), .initial = "[0, 0, 0]",           \
      .help = "The point that `scale`, `shear` and `rotate` leave in place."},                                \
     {KEY("translate", KEY_VECTOR, owner, prefix translate), .keyable = (can_move), .initial = "[0, 0, 0]",   \
-     .help = "Applied last."}
+     .help = "Applied last."},                                                                               \
+    {KEY("quaternion", KEY_SPECIAL, owner, prefix quaternion), .form = &quaternion_form,                     \
+     .help = "A rotation, in place of `rotate`."},                                                           \
+    {KEY("matrix", KEY_SPECIAL, owner, prefix matrix), .form = &matrix_form,                                 \
+     .help = "Parent from object, in place of the six keys above."}
 // clang-format on
 
-static bool check_scale(const placement *place, const node *given, tsr_error *error) {
+static bool check_matrix(placement *place, const node *given, tsr_error *error) {
+    const node *matrix = node_find(given, "matrix");
+    if (matrix && !matrix4_check_affine(&place->matrix, error)) {
+        error_prefix(error, "'matrix' ");
+        return FAIL_FROM(matrix, error);
+    }
+    place->translate = matrix ? matrix4_column(&place->matrix, 3) : place->translate; // for `on_floor`
+    return keys_check_exclusive(given, "quaternion", OTHER_KEYS("rotate"), error) &&
+           keys_check_exclusive(given, "matrix",
+                                OTHER_KEYS("scale", "shear", "rotate", "quaternion", "pivot", "translate"),
+                                error);
+}
+
+static bool check_placement(placement *place, const node *given, tsr_error *error) {
+    if (!check_matrix(place, given, error)) {
+        return false;
+    }
     const vec3 size = vec3_abs(place->scale);
     return min_float(size.x, min_float(size.y, size.z)) >= (float)SCENE_MIN_POSITIVE ||
            keyframes_under(given, "scale") ||
@@ -39,7 +61,7 @@ static bool check_scale(const placement *place, const node *given, tsr_error *er
 }
 
 static bool finish_instance(void *target, const node *given, tsr_error *error) {
-    return check_scale(target, given, error);
+    return check_placement(target, given, error);
 }
 
 static const key one_instance[] = {PLACEMENT_KEYS(placement, , false)};
@@ -163,6 +185,8 @@ static const key keys[] = {
      .help = "`auto` takes the file's normals, else its smoothing groups, else the `crease_angle`."},
     {OWN_KEY(simplify, KEY_SECTION), .table = &simplify_keys, .only = GEOMETRY,
      .help = "Makes it of fewer triangles."},
+    {OWN_KEY(scalars, KEY_SECTION), .table = &scalars_keys, .only = MESH,
+     .help = "Shows a property of its vertices or faces as a colour map."},
     {OWN_KEY(lod, KEY_NUMBER), RANGE(0, 1000), .only = GEOMETRY, .initial = "0",
      .help = "Draws a simpler mesh where that is off by at most this many pixels; 0 never does."},
     {KEY("crease_angle", KEY_NUMBER, object_description, model.crease_angle), RANGE(0, 180), .only = MESH,
@@ -237,7 +261,7 @@ static bool finish_object(void *target, const node *given, tsr_error *error) {
     object->model.variant = object->variant ? hash_text(0, object->variant->text) : 0;
     object->shape.flat = object->model.normals == NORMALS_FLAT;
     return find_kind(object, given, error) && keys_check_variant(&object_keys, given, object->kind, error) &&
-           read_size(object, error) && check_scale(&object->place, given, error);
+           read_size(object, error) && check_placement(&object->place, given, error);
 }
 
 const key_table object_keys = {

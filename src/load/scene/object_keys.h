@@ -34,7 +34,7 @@ typedef struct object_description {
     int kind; // a shape_kind or an object_kind
     const node *name, *mesh, *children, *include, *material, *lights, *instances, *repeat, *size, *simplify,
         *variant;
-    const node *particles, *gas, *liquid, *cloth, *hair, *ragdoll;
+    const node *particles, *gas, *liquid, *cloth, *hair, *ragdoll, *scalars;
     int collider; // a collider_kind
     shape_options shape;
     model_options model;

@@ -9,6 +9,7 @@
 #include "load/scene/lights.h"
 #include "load/scene/materials.h"
 #include "load/scene/placing.h"
+#include "load/scene/scalars.h"
 #include "load/scene/simulations.h"
 #include "load/scene/suggest.h"
 
@@ -65,6 +66,11 @@ static bool add_shape(loader *load, const node *given, const object_description 
     options.radius = scaled ? 1 : options.radius;
     options.tube_radius = scaled ? 0 : options.tube_radius;
     const affine sizing = affine_scaling(vec3_splat(scaled ? object->shape.radius : 1));
+    static const polygons rectangles = {.kind = POLYGONS_OF_RECTANGLES};
+    static const polygons lathe = {.kind = POLYGONS_OF_LATHE};
+    load->objects.items[own.id - 1].faces = object->simplify            ? NULL
+                                            : object->kind <= SHAPE_BOX ? &rectangles
+                                                                        : &lathe;
     const mesh *shape = own.material ? find_shape(load, &options) : NULL;
     return shape ? add_instance(load, &own, shape, NULL, sizing) : FAIL_FROM(given, load->error);
 }
@@ -132,13 +138,18 @@ static bool check_variant(const loader *load, const node *name, const model *con
 // Asking the context only once for each model also gives its warnings only once.
 static const named_model *find_model(loader *load, const object_description *object, const heritage *own) {
     model_options options = object->model;
-    options.skip_materials = own->material != NULL;
+    options.skip_materials = own->material || object->scalars;
+    options.polygons = load->scene->settings.image.edges == EDGES_ALL;
+    if (object->scalars && !scalars_request(object->scalars, &options, load->error)) {
+        return NULL;
+    }
     options.tangents = own->material && own->material->needs_tangents;
     const float identity[] = {(float)options.normals, options.crease_angle,
                               options.tangents,       options.skip_materials,
                               (float)options.scene,   own->material ? (float)own->material->uv_sets : 0};
-    const uint64_t hash = hash_bytes(hash_pair(SHARED_MODEL + options.variant, node_hash(object->mesh)),
-                                     identity, sizeof identity);
+    const uint64_t hash = hash_bytes(
+        hash_text(hash_pair(SHARED_MODEL + options.variant, node_hash(object->mesh)), options.property),
+        identity, sizeof identity);
     const named_model *known = lookup_find(&load->shared, hash);
     if (known) {
         return known;
@@ -185,6 +196,7 @@ static bool add_model(loader *load, object_description *object, heritage own) {
     entry->source = found->path;
     entry->part_count = (uint32_t)contents->part_count;
     entry->part_names = found->part_names;
+    entry->faces = object->simplify ? NULL : contents->faces;
     bool done =
         placing_check_count(load, (double)(load->instances.count + contents->part_count), object->mesh);
     for (size_t i = 0; done && i < contents->part_count; i++) {
@@ -197,7 +209,8 @@ static bool add_model(loader *load, object_description *object, heritage own) {
     for (size_t i = 0; done && i < contents->camera_count; i++) {
         done = ARRAY_PUSH(load->model_cameras, contents->cameras[i], load->error);
     }
-    return done && actors_add(load, start, object, contents, own.id);
+    return done && (!object->scalars || scalars_apply(load, object->scalars, start.instances)) &&
+           actors_add(load, start, object, contents, own.id);
 }
 
 static bool add_file(loader *load, const file_scope *scope, heritage own) {
