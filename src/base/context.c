@@ -73,6 +73,7 @@ static bool start(tsr_context *context, const tsr_context_options *options, tsr_
 }
 
 tsr_context *tsr_context_create(const tsr_context_options *options, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     const tsr_context_options defaults = tsr_default_context_options();
     tsr_context *context = calloc(1, sizeof *context);
     if (!(context ? start(context, options ? options : &defaults, error) : FAIL(error, "out of memory"))) {

@@ -71,6 +71,7 @@ tsr_image *image_decode(const void *bytes, size_t size, tsr_error *error) {
 }
 
 tsr_image *tsr_image_read(const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     arena scratch = {0};
     file_contents file;
     tsr_image *image = NULL;
@@ -95,6 +96,7 @@ static const output_format *find_output_format(const char *name, tsr_error *erro
 }
 
 bool tsr_image_type_for_path(const char *path, tsr_channel_type *type, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     const output_format *format = find_output_format(path, error);
     if (!format) {
         return FAIL_WITHIN(error, "%s: ", path);
@@ -122,6 +124,7 @@ bool image_encode(const tsr_image *image, const char *name, byte_array *file, ts
 }
 
 bool tsr_image_write(const tsr_image *image, const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     byte_array file = {0};
     const bool done = image_encode(image, path, &file, error)
                           ? tsr_write_file(path, file.items, file.count, error)

@@ -25,6 +25,7 @@ tsr_image *image_adopt(tsr_image layout, tsr_error *error) {
 }
 
 tsr_image *tsr_image_create(int width, int height, int channels, tsr_channel_type type, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     if (!image_check_size(width, height, error)) {
         return NULL;
     }

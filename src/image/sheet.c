@@ -21,6 +21,7 @@ struct tsr_sheet {
 };
 
 tsr_sheet *tsr_sheet_create(tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     tsr_sheet *sheet = calloc(1, sizeof *sheet);
     if (!sheet) {
         error_set(error, "out of memory");
@@ -68,6 +69,7 @@ static tsr_image *thumbnail_of(const tsr_image *picture, tsr_error *error) {
 }
 
 bool tsr_sheet_add(tsr_sheet *sheet, const tsr_image *picture, const char *label, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     if (sheet->cells.count == TSR_MAX_SHEET_PICTURES) {
         return FAIL(error, "a contact sheet has room for the limit of %d pictures", TSR_MAX_SHEET_PICTURES);
     }
@@ -123,6 +125,7 @@ static void draw_cell(tsr_image *page, int x, int y, cell_layout layout, const s
 }
 
 tsr_image *tsr_sheet_draw(const tsr_sheet *sheet, int columns, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     const int count = max_int((int)sheet->cells.count, 1);
     columns = columns > 0 ? min_int(columns, count) : (int)ceil(sqrt(count));
     const cell_layout layout = measure_cells(sheet);

@@ -32,7 +32,6 @@ typedef struct model {
     size_t camera_count;
     const struct model_rig *rig; // NULL for a format without nodes
     model_space space;
-    const polygons *faces;       // NULL unless the options ask for them
     const char *const *variants; // the names of a glTF file's sets of materials
     size_t variant_count;
     const polygons *faces; // NULL unless the options ask for them

@@ -181,6 +181,7 @@ tsr_frame *frame_render(tsr_context *context, const tsr_scene *scene, const rend
 
 tsr_frame *tsr_render(tsr_context *context, const tsr_scene *scene, const tsr_render_options *options,
                       tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     const tsr_render_options defaults = tsr_default_render_options();
     return frame_render(context, scene, &scene->settings, options ? options : &defaults, error);
 }
@@ -198,6 +199,7 @@ bool frame_fingerprint(tsr_context *context, const tsr_scene *scene, const rende
 
 bool tsr_scene_camera(tsr_context *context, const tsr_scene *scene, double time, tsr_camera *used,
                       tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     tsr_render_options options = tsr_default_render_options();
     options.time = time;
     arena memory = {0};
@@ -240,6 +242,7 @@ const tsr_label *tsr_frame_label(const tsr_frame *frame, tsr_layer layer, size_t
 }
 
 bool tsr_frame_write_exr(const tsr_frame *frame, unsigned layers, const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     exr_layer parts[TSR_LAYER_COUNT];
     size_t count = 0;
     for (tsr_layer layer = 0; layer < TSR_LAYER_COUNT; layer++) {

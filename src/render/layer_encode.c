@@ -182,6 +182,7 @@ tsr_image *layer_encode(pool *workers, const tsr_image *values, tsr_layer layer,
 
 tsr_image *tsr_layer_encode(const tsr_image *values, tsr_layer layer, tsr_channel_type type,
                             double depth_unit, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     return layer_encode(NULL, values, layer, type, depth_unit, error);
 }
 

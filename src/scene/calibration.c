@@ -169,6 +169,7 @@ tsr_camera tsr_perspective_camera(int width, int height, double fov) {
 
 bool tsr_camera_look_at(tsr_camera *given, const double position[3], const double target[3],
                         const double up[3], tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     const vec3 offset = {(float)(target[0] - position[0]), (float)(target[1] - position[1]),
                          (float)(target[2] - position[2])};
     const vec3 upward = {(float)up[0], (float)up[1], (float)up[2]};
@@ -220,6 +221,7 @@ void tsr_camera_projection_matrix(const tsr_camera *given, double matrix[4][4]) 
 
 bool tsr_camera_set_projection(tsr_camera *given, const double *matrix, int width, int height,
                                tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     const matrix4 projection_matrix = matrix4_of(matrix);
     tsr_camera changed = *given;
     changed.width = width;

@@ -187,6 +187,7 @@ static bool write_output(output *to) {
 }
 
 bool tsr_write_file(const char *path, const void *bytes, size_t size, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     output to = {.bytes = bytes, .size = size};
     return (examine(path, &to) && write_output(&to)) ||
            FAIL_AS(TSR_ERROR_WRITE, error, "%s: cannot write: %s", path, strerror(errno));
@@ -224,6 +225,7 @@ static bool can_write(output *to) {
 }
 
 bool tsr_check_writable(const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     output to = {0};
     return (examine(path, &to) && can_write(&to)) ||
            FAIL_AS(TSR_ERROR_WRITE, error, "%s: cannot write: %s", path, strerror(errno));

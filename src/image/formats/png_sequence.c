@@ -37,6 +37,7 @@ static void choose_delay(double fps, tsr_apng *animation) {
 }
 
 tsr_apng *tsr_apng_create(double fps, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     if (!(fps >= 1.0 / UINT16_MAX && fps <= UINT16_MAX)) {
         error_set(error, "an animated PNG cannot play at %g frames a second", fps);
         return NULL;
@@ -152,6 +153,7 @@ static bool add_later(tsr_apng *animation, const tsr_image *frame, tsr_error *er
 }
 
 bool tsr_apng_add(tsr_apng *animation, const tsr_image *frame, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     if (!(animation->shown ? add_later : add_first)(animation, frame, error)) {
         return false;
     }
@@ -163,6 +165,7 @@ bool tsr_apng_add(tsr_apng *animation, const tsr_image *frame, tsr_error *error)
 }
 
 bool tsr_apng_write(tsr_apng *animation, const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     if (animation->frame_count == 0) {
         return FAIL(error, "%s: an animated PNG needs at least one frame", path);
     }
@@ -182,6 +185,7 @@ bool tsr_apng_write(tsr_apng *animation, const char *path, tsr_error *error) {
 }
 
 bool tsr_stream_png(const tsr_image *frame, FILE *stream, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     byte_array png = {0};
     const bool done = image_encode(frame, ".png", &png, error) &&
                       ((fwrite(png.items, 1, png.count, stream) == png.count && fflush(stream) == 0) ||

@@ -128,6 +128,7 @@ tsr_load_options tsr_default_load_options(void) {
 
 tsr_scene *tsr_scene_load(tsr_context *context, const char *path, const char *const *overrides,
                           size_t override_count, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     tsr_load_options options = tsr_default_load_options();
     options.overrides = overrides;
     options.override_count = override_count;
@@ -136,6 +137,7 @@ tsr_scene *tsr_scene_load(tsr_context *context, const char *path, const char *co
 
 tsr_scene *tsr_scene_load_with(tsr_context *context, const char *path, const tsr_load_options *options,
                                tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     const tsr_load_options defaults = tsr_default_load_options();
     options = options ? options : &defaults;
     memory_files files = {0};

@@ -45,6 +45,7 @@ double tsr_scene_turntable_seconds(const tsr_scene *scene) {
 }
 
 bool tsr_scene_summarize(const tsr_scene *scene, tsr_scene_summary *summary, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     const bool perspective = scene->camera.projection == PROJECTION_PERSPECTIVE;
     *summary = (tsr_scene_summary){
         .width = scene->settings.image.width,

@@ -217,6 +217,7 @@ static bool write_either(void *argument) {
 }
 
 bool tsr_shots_write(const tsr_shot *shots, size_t count, const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     for (size_t i = 0; i < count; i++) {
         const matrix4 pose = matrix4_of(shots[i].camera.pose);
         if (!RESERVED_CHECK(tsr_shot, &shots[i], error) ||

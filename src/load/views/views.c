@@ -176,6 +176,7 @@ static bool find_subject(view_maker *maker, const tsr_bounds *bounds) {
 
 tsr_views *tsr_views_create(tsr_context *context, const tsr_scene *scene, const char *list,
                             const tsr_bounds *bounds, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     view_maker maker = {context, scene, .views = calloc(1, sizeof(tsr_views)), .error = error};
     const bool done = (maker.views || FAIL(error, "out of memory")) &&
                       (!scene || find_subject(&maker, bounds)) && add_list(&maker, list);

@@ -1,4 +1,5 @@
 // Baking into a texture, which repeats, as materials' do.
+#include "base/reserved.h"
 #include "render/bake/baker.h"
 #include "render/bake/padding.h"
 
@@ -213,6 +214,12 @@ static bool check_options(const tsr_bake_options *options, tsr_error *error) {
 
 tsr_image *tsr_bake_texture(tsr_context *context, const tsr_scene *scene, const tsr_bake_options *options,
                             tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
+    const tsr_bake_options defaults = tsr_default_bake_options();
+    options = options ? options : &defaults;
+    if (!RESERVED_CHECK(tsr_bake_options, options, error)) {
+        return NULL;
+    }
     baker bake = {0};
     tsr_image *image = check_options(options, error) && baker_choose(&bake, context, scene, options, error)
                            ? bake_texture(&bake, options, error)

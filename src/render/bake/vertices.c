@@ -1,4 +1,5 @@
 // Baking into a PLY file's vertices.
+#include "base/reserved.h"
 #include "image/srgb.h"
 #include "render/bake/baker.h"
 
@@ -134,6 +135,12 @@ static bool write_ply(baker *bake, const char *path, tsr_error *error) {
 
 bool tsr_bake_vertices(tsr_context *context, const tsr_scene *scene, const tsr_bake_options *options,
                        const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
+    const tsr_bake_options defaults = tsr_default_bake_options();
+    options = options ? options : &defaults;
+    if (!RESERVED_CHECK(tsr_bake_options, options, error)) {
+        return false;
+    }
     baker bake;
     const bool done = baker_choose(&bake, context, scene, options, error) && write_ply(&bake, path, error);
     baker_free(&bake);

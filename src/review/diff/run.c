@@ -1,5 +1,6 @@
 // Pairing the files of a diff, and going through the pairs.
 #include "base/file.h"
+#include "base/reserved.h"
 #include "review/diff/diff.h"
 
 // What git names in place of a file that is added or removed.
@@ -164,6 +165,13 @@ tsr_diff_options tsr_default_diff_options(void) {
 
 tsr_report *tsr_diff(tsr_context *context, const char *reference_path, const char *image_path,
                      const tsr_diff_options *options, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
+    const tsr_diff_options defaults = tsr_default_diff_options();
+    options = options ? options : &defaults;
+    if (!RESERVED_CHECK(tsr_diff_options, options, error) ||
+        !RESERVED_CHECK(tsr_tolerance, &options->tolerance, error)) {
+        return NULL;
+    }
     const char *const paths[SIDES] = {reference_path, image_path};
     diff_run run = {context, options, .report = report_create("tessera diff", error)};
     if (run.report) {

@@ -1,6 +1,7 @@
 // A golden run: each scene, each of its cases, each of their layers. What goes wrong in one becomes a check
 // with an error, so the functions here fail only when memory runs out or the run is cancelled.
 #include "base/file.h"
+#include "base/reserved.h"
 #include "review/golden/accept.h"
 #include "review/golden/comparer.h"
 #include "review/golden/suite.h"
@@ -296,6 +297,13 @@ tsr_test_options tsr_default_test_options(void) {
 
 tsr_report *tsr_test(tsr_context *context, const char *const *paths, size_t path_count,
                      const tsr_test_options *options, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
+    const tsr_test_options defaults = tsr_default_test_options();
+    options = options ? options : &defaults;
+    if (!RESERVED_CHECK(tsr_test_options, options, error) ||
+        !RESERVED_CHECK(tsr_tolerance, &options->tolerance, error)) {
+        return NULL;
+    }
     tsr_report *report = report_create(GOLDEN_RUN_TITLE, error);
     golden_run run = {context, options, .report = report,
                       .scenes = {context->options.confine_folder, .golden_folder = options->golden_folder}};

@@ -3,6 +3,7 @@
 #include "review/metrics/compare.h"
 
 #include "base/elementary.h"
+#include "base/reserved.h"
 #include "review/metrics/perception.h"
 
 #include <inttypes.h>
@@ -290,6 +291,10 @@ bool compare_images(const tsr_context *context, const tsr_image *reference, cons
 
 bool tsr_compare(tsr_context *context, const tsr_image *reference, const tsr_image *image,
                  const tsr_tolerance *tolerance, tsr_difference *difference, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     const tsr_tolerance limits = tolerance ? *tolerance : tsr_default_tolerance();
+    if (!RESERVED_CHECK(tsr_tolerance, &limits, error)) {
+        return false;
+    }
     return compare_images(context, reference, image, &limits, true, difference, error);
 }

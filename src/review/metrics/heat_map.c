@@ -1,6 +1,7 @@
 #include "review/metrics/heat_map.h"
 
 #include "base/elementary.h"
+#include "base/reserved.h"
 #include "image/font.h"
 #include "review/metrics/pair.h"
 
@@ -162,12 +163,20 @@ tsr_image *heat_map_with_legend(const tsr_context *context, const tsr_image *ref
 
 tsr_image *tsr_heat_map(tsr_context *context, const tsr_image *reference, const tsr_image *image,
                         const tsr_tolerance *tolerance, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     const tsr_tolerance limits = tolerance ? *tolerance : tsr_default_tolerance();
+    if (!RESERVED_CHECK(tsr_tolerance, &limits, error)) {
+        return NULL;
+    }
     return heat_map_with_legend(context, reference, image, &limits, heat_scale_for(&limits), error);
 }
 
 tsr_image *tsr_signed_heat_map(tsr_context *context, const tsr_image *reference, const tsr_image *image,
                                const tsr_tolerance *tolerance, double range, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     const tsr_tolerance limits = tolerance ? *tolerance : tsr_default_tolerance();
+    if (!RESERVED_CHECK(tsr_tolerance, &limits, error)) {
+        return NULL;
+    }
     return heat_map_with_legend(context, reference, image, &limits, (heat_scale){HEAT_SIGNED, range}, error);
 }

@@ -176,6 +176,7 @@ static void write_passes(FILE *out, const void *digest) {
 }
 
 bool tsr_report_write_html(const tsr_report *report, const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     static const page_slot slots[] = {
         {"title", .write = write_title},
         {"counts", .write = write_counts},

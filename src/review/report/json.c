@@ -76,6 +76,7 @@ static json_t *summary_json(const tsr_report *report) {
 }
 
 bool tsr_report_write_json(const tsr_report *report, const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     json_t *results = json_array();
     for (size_t index = 0; index < report->records.count; index++) {
         results = json_with_item(results, check_json(tsr_report_check(report, index)));

@@ -77,5 +77,6 @@ static void write_suites(FILE *out, const void *subject) {
 }
 
 bool tsr_report_write_junit(const tsr_report *report, const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     return text_save(path, write_suites, report, error);
 }

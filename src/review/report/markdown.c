@@ -144,6 +144,7 @@ static bool save_strips(arena *memory, const report_digest *digest, const char *
 
 bool tsr_report_write_markdown(const tsr_report *report, const char *path, const char *image_url,
                                tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     arena memory = {0};
     const char *extension = strrchr(path_file_name(path), '.');
     const size_t stem_length = extension ? (size_t)(extension - path) : strlen(path);

@@ -82,5 +82,5 @@ size_t tsr_report_count(const tsr_report *report, tsr_outcome outcome) {
 const char *tsr_outcome_name(tsr_outcome outcome) {
     static const char *const names[TSR_OUTCOME_COUNT] = {"error",   "failed", "missing", "updated",
                                                          "created", "passed", "added",   "removed"};
-    return names[outcome];
+    return (unsigned)outcome < TSR_OUTCOME_COUNT ? names[outcome] : NULL;
 }

@@ -119,6 +119,7 @@ static bool merge(arena *memory, shard_file *shards, size_t count, tsr_merged *m
 
 bool tsr_merge(const char *const *paths, size_t path_count, const char *out_folder, tsr_merged *merged,
                tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     *merged = (tsr_merged){0};
     arena memory = {0};
     path_list files = {0};

@@ -49,6 +49,7 @@ static void transfer_record(shard_file *file, check_record *record, tsr_differen
 }
 
 bool tsr_report_write_shard(const tsr_report *report, const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     if (report->part.shard_count == 0) {
         return FAIL(error, "%s: only a golden run has shards", path);
     }

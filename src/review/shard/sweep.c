@@ -71,6 +71,7 @@ static void transfer_row(shard_file *file, arena *memory, stored_row *stored) {
 }
 
 bool tsr_sweep_write_shard(const tsr_sweep *sweep, const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     arena scratch = {0};
     shard_file file = shard_begin(path, SHARD_OF_SWEEP, sweep->part, error);
     tsr_sweep heading = *sweep;

@@ -96,6 +96,7 @@ static bool save_reference(arena *memory, const tsr_sweep *sweep, size_t index, 
 }
 
 bool tsr_sweep_write(const tsr_sweep *sweep, const char *folder, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     static const struct {
         const char *name;
         bool (*save)(const tsr_sweep *sweep, const char *path, tsr_error *error);

@@ -1,4 +1,5 @@
 // Running a sweep: every row is loaded once to find mistakes early, and then again to be rendered and scored.
+#include "base/reserved.h"
 #include "review/listener.h"
 #include "review/sweep/outside.h"
 #include "review/sweep/sweep.h"
@@ -174,6 +175,12 @@ tsr_sweep_options tsr_default_sweep_options(void) {
 
 tsr_sweep *tsr_sweep_run(tsr_context *context, const char *path, const tsr_sweep_options *options,
                          tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
+    const tsr_sweep_options defaults = tsr_default_sweep_options();
+    options = options ? options : &defaults;
+    if (!RESERVED_CHECK(tsr_sweep_options, options, error)) {
+        return NULL;
+    }
     tsr_sweep *sweep = sweep_create(error);
     if (!sweep || !plan(sweep, path, options, error) || !run_rows(context, options, sweep, error)) {
         tsr_sweep_free(sweep);
