@@ -159,7 +159,7 @@ static const key keys[] = {
      .help = "A mask has holes where the opacity is below this."},
     {SURFACE_KEY(double_sided, KEY_BOOL), .initial = "true", .help = "Whether back faces are drawn."},
     {SURFACE_KEY(unlit, KEY_BOOL), .initial = "false",
-     .help = "Shows the colour as it is, whatever the light."},
+     .help = "Shows its colour whatever the light; `image.unlit` says if exactly."},
     {SURFACE_KEY(shadow_only, KEY_BOOL), .initial = "false",
      .help = "Invisible but for the shadows and ambient occlusion that fall on it."},
     {MAP_KEY("normal_map", MAP_NORMAL), .otherwise = "derived from the `height_map`",
