@@ -64,18 +64,8 @@ static wide_vec3 photo_color(const tsr_image *photo, const raster_tile *tile, in
     return over(texels, behind, 1).color;
 }
 
-// An integrator that has samples of its own gives one mean for the pixel, which takes the mean of the marks.
-static wide_float marked_share(const frame_job *job, const int32_t *bits, int sample) {
-    const int count = job->request->overlay.sample_count;
-    const wide_int marked = wide_int_load(bits);
-    if (count == job->samples->count) {
-        return wide_from_int(marked >> sample & 1);
-    }
-    wide_int sum = wide_int_splat(0);
-    for (int each = 0; each < count; each++) {
-        sum += marked >> each & 1;
-    }
-    return wide_from_int(sum) * (1 / (float)count);
+WIDE_INLINE wide_mask is_marked(const int32_t *bits, int sample) {
+    return wide_int_less(wide_int_splat(0), wide_int_load(bits) & (1 << sample));
 }
 
 // Gives each end exactly at a share of 0 and of 1.
@@ -87,10 +77,10 @@ WIDE_INLINE wide_pixel mix(wide_pixel from, wide_pixel to, wide_float share) {
 
 static wide_pixel apply_marks(const frame_job *job, const tile_marks *marks, int index, int sample,
                               wide_pixel shaded, wide_pixel shown) {
-    const wide_float exact = wide_min(
-        marked_share(job, &marks->exact[index], sample) / wide_at_least(shaded.alpha, 1e-10F), wide_splat(1));
-    const wide_pixel back = {splat_color(job->settings->image.backfaces), wide_splat(1)};
-    return mix(mix(shown, shaded, exact), back, marked_share(job, &marks->back[index], sample));
+    const wide_mask back = is_marked(&marks->back[index], sample);
+    const wide_vec3 front = wide3_select(is_marked(&marks->exact[index], sample), shaded.color, shown.color);
+    return (wide_pixel){wide3_select(back, splat_color(job->settings->image.backfaces), front),
+                        wide_select(back, wide_splat(1), shown.alpha)};
 }
 
 // With straight alpha.

@@ -113,7 +113,7 @@ static void a_photo_shows_as_it_is_and_gives_the_size(void **state) {
     assert_memory_equal(shown->pixels, codes, sizeof codes);
     shown =
         tsr_frame_layer(fixture_render_bytes(test, scene, "image.width=16; image.height=8"), TSR_LAYER_COLOR);
-    assert_memory_equal(shown->pixels, &codes[4 * 16 * 3], 8 * 16 * 3);
+    assert_memory_equal(shown->pixels, codes + sizeof codes / 4, sizeof codes / 2);
 }
 
 #define HEATED_PLY                                                                                           \
@@ -137,8 +137,8 @@ static void scalars_go_through_the_colour_map(void **state) {
 
     // The bar's strip runs from one end of the map to the other.
     frame = fixture_render_bytes(*state, scene, "objects.0.scalars.bar=true");
-    assert_vec3_near(frame_vec3(frame, TSR_LAYER_COLOR, 4, 12), ((vec3){0x44, 0x01, 0x54}), 0);
-    assert_vec3_near(frame_vec3(frame, TSR_LAYER_COLOR, 36, 12), ((vec3){0xfd, 0xe7, 0x25}), 0);
+    assert_vec3_near(frame_vec3(frame, TSR_LAYER_COLOR, 4, 30), ((vec3){0x44, 0x01, 0x54}), 0);
+    assert_vec3_near(frame_vec3(frame, TSR_LAYER_COLOR, 36, 30), ((vec3){0xfd, 0xe7, 0x25}), 0);
     assert_contains(fixture_scene_error(*state, scene, "objects.0.scalars.property=cold"),
                     "has no property 'cold' for 'scalars'; it has x, y, z, heat, zone");
 }

@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { WIDEST = 400, MARGIN = 4, STRIP_HEIGHT = 10, PAPER = 24, INK = 230 };
+enum { SMALLEST_WITH_TEXT = 128 }; // pixels a side
 
 typedef struct bar_text {
     const color_bar *bar;
@@ -29,7 +30,7 @@ static int width_of(const char *text) {
 // The label goes between the numbers, where there is room.
 static void draw_text(const bar_text *text, tsr_image *panel) {
     const int inner = panel->width - 2 * MARGIN;
-    const int y = MARGIN + STRIP_HEIGHT;
+    const int y = 2 * MARGIN + STRIP_HEIGHT;
     const int high = min_int(width_of(text->high), inner / 2);
     const int low = min_int(width_of(text->low), inner - high - FONT_ADVANCE / 2);
     font_draw(panel, MARGIN, y, low, text->low, INK);
@@ -51,7 +52,9 @@ static void draw_panel(const bar_text *text, tsr_image *panel) {
                            row + 3 * (size_t)(MARGIN + x));
         }
     }
-    draw_text(text, panel);
+    if (panel->height > 2 * MARGIN + STRIP_HEIGHT) {
+        draw_text(text, panel);
+    }
 }
 
 // (left, top) is in `color`, and may be outside it.
@@ -75,7 +78,8 @@ static void paste(const tsr_image *panel, int left, int top, tsr_image *color) {
 bool color_bars_draw(const render_request *request, tsr_image *color, tsr_error *error) {
     const view *eye = &request->view;
     const int width = min_int(eye->width, WIDEST);
-    const int height = MARGIN + STRIP_HEIGHT + FONT_LINE_HEIGHT;
+    const int height = 2 * MARGIN + STRIP_HEIGHT +
+                       (min_int(eye->width, eye->height) >= SMALLEST_WITH_TEXT ? FONT_LINE_HEIGHT : 0);
     bool done = true;
     for (size_t i = 0; done && i < request->scene->color_bar_count; i++) {
         bar_text text = {.bar = &request->scene->color_bars[i]};

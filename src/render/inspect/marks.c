@@ -65,9 +65,8 @@ static bool prepare_marks(tsr_context *context, render_request *request, tsr_err
     return done;
 }
 
-bool overlay_prepare(tsr_context *context, render_request *request, int sample_count, tsr_error *error) {
+bool overlay_prepare(tsr_context *context, render_request *request, tsr_error *error) {
     const image_settings *image = &request->settings.image;
-    request->overlay.sample_count = sample_count;
     return (!request->scene->photo || prepare_photo(context, request, error)) &&
            ((image->edges == EDGES_NONE && image->backfaces.w == 0 && image->unlit == UNLIT_TONED) ||
             prepare_marks(context, request, error));

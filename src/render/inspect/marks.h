@@ -23,7 +23,7 @@ typedef struct marks_job {
 // A pool task over the window's tiles, whose job is a marks_job.
 KERNEL_DECLARE(bool, mark_tile, void *job, size_t index, int worker, tsr_error *error);
 
-// Fills in the request's overlay. The marks have `sample_count` samples a pixel.
-bool overlay_prepare(tsr_context *context, render_request *request, int sample_count, tsr_error *error);
+// Fills in the request's overlay. The marks have its samples.
+bool overlay_prepare(tsr_context *context, render_request *request, tsr_error *error);
 
 #endif

@@ -72,7 +72,7 @@ bool KERNEL(mark_tile)(void *job, size_t index, int worker, tsr_error *error) {
     const render_request *request = marking->request;
     marks_scratch *scratch = &marking->scratch[worker];
     tile_marks *marks = &request->overlay.marks[index];
-    tile_place_in_window(&scratch->tile, &request->view, sample_pattern_for(request->overlay.sample_count),
+    tile_place_in_window(&scratch->tile, &request->view, sample_pattern_for(request->settings.image.samples),
                          request->window, index);
     if (!tile_list_fill(&scratch->list, &marking->bins, &scratch->tile, error)) {
         return false;

@@ -17,7 +17,6 @@ typedef struct tile_marks {
 typedef struct overlay {
     const tsr_image *photo; // of the view's size, as image_resample gives it
     tile_marks *marks;      // for the window's tiles, by rows
-    int sample_count;       // of the marks
 } overlay;
 
 #endif

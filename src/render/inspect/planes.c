@@ -12,6 +12,10 @@ const visible_plane *visible_plane_of(visible_planes *planes, int32_t id) {
     const view *eye = planes->bins->view;
     const tile_entry *entry = &planes->list->entries.items[id / PATCH_TRIANGLES];
     const raster_draw *draw = &planes->bins->draws[entry->draw];
+    if (draw->sprites) {
+        *plane = (visible_plane){.owner = id + 1};
+        return plane;
+    }
     const size_t triangle = (size_t)entry->patch_in_mesh * PATCH_TRIANGLES + (size_t)(id % PATCH_TRIANGLES);
     const uint32_t *corners = &draw->mesh->indices[3 * triangle];
     const vec3 first = draw->mesh->positions[corners[0]];

@@ -8,7 +8,7 @@ typedef struct visible_plane {
     int32_t owner; // 1 + its triangle's id in the tile
     bool is_back;
     vec3 point;
-    vec3 normal; // unit, on the side of the eye; zero if the triangle has no area
+    vec3 normal; // unit, on the side of the eye; zero if the triangle has no area, or is of a large cloud
 } visible_plane;
 
 // Neighbouring samples mostly show the same few triangles, so those are remembered.
