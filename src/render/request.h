@@ -24,8 +24,8 @@ typedef struct render_request {
     next_frame next;        // likewise
     int shard, shard_count; // 1 of 1 is the whole
     const vec4
-        *traced; // if not NULL, the window's colour, on which the rasterizer draws only what has no area
-    overlay overlay;        // once the frame has prepared it
+        *traced;     // if not NULL, the window's colour, on which the rasterizer draws only what has no area
+    overlay overlay; // once the frame has prepared it
 } render_request;
 
 // Poses the scene in `memory`. The options' camera and size take the place of the scene's and the settings'.

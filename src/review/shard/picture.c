@@ -38,6 +38,7 @@ static void transfer_rows(shard_file *file, const tsr_image *image, int top) {
 
 bool tsr_frame_write_shard(const tsr_frame *frame, const tsr_named_image *images, size_t count,
                            const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
     const frame_shard *taken = frame_shard_of(frame);
     if (taken->count == 0) {
         return FAIL(error, "%s: the frame was not rendered as a shard", path);
