@@ -95,13 +95,18 @@ double trial_match_error(trial *test, double mean_error, int *rays) {
     return test->embree.build_ms + trace_either_way(test, &test->probes, *rays) / share;
 }
 
-typedef ARRAY(surface_hit) site_list;
+typedef struct site_list {
+    const field *receivers;
+    ARRAY(surface_hit) hits;
+} site_list;
 
 static void list_receiver(void *user, store_entry *entry) {
     site_list *sites = user;
     tsr_error error;
-    bench_require(entry_is_cell(entry) || ARRAY_PUSH(*sites, receiver_hit((const receiver *)entry), &error),
-                  &error);
+    bench_require(
+        entry_is_cell(entry) ||
+            ARRAY_PUSH(sites->hits, receiver_hit(sites->receivers, (const receiver *)entry), &error),
+        &error);
 }
 
 double trial_trace_receivers(trial *test, const char *setting) {
@@ -111,14 +116,14 @@ double trial_trace_receivers(trial *test, const char *setting) {
     const world *still = world_at_rest(&frame, scene, &error);
     ao_solver *solver = still ? ao_prepare(test->context, still, scene->settings.ao, &error) : NULL;
     bench_require(solver != NULL, &error);
-    site_list sites = {0};
+    site_list sites = {.receivers = &solver->occlusion};
     store_visit(&solver->occlusion.known, list_receiver, &sites);
-    const probe_set receivers = {.count = sites.count,
-                                 .sites = sites.items,
-                                 .values = ARENA_NEW(&test->memory, float, sites.count, &error)};
+    const probe_set receivers = {.count = sites.hits.count,
+                                 .sites = sites.hits.items,
+                                 .values = ARENA_NEW(&test->memory, float, sites.hits.count, &error)};
     bench_require(receivers.values != NULL, &error);
     const double ms = trace_either_way(test, &receivers, solver->scope.settings.accuracy.directions);
-    ARRAY_FREE(sites);
+    ARRAY_FREE(sites.hits);
     arena_free(&frame);
     tsr_scene_free(scene);
     return test->embree.build_ms + ms;

@@ -150,42 +150,19 @@ static bool append_added(posing *pose) {
     return true;
 }
 
-static vec3 rounded_down(vec3 point, float cell) {
-    return vec3_scale((vec3){floorf(point.x / cell), floorf(point.y / cell), floorf(point.z / cell)}, cell);
-}
-
-// Shadow maps that were fitted closely to what moves would shift their texels with every frame, and so make
-// the edges of still shadows crawl. What leaves the expected box gets one that moves in large steps.
-static box steady_bounds(box expected, box actual) {
-    const float size = max_float(vec3_largest(box_size(expected)), FLT_MIN);
-    const vec3 margin = vec3_splat(size / 16);
-    const box roomy = {vec3_subtract(expected.low, margin), vec3_add(expected.high, margin)};
-    if (vec3_largest(
-            vec3_max(vec3_subtract(roomy.low, actual.low), vec3_subtract(actual.high, roomy.high))) <= 0) {
-        return roomy;
-    }
-    const box stepped = {rounded_down(actual.low, size),
-                         vec3_add(rounded_down(actual.high, size), vec3_splat(size))};
-    return vec3_is_finite(box_size(stepped)) ? box_union(stepped, actual) : actual;
-}
-
 // While no instance moves, the bounds stay as they were loaded.
 static void bound_posed(const tsr_scene *scene, world *posed) {
     box all = box_empty();
-    box moving = box_empty();
     box expected = scene->animation ? scene->animation->reach : box_empty();
     for (size_t i = 0; i < posed->instance_count; i++) {
         const instance *placed = &posed->instances[i];
         const box bounds = affine_box(placed->world_from_object, placed->mesh->bounds);
         all = box_union(all, bounds);
         expected = placed->simulation && !placed->motion.link ? box_union(expected, bounds) : expected;
-        moving = instance_moves(placed) && mesh_triangle_count(placed->mesh) > 0 ? box_union(moving, bounds)
-                                                                                 : moving;
     }
     if (!box_is_empty(expected)) {
         posed->bounds = all;
     }
-    posed->moving_bounds = box_is_empty(moving) ? moving : steady_bounds(expected, moving);
 }
 
 static bool instances_change(const tsr_scene *scene) {

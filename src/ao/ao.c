@@ -54,8 +54,10 @@ ao_solver *ao_prepare(tsr_context *context, const world *posed, ao_settings sett
     if (!gatherer_prepare(context, posed, settings, settings.method == AO_DISC, &scope, error)) {
         return NULL;
     }
-    const cache_key key = {"ao",
-                           hash_pair(scope.occluders->bvh->fingerprint, ao_settings_hash(scope.settings))};
+    // The spacing only chooses among receivers, so pictures of every size share them.
+    ao_settings shared = scope.settings;
+    shared.accuracy.spacing = 0;
+    const cache_key key = {"ao", hash_pair(scope.occluders->bvh->fingerprint, ao_settings_hash(shared))};
     const ao_solver *earlier = cache_peek(&context->cache, key);
     if (earlier && field_is_spent(&earlier->occlusion)) {
         cache_remove(&context->cache, key);
@@ -68,6 +70,7 @@ ao_solver *ao_prepare(tsr_context *context, const world *posed, ao_settings sett
     if (solver) {
         solver->scope = scope;
         solver->occlusion.occluders = scope.occluders;
+        solver->occlusion.method.spacing = scope.settings.accuracy.spacing;
     }
     return solver;
 }

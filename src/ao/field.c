@@ -1,8 +1,10 @@
 #include "ao/field.h"
 
-#define BORDER_INSET (1.0F / 32) // of a cell: lines on the bounds move in by this, to meet a box's faces
-#define OVERLOOK 0.3F            // of a cell: from this height its receivers are in sight, however it curves
-#define SEARCH_CELLS 2.5F        // how far along its line a receiver may be from the middle of its cell
+#include "mesh/placed_triangle.h"
+
+#define OVERLOOK 0.3F          // of a cell: from this height its receivers are in sight, however it curves
+#define SLIT_CELLS (1.0F / 12) // a gap under this is too low to show what is in it
+#define SEARCH_CELLS 2.5F      // how far along its line a receiver may be from the middle of its cell
 
 typedef struct field_worker {
     _Alignas(ARENA_ALIGNMENT) double computing_ms;
@@ -28,33 +30,17 @@ double field_take_time_ms(field *receivers) {
     return total;
 }
 
-lattice lattice_of(const occluder_tree *occluders, uint32_t instance_index) {
-    const box bounds = occluders->world->instances[instance_index].mesh->bounds;
-    const vec3 size = box_size(bounds);
-    const vec3 world_size = vec3_multiply(size, occluders->instances[instance_index].axis_lengths);
-    lattice grid = {.low = {bounds.low.x, bounds.low.y, bounds.low.z},
-                    .extent = {size.x, size.y, size.z},
-                    .world_size = vec3_largest(world_size)};
-    for (int axis = 0; axis < 3; axis++) {
-        // The exponent of this ratio: cells are then within a factor of the root of 2 of being cubes.
-        const float ratio = min_float(1.41F * grid.world_size / vec3_component(world_size, axis), 0x1p30F);
-        uint32_t bits;
-        memcpy(&bits, &ratio, sizeof bits);
-        grid.skipped[axis] = (int)(bits >> 23) - 127;
-    }
-    return grid;
-}
-
 // A line along one axis of object space, and the meeting with the surface that is nearest to `place`.
 typedef struct line_search {
     const mesh *shape;
     const bvh *tree;
     int axes[3]; // two across the line, then the one along it
-    float place[3];
+    double place[3];
     double facing; // the sign that a triangle's normal must have along the line
     float nearest;
     bool found;
-    surface_hit hit;
+    uint32_t triangle;
+    double weights[2]; // of its second and third corners
 } line_search;
 
 static void meet_triangle(line_search *search, uint32_t triangle) {
@@ -63,7 +49,7 @@ static void meet_triangle(line_search *search, uint32_t triangle) {
         const float *position =
             &search->shape->positions[search->shape->indices[3 * (size_t)triangle + corner]].x;
         for (int i = 0; i < 3; i++) {
-            offsets[corner][i] = (double)position[search->axes[i]] - (double)search->place[i];
+            offsets[corner][i] = (double)position[search->axes[i]] - search->place[i];
         }
     }
     const double first = (offsets[1][0] * offsets[2][1] - offsets[1][1] * offsets[2][0]) * search->facing;
@@ -78,16 +64,16 @@ static void meet_triangle(line_search *search, uint32_t triangle) {
     if (distance < search->nearest) {
         search->nearest = distance;
         search->found = true;
-        search->hit.triangle = triangle;
-        search->hit.weight[0] = (float)(second / sum);
-        search->hit.weight[1] = (float)(third / sum);
+        search->triangle = triangle;
+        search->weights[0] = second / sum;
+        search->weights[1] = third / sum;
     }
 }
 
 static void search_node(line_search *search, uint32_t index) {
     const bvh_node *node = &search->tree->nodes[index];
     const int *axes = search->axes;
-    const float *place = search->place;
+    const float place[3] = {(float)search->place[0], (float)search->place[1], (float)search->place[2]};
     int32_t crossed[BVH_WIDTH];
     for (int slot = 0; slot < BVH_WIDTH; slot++) {
         crossed[slot] = (node->low[axes[0]][slot] <= place[0]) & (place[0] <= node->high[axes[0]][slot]) &
@@ -106,58 +92,64 @@ static void search_node(line_search *search, uint32_t index) {
     }
 }
 
-static float cell_width(const lattice *grid, int level) {
-    return grid->world_size / (float)(1 << level);
-}
+// A point of a triangle, in world space. Its hit has no weights.
+typedef struct receiver_site {
+    surface_hit hit;
+    vec3 position;
+} receiver_site;
 
 // Bit 0 of `corner` is the far side along the first axis, and bit 1 along the second.
 static bool locate_corner(const field *receivers, const lattice *grid, const cell_address *address,
-                          int corner, surface_hit *hit) {
-    const instance_bvh *place = &receivers->occluders->bvh->instances[address->instance];
+                          int corner, receiver_site *site) {
+    const instance *placed = &receivers->occluders->world->instances[address->instance];
     line_search search = {
-        .shape = receivers->occluders->world->instances[address->instance].mesh,
-        .tree = place->triangles,
+        .shape = placed->mesh,
+        .tree = receivers->occluders->bvh->instances[address->instance].triangles,
         .axes = {(address->axis + 1) % 3, (address->axis + 2) % 3, address->axis},
         .facing = address->negative == address->back ? 1 : -1,
-        .nearest =
-            SEARCH_CELLS * cell_width(grid, address->level) /
-            vec3_component(receivers->occluders->instances[address->instance].axis_lengths, address->axis),
-        .hit = {.instance = address->instance, .back = address->back},
+        .nearest = SEARCH_CELLS * lattice_width(address->level) / grid->length[address->axis],
     };
-    for (int i = 0; i < 3; i++) {
-        const int axis = search.axes[i];
-        const float count = (float)(1 << max_int(address->level - grid->skipped[axis], 0));
-        const float step = (float)address->index[i] + (i == 2 ? 0.5F : (float)(corner >> i & 1));
-        const float share = clamp_float(step, BORDER_INSET, count - BORDER_INSET) / count;
-        search.place[i] = grid->low[axis] + grid->extent[axis] * BOUNDS_FROM_LATTICE(share);
+    for (int i = 0; i < 2; i++) {
+        search.place[i] =
+            lattice_line(grid, search.axes[i], address->level, address->index[i] + (corner >> i & 1));
     }
+    search.place[2] = (lattice_line(grid, address->axis, address->level, address->index[2]) +
+                       lattice_line(grid, address->axis, address->level, address->index[2] + 1)) /
+                      2;
     search_node(&search, 0);
-    *hit = search.hit;
+    if (search.found) {
+        const placed_triangle met =
+            triangle_placed(placed->mesh, &placed->world_from_object, search.triangle);
+        const dvec3 along_first = dvec3_add_scaled(met.first, met.edges[0], search.weights[0]);
+        *site = (receiver_site){
+            {.instance = address->instance, .triangle = search.triangle, .back = address->back},
+            dvec3_rounded(dvec3_add_scaled(along_first, met.edges[1], search.weights[1]))};
+    }
     return search.found;
 }
 
-static store_key receiver_key(surface_hit hit, bool is_rough) {
-    store_key key = {{hit.instance, hit.triangle, 0, 0, (uint32_t)is_rough << 2 | (uint32_t)hit.back << 1}};
-    memcpy(&key.words[2], hit.weight, sizeof hit.weight);
+static store_key receiver_key(const receiver_site *site, bool is_rough) {
+    const uint32_t kind = site->hit.instance << 3 | (uint32_t)is_rough << 2 | (uint32_t)site->hit.back << 1;
+    store_key key = {{site->hit.triangle, 0, 0, 0, kind}};
+    memcpy(&key.words[1], &site->position, sizeof site->position);
     return key;
 }
 
-surface_hit receiver_hit(const receiver *known) {
+surface_hit receiver_hit(const field *receivers, const receiver *known) {
     const uint32_t *words = known->entry.key.words;
-    surface_hit hit = {.instance = words[0], .triangle = words[1], .back = words[4] & 2};
-    memcpy(hit.weight, &words[2], sizeof hit.weight);
-    return hit;
+    const surface_hit hit = {.instance = words[4] >> 3, .triangle = words[0], .back = words[4] & 2};
+    return hit_near(receivers->occluders->world, hit, known->position);
 }
 
-static const receiver *find_receiver(field *receivers, int worker, surface_hit hit, bool is_rough) {
-    const store_key key = receiver_key(hit, is_rough);
+static const receiver *find_receiver(field *receivers, int worker, const receiver_site *site, bool is_rough) {
+    const store_key key = receiver_key(site, is_rough);
     const receiver *known = store_find(&receivers->known, &key);
     receiver *made = known ? NULL : store_allocate(&receivers->known, worker, receiver_size(receivers));
     if (!made) {
         return known;
     }
-    const receiver_task task = {hit_point(receivers->occluders->world, hit), store_hash(&key), is_rough,
-                                worker};
+    const receiver_task task = {hit_point_near(receivers->occluders->world, site->hit, site->position),
+                                store_hash(&key), is_rough, worker};
     made->entry.key = key;
     made->position = task.point.position;
     made->normal = task.point.normal;
@@ -165,12 +157,14 @@ static const receiver *find_receiver(field *receivers, int worker, surface_hit h
     return store_add(&receivers->known, &made->entry);
 }
 
-const receiver *field_pixel_receiver(field *receivers, int worker, surface_hit hit, bool is_rough) {
-    const store_key key = receiver_key(hit, is_rough);
+const receiver *field_pixel_receiver(field *receivers, int worker, const ao_query *query, int lane) {
+    const receiver_site site = {query_hit(query, lane), query_position(query, lane)};
+    const bool is_rough = query->footprint[lane] > 0;
+    const store_key key = receiver_key(&site, is_rough);
     const receiver *found = store_find(&receivers->known, &key);
     if (!found) {
         const double start = clock_ms();
-        found = find_receiver(receivers, worker, hit, is_rough);
+        found = find_receiver(receivers, worker, &site, is_rough);
         receivers->workers[worker].computing_ms += clock_ms() - start;
     }
     return found;
@@ -208,22 +202,37 @@ static bool is_divided(const field *receivers, const cell *square, float width) 
             (differs && !KERNEL_FOR(receivers->isa, field_sees_corners)(receivers, square, above, width)));
 }
 
+static uint8_t buried_corners(const cell *square, float width) {
+    float lightest = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        lightest = square->corners[corner] ? max_float(lightest, square->corners[corner]->open) : lightest;
+    }
+    unsigned buried = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        const receiver *at = square->corners[corner];
+        buried |= (unsigned)(at && at->clearance < SLIT_CELLS * width && at->open < 0.45F * lightest)
+                  << corner;
+    }
+    return (uint8_t)buried;
+}
+
 static const cell *make_cell(field *receivers, int worker, const lattice *grid, const cell_address *address,
                              store_key key) {
     cell *made = store_allocate(&receivers->known, worker, sizeof *made);
     if (!made) {
         return NULL;
     }
-    const float width = cell_width(grid, address->level);
+    const float width = lattice_width(address->level);
     made->entry.key = key;
     for (int corner = 0; corner < 4; corner++) {
-        surface_hit hit;
-        if (locate_corner(receivers, grid, address, corner, &hit)) {
-            made->corners[corner] = find_receiver(receivers, worker, hit, false);
+        receiver_site site;
+        if (locate_corner(receivers, grid, address, corner, &site)) {
+            made->corners[corner] = find_receiver(receivers, worker, &site, false);
         }
     }
     made->clearance = least_clearance(made);
     made->is_divided = is_divided(receivers, made, width);
+    made->buried = buried_corners(made, width);
     return store_add(&receivers->known, &made->entry);
 }
 

@@ -1,6 +1,6 @@
 // Receivers: the points at which a method is evaluated, made when a pixel first needs them and then kept.
 //
-// Each instance has a lattice over its mesh's bounds, in levels that halve its cells. Surface that faces
+// Each instance has a lattice (ao/lattice.h), in levels that halve its cells. Surface that faces
 // along one of the axes has a receiver wherever a lattice line along that axis meets it, and a point is
 // interpolated from the four around it. So receivers owe nothing to the tessellation: a two-triangle floor
 // and a scan of millions get what their occluders call for, and a triangle's edge is no seam.
@@ -12,12 +12,13 @@
 #ifndef AO_FIELD_H
 #define AO_FIELD_H
 
+#include "ao/lattice.h"
 #include "ao/occluders.h"
 #include "ao/query.h"
 #include "ao/store.h"
 #include "trace/hit.h"
 
-enum { FIELD_MAX_CHANNELS = 256, LATTICE_MAX_LEVEL = 22 };
+enum { FIELD_MAX_CHANNELS = 256 };
 
 // In world space.
 typedef struct receiver {
@@ -36,6 +37,7 @@ typedef struct cell {
     const receiver *corners[4]; // NULL where the line misses the surface
     float clearance;            // the least of theirs
     bool is_divided;            // an occluder may stand between them
+    uint8_t buried; // a bit for each that is in a slit, as under a rug, which a line of sight may still reach
 } cell;
 
 typedef struct receiver_task {
@@ -63,20 +65,6 @@ typedef struct field {
     size_t saved_count; // of entries, in the cache folder
 } field;
 
-// An instance's lattice. At level L, an axis has 2^(L - skipped) cells, and at least one.
-typedef struct lattice {
-    float low[3], extent[3]; // in object space
-    int skipped[3];
-    float world_size; // along the longest axis
-} lattice;
-
-// Lines are spaced a little unevenly, so that none runs along a wall that stands at a round share of the
-// bounds: a receiver in a wall's own plane sees neither side of it. These map 0 to 1 onto itself, also for
-// wide floats.
-#define LATTICE_SKEW 1.0137F
-#define LATTICE_FROM_BOUNDS(share) ((share) / ((share) + (1.0F - (share)) * LATTICE_SKEW))
-#define BOUNDS_FROM_LATTICE(share) ((share) / ((share) + (1.0F - (share)) / LATTICE_SKEW))
-
 typedef struct cell_address {
     uint32_t instance;
     int level, axis;
@@ -88,9 +76,6 @@ typedef struct cell_address {
 bool field_create(const tsr_context *context, arena *memory, field *receivers, const occluder_tree *occluders,
                   field_method method, tsr_error *error);
 
-// For an instance that has area.
-lattice lattice_of(const occluder_tree *occluders, uint32_t instance_index);
-
 // A moving camera adds receivers with every frame; past this, or once memory has run out, start afresh.
 static inline bool field_is_spent(const field *receivers) {
     return receivers->known.bytes > 1U << 28 || receivers->known.out_of_memory;
@@ -98,7 +83,7 @@ static inline bool field_is_spent(const field *receivers) {
 
 // These compute what is not yet known. They return NULL when memory runs out.
 const cell *field_cell(field *receivers, int worker, const lattice *grid, const cell_address *address);
-const receiver *field_pixel_receiver(field *receivers, int worker, surface_hit hit, bool is_rough);
+const receiver *field_pixel_receiver(field *receivers, int worker, const ao_query *query, int lane);
 
 // Whether nothing stands between a point and any of a cell's receivers.
 KERNEL_DECLARE(bool, field_sees_corners, const field *receivers, const cell *square, vec3 point, float width);
@@ -110,7 +95,7 @@ static inline size_t receiver_size(const field *receivers) {
     return sizeof(receiver) + (size_t)receivers->method.channel_count * sizeof(float);
 }
 
-surface_hit receiver_hit(const receiver *known);
+surface_hit receiver_hit(const field *receivers, const receiver *known);
 
 static inline bool entry_is_cell(const store_entry *entry) {
     return entry->key.words[4] & 1;

@@ -26,7 +26,7 @@ typedef struct descent {
     lattice grid;
     wide_vec3 position, normal;
     wide_float footprint;
-    wide_float place[3]; // 0 to 1 within the lattice
+    wide_float place[3]; // in the lattice's coordinates
     wide_float open;
     wide_float *channels;
 } descent;
@@ -68,9 +68,11 @@ WIDE_INLINE wide_float likeness(const descent *state, const receiver *corner, wi
     return ramp(step / wide_min(width, finest), 0.6F, 0.3F) * ramp(cosine, 0.8F, 0.92F);
 }
 
-// Lines of sight end a little above a receiver, so that rounding cannot put them through its surface.
+// Lines of sight end a little above a receiver, so that rounding cannot put them through its surface; but
+// below a decal that lies on it.
 WIDE_INLINE vec3 sight_target(const receiver *corner, float width) {
-    return vec3_add_scaled(corner->position, corner->normal, width * 0.002F);
+    return vec3_add_scaled(corner->position, corner->normal,
+                           min_float(width * 0.002F, corner->clearance / 2));
 }
 
 static uint32_t lines_in_sight(const field *receivers, const wide_vec3 *from, const wide_vec3 *to,
@@ -129,7 +131,9 @@ WIDE_INLINE void add_cell(descent *state, const cell *square, wide_mask lanes, r
             weights[i] = across[i & 1] * along[i >> 1] * likeness(state, corner, cosine, at->width, finest);
             present += weights[i];
             if (square->is_divided) {
-                weights[i] = wide_keep(sees_receiver(state, corner, at, wide_bits(lanes)), weights[i]);
+                weights[i] = square->buried >> i & 1
+                                 ? wide_splat(0)
+                                 : wide_keep(sees_receiver(state, corner, at, wide_bits(lanes)), weights[i]);
             }
             total += weights[i];
             open += weights[i] * (corner->open + wide3_dot(state->normal, wide3_splat(corner->gradient)));
@@ -163,23 +167,30 @@ WIDE_INLINE void add_cell(descent *state, const cell *square, wide_mask lanes, r
     }
 }
 
-WIDE_INLINE void find_cells(const descent *state, int axis, rung *at) {
-    at->width = state->grid.world_size * power_of_two(-at->level);
+// Returns the lanes whose cells are wide enough for floats to tell apart.
+WIDE_INLINE wide_mask find_cells(const descent *state, int axis, rung *at) {
+    at->width = LATTICE_UNIT * power_of_two(-at->level);
+    const wide_float per_width = (1 / LATTICE_UNIT) * power_of_two(at->level);
+    wide_float farthest = wide_splat(0);
     for (int i = 0; i < 3; i++) {
         const int along = (axis + 1 + i) % 3;
-        const wide_float count =
-            power_of_two(wide_int_max(at->level - state->grid.skipped[along], wide_int_splat(0)));
-        const wide_float steps = state->place[along] * count;
-        at->index[i] = wide_floor_int(wide_min(steps, count - 1.0F));
+        const wide_float steps = state->place[along] * per_width;
+        at->index[i] = wide_floor_to_int(steps);
+        farthest = wide_max(farthest, wide_abs(steps));
         if (i < 2) {
-            at->fraction[i] = steps - wide_from_int(at->index[i]);
+            // The mesh's bounds cut the outermost cells short.
+            const wide_float line = wide_from_int(at->index[i]);
+            const wide_float start = wide_max(line, state->grid.low[along] * per_width);
+            const wide_float end = wide_min(line + 1.0F, state->grid.high[along] * per_width);
+            at->fraction[i] = wide_saturate((steps - start) / wide_at_least(end - start, 0x1p-20F));
         }
     }
+    return wide_less(farthest, wide_splat(0x1p22F));
 }
 
 // Takes the lanes cell by cell: neighbouring pixels mostly share one.
 WIDE_INLINE void add_level(descent *state, int axis, wide_int side, uint32_t lanes, rung *at) {
-    const wide_int kind = at->level << 2 | side;
+    const wide_int kind = at->level * 4 + side;
     while (lanes != 0) {
         const int lane = __builtin_ctz(lanes);
         const cell_address address = {state->query->instance,
@@ -205,15 +216,16 @@ static wide_float descend_axis(descent *state, int axis, wide_float facing, wide
     const wide_int side = wide_int_load(state->query->back) |
                           wide_int_select(wide_is_negative(facing), wide_int_splat(2), wide_int_splat(0));
     // The first level whose cells can be trusted at all: one above the exponent of this ratio.
-    const wide_float ratio =
-        wide_clamp(state->grid.world_size / (finest * (COARSEST * (1 + LEVEL_BLEND))), 0.5F, 0x1p30F);
+    const wide_float widest =
+        wide_min(finest * (COARSEST * (1 + LEVEL_BLEND)), wide_splat(2 * state->grid.world_size));
+    const wide_float ratio = wide_clamp(LATTICE_UNIT / widest, 0x1p-100F, 0x1p100F);
     rung at;
     at.level = ((wide_int)ratio >> 23) - 126;
     at.wanted = share;
     for (;; at.level += 1) {
-        const wide_mask exists = wide_int_less(at.level, wide_int_splat(LATTICE_MAX_LEVEL + 1));
+        wide_mask exists = wide_int_less(at.level, wide_int_splat(LATTICE_MAX_LEVEL + 1));
         at.level = wide_int_min(at.level, wide_int_splat(LATTICE_MAX_LEVEL));
-        find_cells(state, axis, &at);
+        exists &= find_cells(state, axis, &at);
         const uint32_t lanes =
             wide_bits(exists & wide_is_positive(at.wanted) & wide_less(narrowest_cell(state), at.width));
         if (lanes == 0) {
@@ -229,19 +241,15 @@ static wide_float descend_axis(descent *state, int axis, wide_float facing, wide
 // Returns the share that the lattice leaves unanswered.
 static wide_float descend(descent *state, const instance_bvh *place, wide_mask lanes) {
     state->grid = lattice_of(state->receivers->occluders, state->query->instance);
-    const wide_vec3 in_object = wide3_transform_direction(
-        &place->object_from_world,
-        wide3_subtract(state->position, wide3_splat(place->world_from_object.origin)));
+    const wide_vec3 in_object = wide3_transform_direction(&place->object_from_world, state->position);
     const wide_float coordinates[3] = {in_object.x, in_object.y, in_object.z};
-    const vec3 lengths = state->receivers->occluders->instances[state->query->instance].axis_lengths;
     const vec3 axes[3] = {place->world_from_object.x, place->world_from_object.y, place->world_from_object.z};
     wide_float facing[3];
     for (int axis = 0; axis < 3; axis++) {
-        const wide_float share =
-            wide_saturate((coordinates[axis] - state->grid.low[axis]) * (1 / state->grid.extent[axis]));
-        state->place[axis] = LATTICE_FROM_BOUNDS(share);
-        facing[axis] =
-            wide3_dot(state->normal, wide3_splat(vec3_scale(axes[axis], 1 / vec3_component(lengths, axis))));
+        const lattice *grid = &state->grid;
+        state->place[axis] =
+            wide_clamp(coordinates[axis] * grid->length[axis], grid->low[axis], grid->high[axis]);
+        facing[axis] = wide3_dot(state->normal, wide3_splat(vec3_scale(axes[axis], 1 / grid->length[axis])));
     }
     const wide_float most = wide_max(wide_abs(facing[0]), wide_max(wide_abs(facing[1]), wide_abs(facing[2])));
     wide_float shares[3];
@@ -279,8 +287,7 @@ wide_float KERNEL(field_sample)(field *receivers, int worker, const ao_query *qu
     const instance_bvh *place = &receivers->occluders->bvh->instances[query->instance];
     const wide_float left = place->has_area ? descend(&state, place, lanes) : wide_keep(lanes, wide_splat(1));
     FOR_EACH_BIT (lane, wide_bits(wide_is_positive(left))) {
-        const receiver *own =
-            field_pixel_receiver(receivers, worker, query_hit(query, (int)lane), query->footprint[lane] > 0);
+        const receiver *own = field_pixel_receiver(receivers, worker, query, (int)lane);
         if (own) {
             const wide_float share = wide_keep(wide_mask_from_bits(1U << lane), left);
             state.open += share * own->open;

@@ -3,7 +3,7 @@
 #include "base/cache_folder.h"
 #include "base/hash.h"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 
 // A file is this, then each receiver's key and values, then the cells.
 typedef struct file_header {
@@ -14,7 +14,7 @@ typedef struct cell_record {
     store_key key;
     uint32_t corners[4]; // 1 + the receiver's place in the file; 0: none
     float clearance;
-    uint32_t is_divided;
+    uint16_t is_divided, buried;
 } cell_record;
 
 static cache_key key_of(uint64_t hash) {
@@ -61,6 +61,7 @@ static void load_entries(field *receivers, file_header header, const char *bytes
             return;
         }
         loaded->is_divided = record.is_divided != 0;
+        loaded->buried = (uint8_t)record.buried;
         for (int corner = 0; corner < 4; corner++) {
             loaded->corners[corner] =
                 record.corners[corner] <= header.receiver_count ? numbered[record.corners[corner]] : NULL;
@@ -102,8 +103,10 @@ static void write_entry(void *user, store_entry *entry) {
     const writer *out = user;
     if (entry_is_cell(entry)) {
         const cell *square = (const cell *)entry;
-        cell_record record = {
-            .key = entry->key, .clearance = square->clearance, .is_divided = square->is_divided};
+        cell_record record = {.key = entry->key,
+                              .clearance = square->clearance,
+                              .is_divided = square->is_divided,
+                              .buried = square->buried};
         for (int corner = 0; corner < 4; corner++) {
             record.corners[corner] = square->corners[corner] ? square->corners[corner]->entry.serial + 1 : 0;
         }

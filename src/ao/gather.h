@@ -35,9 +35,10 @@ typedef struct gather_result {
     vec3 bend;       // what the blocked directions take from the mean one
 } gather_result;
 
-// A length about the size of the scene. In this unit, products of lengths stay within range.
+// A length about the size of the scene. In this unit, products of lengths stay within range. It is a power of
+// two, so it changes no rounding.
 static inline float world_unit(const world *posed) {
-    return max_float(vec3_largest(box_size(posed->bounds)), 0x1p-60F);
+    return power_of_two_above(max_float(vec3_largest(box_size(posed->bounds)), 0x1p-60F));
 }
 
 KERNEL_DECLARE(gather_result, gather_occlusion, const gather_request *request);

@@ -277,6 +277,7 @@ static void visit_instance(gather *state, const tree_view *outer, uint32_t index
                             affine_direction(outer->local_from_tree, transform->z), vec3_splat(0)},
         .most_stretch = member->most_stretch * state->per_world_unit,
         .least_stretch = member->least_stretch * state->per_world_unit,
+        .volume_ratio = member->volume_ratio,
         .opacity = member->opacity,
     };
     if (place->transmittance > 0) {

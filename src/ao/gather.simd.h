@@ -38,6 +38,7 @@ typedef struct tree_view {
     vec3 eye;                          // in the tree's space
     affine local_from_tree;            // for offsets from the eye
     float most_stretch, least_stretch; // local units for one of the tree's
+    float volume_ratio;                // as in `occluder`
     float opacity;
 } tree_view;
 

@@ -34,10 +34,14 @@ WIDE_INLINE wide_float squared_distance_to_edge(wide_vec3 from, wide_vec3 to) {
     return wide3_dot(nearest, nearest);
 }
 
+// Less what rounding may have added: far corners of the eye's own plane must not seem to rise above it.
 WIDE_INLINE wide_float highest(const wide_vec3 corners[3], vec3 up) {
-    const wide_vec3 axis = wide3_splat(up);
-    return wide_max(wide3_dot(corners[0], axis),
-                    wide_max(wide3_dot(corners[1], axis), wide3_dot(corners[2], axis)));
+    wide_float heights[3];
+    for (int i = 0; i < 3; i++) {
+        heights[i] = wide3_dot(corners[i], wide3_splat(up)) -
+                     (wide_abs(corners[i].x) + wide_abs(corners[i].y)) * 0x1p-21F;
+    }
+    return wide_max(heights[0], wide_max(heights[1], heights[2]));
 }
 
 // `over` marks the triangles that the foot of the perpendicular from the eye is inside.
@@ -55,8 +59,10 @@ WIDE_INLINE void lower_clearance(gather *state, const wide_vec3 corners[3], wide
     }
 }
 
-WIDE_INLINE void load_corners(const tree_view *view, const uint32_t *triangles, int count,
-                              wide_vec3 corners[3]) {
+// Returns the triple product of the corners. It is taken before they are turned, which would round away the
+// height of an eye that is just above a vast floor.
+WIDE_INLINE wide_float load_corners(const tree_view *view, const uint32_t *triangles, int count,
+                                    wide_vec3 corners[3]) {
     const mesh *shape = view->placed->mesh;
     // Arenas allow for reading past the last triangle; lanes past `count` then take the first.
     const wide_int numbers =
@@ -64,11 +70,16 @@ WIDE_INLINE void load_corners(const tree_view *view, const uint32_t *triangles, 
                         wide_int_splat((int32_t)triangles[0]));
     wide_float indices[4];
     wide_gather_rows((const float *)shape->indices, numbers + numbers + numbers, indices);
+    wide_vec3 unturned[3];
     for (int corner = 0; corner < 3; corner++) {
-        const wide_vec3 position = wide3_gather(shape->positions, (wide_int)indices[corner]);
-        corners[corner] = wide3_transform_direction(&view->local_from_tree,
-                                                    wide3_subtract(position, wide3_splat(view->eye)));
+        const wide_vec3 offset =
+            wide3_subtract(wide3_gather(shape->positions, (wide_int)indices[corner]), wide3_splat(view->eye));
+        corners[corner] = wide3_transform_direction(&view->local_from_tree, offset);
+        unturned[corner] = wide3_scale(offset, wide_splat(view->most_stretch));
     }
+    const wide_vec3 across =
+        wide3_cross(wide3_subtract(unturned[1], unturned[0]), wide3_subtract(unturned[2], unturned[0]));
+    return wide3_dot(unturned[0], across) * view->volume_ratio;
 }
 
 // The table turns each plane a little, so two that are nearly parallel may meet far beyond their corner. Caps
@@ -94,8 +105,9 @@ WIDE_INLINE void find_caps(const gather *state, const wide_vec3 corners[3], wide
 }
 
 // Returns the lanes that are visible. `beyond_reach` is set if a corner of one of them is.
-WIDE_INLINE uint32_t set_up_planes(gather *state, const wide_vec3 corners[3], uint32_t lanes, float clearance,
-                                   int first, leaf_planes *planes, bool *beyond_reach) {
+WIDE_INLINE uint32_t set_up_planes(gather *state, const wide_vec3 corners[3], wide_float offset,
+                                   uint32_t lanes, float clearance, int first, leaf_planes *planes,
+                                   bool *beyond_reach) {
     const wide_float height = wide_min(wide_max(corners[0].z, wide_max(corners[1].z, corners[2].z)),
                                        highest(corners, state->face_normal));
     lanes &= wide_bits(wide_is_positive(height));
@@ -104,7 +116,6 @@ WIDE_INLINE uint32_t set_up_planes(gather *state, const wide_vec3 corners[3], ui
     }
     const wide_vec3 normal =
         wide3_cross(wide3_subtract(corners[1], corners[0]), wide3_subtract(corners[2], corners[0]));
-    const wide_float offset = wide3_dot(corners[0], normal);
     const wide_float sign = wide_select(wide_is_negative(offset), wide_splat(-1), wide_splat(1));
     wide_float foot = wide_splat(FLT_MAX);
     wide_float farthest = wide_splat(0);
@@ -198,9 +209,10 @@ void KERNEL(gather_triangles)(gather *state, const tree_view *view, const uint32
     bool beyond_reach = false;
     for (int first = 0; first < count; first += LANES) {
         wide_vec3 corners[3];
-        load_corners(view, triangles + first, count - first, corners);
+        const wide_float offset = load_corners(view, triangles + first, count - first, corners);
         const uint32_t lanes = wide_bits(wide_first_lanes(count - first));
-        visible |= set_up_planes(state, corners, lanes, clearance, first, &planes, &beyond_reach) << first;
+        visible |= set_up_planes(state, corners, offset, lanes, clearance, first, &planes, &beyond_reach)
+                   << first;
     }
     planes.visible = visible;
     if (beyond_reach || state->request->nearest || view->placed->material->alpha != ALPHA_OPAQUE) {

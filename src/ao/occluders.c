@@ -45,12 +45,14 @@ static void measure_occluders(void *argument, size_t first, size_t end) {
             continue;
         }
         const affine *axes = &place->world_from_object;
+        const double stretch = stretch_bound(axes);
         const bool as_last = i > first && place[-1].has_area && placed[-1].mesh == placed->mesh &&
                              placed[-1].material == placed->material;
         job->instances[i] =
             (occluder){.discs = job->discs ? job->discs[i] : NULL,
                        .axis_lengths = {vec3_length(axes->x), vec3_length(axes->y), vec3_length(axes->z)},
-                       .most_stretch = stretch_bound(axes),
+                       .most_stretch = (float)stretch,
+                       .volume_ratio = (float)(affine_determinant(*axes) / (stretch * stretch * stretch)),
                        .least_stretch = 1 / stretch_bound(&place->object_from_world),
                        .opacity = as_last ? job->instances[i - 1].opacity : instance_mean_opacity(placed)};
     }

@@ -16,7 +16,8 @@ typedef struct occluder {
     vec3 axis_lengths;       // of its transform
     float most_stretch;      // bounds on the world length of a unit in object space
     float least_stretch;
-    float opacity; // the mean
+    float volume_ratio; // its determinant, over the cube of most_stretch
+    float opacity;      // the mean
 } occluder;
 
 typedef struct occluder_tree {

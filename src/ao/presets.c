@@ -1,6 +1,9 @@
 #include "ao/presets.h"
 
+#include "base/elementary.h"
 #include "base/hash.h"
+
+#define NARROWEST_SPACING 0.28F // of what the settings say
 
 static const ao_accuracy PRESETS[] = {
     // directions, disc_angle, spacing, spread, rays, disc_count, passes
@@ -23,6 +26,14 @@ ao_settings ao_resolve_settings(ao_settings settings) {
         .disc_count = set.disc_count > 0 ? set.disc_count : preset.disc_count,
         .passes = set.passes > 0 ? set.passes : preset.passes,
     };
+    return settings;
+}
+
+ao_settings ao_settings_for_picture(ao_settings settings, int width, int height) {
+    const float share_of_side = sqrtf((float)width * (float)height / (1280 * 720));
+    const float factor = min_float(sqrtf(share_of_side), 2.0F * share_of_side);
+    settings.accuracy.spacing =
+        ao_resolve_settings(settings).accuracy.spacing * clamp_float(factor, NARROWEST_SPACING, 1);
     return settings;
 }
 

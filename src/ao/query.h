@@ -25,4 +25,8 @@ static inline surface_hit query_hit(const ao_query *query, int lane) {
                          query->back[lane] != 0};
 }
 
+static inline vec3 query_position(const ao_query *query, int lane) {
+    return (vec3){query->position[0][lane], query->position[1][lane], query->position[2][lane]};
+}
+
 #endif

@@ -41,7 +41,8 @@ void KERNEL(traced_look_up)(const occluder_tree *occluders, const direction_set 
     float open = 1;
     for (int lane = 0; lane < LANES; lane++) {
         if (lane < query->count) {
-            const surface_point point = hit_point(occluders->world, query_hit(query, lane));
+            const surface_point point =
+                hit_point_near(occluders->world, query_hit(query, lane), query_position(query, lane));
             open =
                 KERNEL(traced_open)(occluders, fan, reach, &point, (uint32_t)query->seed[lane], &bent_normal);
         }

@@ -63,4 +63,14 @@ double portable_exp(double power);
 double portable_log2(double value);             // value > 0
 double portable_pow(double base, double power); // 0 when base <= 0
 
+// The least power of two that is greater than `value`, which is not negative.
+static inline float power_of_two_above(float value) {
+    union {
+        float number;
+        uint32_t bits;
+    } result = {value};
+    result.bits = (result.bits | 0x7fffffU) + 1;
+    return result.number;
+}
+
 #endif

@@ -2,7 +2,7 @@
 #ifndef LOAD_MODEL_H
 #define LOAD_MODEL_H
 
-#include "base/affine.h"
+#include "base/dvector.h"
 #include "base/hash.h"
 #include "mesh/edges.h"
 #include "scene/camera.h"
@@ -20,6 +20,7 @@ typedef struct model_part {
 typedef struct model_space {
     float meters_per_unit; // 0: it does not say
     bool z_is_up;
+    dvec3 origin; // of the model's space, in the file's coordinates: zero, unless the model lies far out
 } model_space;
 
 // Lights and cameras are in the model's space.

@@ -72,3 +72,27 @@ int clip_triangle(const view *eye, const vec3 corners[3], projected_corner resul
     }
     return shape.count;
 }
+
+void clip_refine_nearness(const view *eye, const placed_triangle *triangle, projected_corner *corners,
+                          int count) {
+    const double area = dvec3_length(triangle->across);
+    const dvec3 normal = dvec3_scale(triangle->across, area > 0 ? 1 / area : 0);
+    const double offset = dvec3_dot(normal, dvec3_subtract(triangle->first, dvec3_from(eye->eye)));
+    const double per_subpixel = 1 / ((double)eye->scale * SUBPIXELS);
+    const double across = dvec3_dot(normal, dvec3_from(eye->right)) * per_subpixel / (double)eye->stretch;
+    const double down = dvec3_dot(normal, dvec3_from(eye->down)) * per_subpixel;
+    const double ahead = dvec3_dot(normal, dvec3_from(eye->forward));
+
+    const double size = dvec3_length(triangle->edges[0]) + dvec3_length(triangle->edges[1]);
+    const double subpixel = per_subpixel * (view_is_perspective(eye) ? fabs(offset) : 1);
+    const double divisor = view_is_perspective(eye) ? offset : ahead;
+    if (size * (double)FLT_EPSILON < subpixel ||
+        fabs(divisor) <= (view_is_perspective(eye) ? size * 0x1p-30 : 0x1p-20)) {
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        const double aside = across * (double)corners[i].x + down * (double)corners[i].y;
+        corners[i].nearness = view_is_perspective(eye) ? max_float((float)((aside + ahead) / offset), FLT_MIN)
+                                                       : (float)((aside - offset) / ahead);
+    }
+}

@@ -34,42 +34,77 @@ WIDE_INLINE wide_float nearness_at(const triangle_setup *setup, uint32_t lane, c
     return wide_clamp(at->rise + start, setup->least[lane], setup->most[lane]);
 }
 
-WIDE_INLINE wide_mask passes(const raster_tile *tile, const triangle_setup *setup, uint32_t lane,
-                             const block *at, int sample) {
-    const wide_float nearness = nearness_at(setup, lane, at, setup->start[sample][lane]);
-    const wide_float stored = wide_load(&tile->nearness[sample][at->index]);
-    const wide_mask earlier =
-        wide_int_less(wide_int_splat(setup->id[lane]), wide_int_load(&tile->triangle[sample][at->index]));
-    return is_inside(at, setup->c[sample], lane) &
-           (wide_less(stored, nearness) | (wide_equal(stored, nearness) & earlier));
+WIDE_INLINE wide_float tie_reach(const raster_tile *tile, wide_float nearness) {
+    return nearness * tile->tie_factor - tile->tie_offset;
 }
 
-WIDE_INLINE void write_sample(raster_tile *tile, const triangle_setup *setup, uint32_t lane, const block *at,
-                              int sample, wide_mask written) {
-    float *nearness = &tile->nearness[sample][at->index];
-    int32_t *triangle = &tile->triangle[sample][at->index];
-    const wide_float new_nearness = nearness_at(setup, lane, at, setup->start[sample][lane]);
-    const wide_int new_triangle =
-        wide_int_select(written, wide_int_splat(setup->id[lane]), wide_int_load(triangle));
-    wide_store(nearness, wide_select(written, new_nearness, wide_load(nearness)));
+typedef struct depth_test {
+    wide_float nearness;
+    wide_mask passed, tied;
+} depth_test;
+
+WIDE_INLINE depth_test test_depth(const raster_tile *tile, const triangle_setup *setup, uint32_t lane,
+                                  const block *at, int sample) {
+    const wide_float nearness = nearness_at(setup, lane, at, setup->start[sample][lane]);
+    const wide_float stored = wide_load(&tile->nearness[sample][at->index]);
+    const wide_mask inside = is_inside(at, setup->c[sample], lane);
+    depth_test test = {
+        nearness, inside & wide_less(stored, nearness),
+        inside & wide_less_equal(tie_reach(tile, wide_max(stored, nearness)), wide_min(stored, nearness))};
+    if (wide_any(test.tied)) {
+        const wide_int stored_ids = wide_int_load(&tile->triangle[sample][at->index]);
+        test.passed |= inside & wide_equal(stored, nearness) &
+                       wide_int_less(wide_int_splat(setup->id[lane]), stored_ids);
+    }
+    return test;
+}
+
+static void note_losers(const raster_tile *tile, tie_judge *judge, int32_t id, int index, int sample,
+                        const depth_test *test) {
+    FOR_EACH_BIT (lane, wide_bits(test->tied)) {
+        const int pixel = index + (int)lane;
+        const bool passed = wide_bits(test->passed) >> lane & 1;
+        ties_note(judge, sample, pixel, passed ? tile->triangle[sample][pixel] : id,
+                  passed ? tile->nearness[sample][pixel] : test->nearness[lane]);
+    }
+}
+
+WIDE_INLINE void write_sample(raster_tile *tile, const raster_pass *pass, int32_t id, int index, int sample,
+                              depth_test test) {
+    if (wide_any(test.tied) && pass->ties) {
+        const depth_test noted = test; // a copy, so that `test` stays in registers
+        note_losers(tile, pass->ties, id, index, sample, &noted);
+    }
+    float *nearness = &tile->nearness[sample][index];
+    int32_t *triangle = &tile->triangle[sample][index];
+    const wide_int new_triangle = wide_int_select(test.passed, wide_int_splat(id), wide_int_load(triangle));
+    wide_store(nearness, wide_select(test.passed, test.nearness, wide_load(nearness)));
     wide_int_store(triangle, new_triangle);
 }
 
 static void cover_filtered(raster_tile *tile, const raster_pass *pass, const triangle_setup *setup,
                            uint32_t lane, const block *at) {
     const wide_int none = wide_int_splat(0);
-    block_fragments fragments = {at->index, setup->id[lane], none,
-                                 nearness_at(setup, lane, at, setup->start_center[lane])};
-    for (int sample = 0; sample < tile->samples->count; sample++) {
-        fragments.coverage |=
-            wide_int_select(passes(tile, setup, lane, at, sample), wide_int_splat(1 << sample), none);
+    block_fragments fragments = {at->index, setup->id[lane],
+                                 .nearness = nearness_at(setup, lane, at, setup->start_center[lane])};
+    depth_test tests[MAX_SAMPLES];
+    const int count = tile->samples->count;
+    for (int sample = 0; sample < count; sample++) {
+        const wide_int bit = wide_int_splat(1 << sample);
+        tests[sample] = test_depth(tile, setup, lane, at, sample);
+        fragments.coverage |= wide_int_select(tests[sample].passed | tests[sample].tied, bit, none);
+        fragments.tied |= wide_int_select(tests[sample].tied, bit, none);
+        fragments.behind |= wide_int_select(tests[sample].tied & ~tests[sample].passed, bit, none);
     }
     if (wide_all(wide_int_equal(fragments.coverage, none))) {
         return;
     }
     const wide_int kept = pass->filter(pass->user, &fragments);
-    for (int sample = 0; sample < tile->samples->count; sample++) {
-        write_sample(tile, setup, lane, at, sample, wide_int_less(none, kept & (1 << sample)));
+    for (int sample = 0; sample < count; sample++) {
+        const wide_mask is_kept = wide_int_less(none, kept & (1 << sample));
+        tests[sample].passed &= is_kept;
+        tests[sample].tied &= is_kept;
+        write_sample(tile, pass, setup->id[lane], at->index, sample, tests[sample]);
     }
 }
 
@@ -85,7 +120,8 @@ WIDE_INLINE void cover_block(raster_tile *tile, const raster_pass *pass, const t
     } else {
         const int count = mode == COVER_ONE_SAMPLE ? 1 : tile->samples->count;
         for (int sample = 0; sample < count; sample++) {
-            write_sample(tile, setup, lane, at, sample, passes(tile, setup, lane, at, sample));
+            write_sample(tile, pass, setup->id[lane], at->index, sample,
+                         test_depth(tile, setup, lane, at, sample));
         }
     }
 }
@@ -187,8 +223,8 @@ WIDE_INLINE void find_hits(hit_list *hits, const triangle_setup *setup, wide_mas
     hits->count = count;
 }
 
-WIDE_INLINE void cover_tiny(raster_tile *tile, const triangle_setup *setup, wide_mask lanes,
-                            cover_mode mode) {
+WIDE_INLINE void cover_tiny(raster_tile *tile, const raster_pass *pass, const triangle_setup *setup,
+                            wide_mask lanes, cover_mode mode) {
     hit_list hits;
     find_hits(&hits, setup, lanes);
     for (int i = 0; i < hits.count; i++) {
@@ -196,11 +232,17 @@ WIDE_INLINE void cover_tiny(raster_tile *tile, const triangle_setup *setup, wide
         int32_t *triangle = &tile->triangle[0][hits.index[i]];
         if (mode == COVER_NEARNESS) {
             *nearness = max_float(hits.nearness[i], *nearness);
-        } else if (*nearness < hits.nearness[i] ||
-                   (*nearness == hits.nearness[i] && hits.id[i] < *triangle)) {
-            *nearness = hits.nearness[i];
-            *triangle = hits.id[i];
+            continue;
         }
+        const bool passed =
+            *nearness < hits.nearness[i] || (*nearness == hits.nearness[i] && hits.id[i] < *triangle);
+        const float loser = passed ? *nearness : hits.nearness[i];
+        const float winner = passed ? hits.nearness[i] : *nearness;
+        if (winner * tile->tie_factor - tile->tie_offset <= loser && pass->ties) {
+            ties_note(pass->ties, 0, hits.index[i], passed ? *triangle : hits.id[i], loser);
+        }
+        *nearness = winner;
+        *triangle = passed ? hits.id[i] : *triangle;
     }
 }
 
@@ -213,7 +255,7 @@ WIDE_INLINE void cover_all(raster_tile *tile, const raster_pass *pass, const tri
                                                  wide_int_splat(TINY_SIDE));
     if ((mode == COVER_NEARNESS || mode == COVER_ONE_SAMPLE) &&
         __builtin_popcount(wide_bits(tiny)) > LANES / 4) {
-        cover_tiny(tile, setup, tiny, mode);
+        cover_tiny(tile, pass, setup, tiny, mode);
         lanes &= ~tiny;
     }
     if (!wide_any(lanes)) {

@@ -2,14 +2,16 @@
 #ifndef RASTER_COVER_SIMD_H
 #define RASTER_COVER_SIMD_H
 
+#include "raster/ties.h"
 #include "raster/tile.simd.h"
 
 // One block's worth of one triangle, after the depth test.
 typedef struct block_fragments {
-    int index;           // of the block's first pixel in the tile
-    int32_t triangle;    // its id in the tile
-    wide_int coverage;   // a bit for each sample that passed
-    wide_float nearness; // at the pixel's centre
+    int index;             // of the block's first pixel in the tile
+    int32_t triangle;      // its id in the tile
+    wide_int coverage;     // a bit for each sample that passed, or that is too close to call
+    wide_int tied, behind; // those that are too close, and those of them that did not pass
+    wide_float nearness;   // at the pixel's centre
 } block_fragments;
 
 // Returns the part of the coverage to write. Alpha masks and blending are built on it.
@@ -20,6 +22,7 @@ typedef struct raster_pass {
     bool occlusion_culling;
     fragment_filter *filter; // may be NULL
     void *user;
+    tie_judge *ties; // may be NULL
 } raster_pass;
 
 // A triangle in each lane, within the guard band. Positions are subpixels from the centre of the tile's first
@@ -34,7 +37,7 @@ typedef struct screen_triangles {
 typedef enum kept_winding { KEEP_BOTH, KEEP_COUNTER_CLOCKWISE, KEEP_CLOCKWISE } kept_winding;
 
 // A sample on a shared edge goes to exactly one triangle (the top-left rule), and a tie in depth to the lower
-// id, so the order of drawing never shows.
+// id, so the order of drawing never shows. The pass's judge is told of each loser that came close.
 void KERNEL(cover_triangles)(raster_tile *tile, const raster_pass *pass, const screen_triangles *triangles,
                              wide_mask lanes, kept_winding kept);
 

@@ -24,6 +24,11 @@ WIDE_INLINE void snap_corner(const patch_job *job, screen_triangles *triangles, 
 static void draw_clipped(const patch_job *job, const vec3 corners[3], int32_t id) {
     projected_corner polygon[MAX_CLIPPED_CORNERS];
     const int fan_size = clip_triangle(job->tile->view, corners, polygon) - 2;
+    if (fan_size > 0 && !job->draw->sprites) {
+        const placed_triangle exact = triangle_placed(job->draw->mesh, job->draw->world_from_object,
+                                                      (uint32_t)(id - job->first_id + job->first_triangle));
+        clip_refine_nearness(job->tile->view, &exact, polygon, fan_size + 2);
+    }
     for (int first = 0; first < fan_size; first += LANES) {
         screen_triangles fan = {.id = wide_int_splat(id)};
         const int count = min_int(fan_size - first, LANES);

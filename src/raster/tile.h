@@ -57,6 +57,9 @@ typedef struct raster_tile {
     int x, y;          // of its first pixel in the view
     int width, height; // less than TILE_SIDE at the view's edges
 
+    // Against a nearness n, down to n * tie_factor - tie_offset is too close for the depth test to call.
+    float tie_factor, tie_offset;
+
     // The top of the depth hierarchy: no sample is less near than this. It may lag behind.
     float farthest;
     bool farthest_is_stale;
@@ -75,6 +78,8 @@ static inline void tile_place(raster_tile *tile, const view *eye, const sample_p
                               size_t index) {
     tile->view = eye;
     tile->samples = samples;
+    tile->tie_factor = 1;
+    tile->tie_offset = 0;
     tile->x = (int)index % tiles_across(eye->width) * TILE_SIDE;
     tile->y = (int)index / tiles_across(eye->width) * TILE_SIDE;
     tile->width = min_int(TILE_SIDE, eye->width - tile->x);

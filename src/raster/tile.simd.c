@@ -34,6 +34,7 @@ static void refresh_farthest(raster_tile *tile) {
 }
 
 bool KERNEL(tile_hides)(raster_tile *tile, pixel_rectangle area, float nearest) {
+    nearest = nearest * (3 - 2 * tile->tie_factor) + 2 * tile->tie_offset; // what may tie is not hidden
     if (nearest < tile->farthest) {
         return true;
     }

@@ -9,13 +9,30 @@ typedef struct collector {
     bool failed;
 } collector;
 
+// Without the samples at which an opaque surface in the same plane wins.
+static int32_t settled_coverage(tile_scratch *scratch, const block_fragments *block, uint32_t lane) {
+    const int pixel = block->index + (int)lane;
+    int32_t coverage = block->coverage[lane];
+    FOR_EACH_BIT (sample, (uint32_t)block->tied[lane]) {
+        const int32_t opaque = scratch->tile.triangle[sample][pixel];
+        const bool passed = !(block->behind[lane] >> sample & 1);
+        const bool shows = opaque == NO_TRIANGLE ? passed
+                                                 : ties_prefer(&scratch->ties, (int)sample, pixel,
+                                                               block->triangle, opaque, passed);
+        coverage &= shows ? -1 : ~(1 << sample);
+    }
+    return coverage;
+}
+
 // A fragment_filter that keeps the fragments and lets none be written.
 static wide_int collect(void *user, const block_fragments *block) {
     collector *bag = user;
     FOR_EACH_BIT (lane, wide_bits(wide_int_less(wide_int_splat(0), block->coverage))) {
-        const blend_fragment fragment = {block->index + (int32_t)lane, block->coverage[lane], block->triangle,
+        const blend_fragment fragment = {block->index + (int32_t)lane,
+                                         settled_coverage(bag->scratch, block, lane), block->triangle,
                                          block->nearness[lane]};
-        bag->failed = bag->failed || !ARRAY_PUSH(bag->scratch->blend_fragments, fragment, bag->error);
+        bag->failed = bag->failed || (fragment.coverage != 0 &&
+                                      !ARRAY_PUSH(bag->scratch->blend_fragments, fragment, bag->error));
     }
     return wide_int_splat(0);
 }
@@ -67,14 +84,32 @@ static int shade_layers(const tile_context *work, size_t first, size_t next_laye
     return batch.count;
 }
 
-// As with opaque surfaces, the earlier triangle wins a tie, so it is laid on last.
 static int farther_first(const void *first, const void *second) {
     const blend_fragment *a = &((const blend_layer *)first)->fragment;
     const blend_fragment *b = &((const blend_layer *)second)->fragment;
     if (a->nearness != b->nearness) {
         return a->nearness < b->nearness ? -1 : 1;
     }
-    return a->triangle != b->triangle ? (a->triangle > b->triangle ? -1 : 1) : a->coverage - b->coverage;
+    return a->triangle != b->triangle ? (a->triangle < b->triangle ? -1 : 1) : a->coverage - b->coverage;
+}
+
+// Puts those of one pixel's sorted layers that are too close for their nearness in the order of
+// raster/ties.h.
+static void settle_layers(tile_scratch *scratch, blend_layer *layers, size_t count) {
+    const raster_tile *tile = &scratch->tile;
+    for (size_t i = 1; i < count; i++) {
+        for (size_t k = i; k > 0; k--) {
+            const blend_fragment *under = &layers[k - 1].fragment;
+            const blend_fragment *over = &layers[k].fragment;
+            if (under->nearness < over->nearness * tile->tie_factor - tile->tie_offset ||
+                !ties_prefer(&scratch->ties, 0, over->pixel, under->triangle, over->triangle, false)) {
+                break;
+            }
+            const blend_layer lowered = layers[k];
+            layers[k] = layers[k - 1];
+            layers[k - 1] = lowered;
+        }
+    }
 }
 
 static void lay_on(const tile_context *work, const blend_layer *layer) {
@@ -161,6 +196,7 @@ static void sort_layers(const tile_context *work, waiting_layers *waiting) {
         const size_t depth = waiting->end[pixel] - waiting->first[pixel];
         if (depth > 1) {
             qsort(layers, depth, sizeof *layers, farther_first);
+            settle_layers(work->scratch, layers, depth);
         }
         waiting->nearness[pixel] = depth > 0 ? layers->fragment.nearness : FLT_MAX;
     }

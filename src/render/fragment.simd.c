@@ -3,6 +3,7 @@
 #include "indirect/secondary_rays.simd.h"
 #include "shade/direct.simd.h"
 #include "shade/medium.h"
+#include "shade/vast_triangles.simd.h"
 
 WIDE_INLINE void put_vec3(wide_float *channels, wide_vec3 v) {
     channels[0] = v.x;
@@ -50,6 +51,8 @@ void KERNEL(shade_fragments)(const frame_job *job, int worker, const light_list 
     KERNEL(surface_at_pixels)
     (&point, object, &job->bins.draws[object - job->drawables], job->view, batch->triangle, &batch->place);
     KERNEL(surface_complete)(&point, lighting->has_shadows || job->rays);
+    point.samples = &batch->samples;
+    KERNEL(surface_refine)(&point, job->view, &batch->place);
     drawable own;
     surface on_own_mesh;
     if (object->mesh != object->source->mesh && !object->is_sprite &&

@@ -4,6 +4,7 @@
 
 #include "base/wide_vector.h"
 #include "render/tile.h"
+#include "shade/surface.simd.h"
 
 // Pixels of one drawable. The lanes from `count` on repeat an earlier one.
 typedef struct fragments {
@@ -11,6 +12,7 @@ typedef struct fragments {
     int count;
     wide_int triangle, coverage;
     wide_vec2 place; // in pixels from the view's top left corner
+    pixel_samples samples;
 } fragments;
 
 // The colour is multiplied by alpha already; the other channels are not.

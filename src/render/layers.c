@@ -134,7 +134,9 @@ static vec3 layer_value(const sighting *seen, tsr_layer layer) {
     case TSR_LAYER_DEPTH:
         return vec3_splat(seen->depth);
     case TSR_LAYER_POSITION:
-        return seen->object_id ? view_unproject(job->view, seen->place, seen->depth) : vec3_splat(0);
+        return seen->object_id
+                   ? world_in_file(job->world, view_unproject(job->view, seen->place, seen->depth))
+                   : vec3_splat(0);
     case TSR_LAYER_UV:
         return uv_of(seen);
     case TSR_LAYER_MOTION:

@@ -1,5 +1,7 @@
 #include "render/rasterize.h"
 
+#include "ao/presets.h"
+#include "render/empty_picture.h"
 #include "render/layer_kinds.h"
 #include "render/stage.h"
 #include "render/tile.h"
@@ -58,7 +60,8 @@ static bool prepare_ao(raster_call *call, tsr_error *error) {
         return true;
     }
     const double start = clock_ms();
-    job->ao = ao_prepare(call->context, job->world, *settings, error);
+    job->ao = ao_prepare(call->context, job->world,
+                         ao_settings_for_picture(*settings, job->view->width, job->view->height), error);
     const bool bounces = job->images[TSR_LAYER_COLOR] && bounce_is_wanted(settings);
     if (job->ao && bounces) {
         job->bounce = bounce_prepare(call->context, job->world, *settings, error);
@@ -114,6 +117,21 @@ static bool warn_of_closed_room(const raster_call *call, tsr_error *error) {
                         posed->path);
 }
 
+// Once for a frame, and not for a crop, which may well be empty.
+static bool warn_of_empty_picture(const raster_call *call, tsr_error *error) {
+    const frame_job *job = &call->job;
+    const pixel_rectangle window = job->window;
+    if (!job->images[TSR_LAYER_COLOR] || window.right - window.left + 1 < job->view->width ||
+        window.bottom - window.top + 1 < job->view->height) {
+        return true;
+    }
+    uint64_t shown = job->splats.items ? job->splats.starts[tiles_across(job->view->height)] : 0;
+    for (int worker = 0; worker < pool_threads(call->context->workers); worker++) {
+        shown += job->scratch[worker].shown;
+    }
+    return warn_if_empty(call->context, job->world, job->view, shown, error);
+}
+
 static bool finish_ao(raster_call *call, tsr_error *error) {
     if (!call->job.ao) {
         return true;
@@ -133,6 +151,7 @@ static void free_workers(const raster_call *call) {
     for (int worker = 0; call->job.scratch && worker < pool_threads(call->context->workers); worker++) {
         tile_scratch *scratch = &call->job.scratch[worker];
         tile_list_free(&scratch->list);
+        ARRAY_FREE(scratch->ties.contenders);
         ARRAY_FREE(scratch->blend_fragments);
         ARRAY_FREE(scratch->blend_layers);
     }
@@ -165,7 +184,8 @@ bool rasterize(tsr_context *context, const render_request *request, tsr_image *c
     const bool done = prepare_geometry(&call, error) && prepare_lighting(&call, error) &&
                       prepare_ao(&call, error) && prepare_rays(&call, error) &&
                       prepare_workers(&call, error) && draw_tiles(&call, error) &&
-                      ray_scene_finish(call.job.rays, error) && finish_ao(&call, error);
+                      ray_scene_finish(call.job.rays, error) && finish_ao(&call, error) &&
+                      warn_of_empty_picture(&call, error);
     if (done && has_color) {
         stats->triangles_drawn = bins_triangles_drawn(&call.job.bins);
     }

@@ -156,7 +156,7 @@ bool render_request_make(tsr_context *context, arena *memory, const tsr_scene *s
                                 .layers = options->layers | LAYER_BIT(COLOR),
                                 .shard = max_int(options->shard, 1),
                                 .shard_count = max_int(options->shard_count, 1)};
-    if ((options->camera && !camera_from_public(&request->camera, options->camera, error)) ||
+    if ((options->camera && !camera_from_public(&request->camera, options->camera, scene->origin, error)) ||
         !read_size(options, &request->settings.image, error) ||
         !read_crop(options->crop, &request->settings.image, &request->crop, error)) {
         return FAIL_WITHIN(error, "%s: ", scene->path);
@@ -172,7 +172,7 @@ bool render_request_make(tsr_context *context, arena *memory, const tsr_scene *s
 
 tsr_camera render_request_camera(const render_request *request) {
     const view *eye = &request->view;
-    tsr_camera used = camera_to_public(&request->camera, eye->width, eye->height);
+    tsr_camera used = camera_to_public(&request->camera, request->world->origin, eye->width, eye->height);
     used.near = (double)eye->near;
     if (used.orthographic && used.far == 0) { // no matrix can put it at infinity
         const box bounds = request->world->bounds;

@@ -23,11 +23,15 @@ WIDE_INLINE wide_vec2 shading_places(const raster_tile *tile, const tile_fragmen
 void KERNEL(shade_tile_fragments)(const tile_context *work, const tile_fragments *batch,
                                   wide_float channels[SHADED_CHANNELS]) {
     tile_scratch *scratch = work->scratch;
-    const fragments located = {.object = drawable_of_id(work->job, scratch, batch->triangle[0]),
-                               .count = batch->count,
-                               .triangle = triangles_of_ids(&scratch->list, batch->triangle),
-                               .coverage = batch->coverage,
-                               .place = shading_places(&scratch->tile, batch)};
+    const wide_vec2 centers = pixel_centers(&scratch->tile, batch->pixel);
+    const wide_vec2 place = shading_places(&scratch->tile, batch);
+    const fragments located = {
+        .object = drawable_of_id(work->job, scratch, batch->triangle[0]),
+        .count = batch->count,
+        .triangle = triangles_of_ids(&scratch->list, batch->triangle),
+        .coverage = batch->coverage,
+        .place = place,
+        .samples = {scratch->tile.samples, batch->coverage, {place.x - centers.x, place.y - centers.y}}};
     KERNEL(shade_fragments)(work->job, work->worker, &scratch->lights, &located, channels);
     if (work->job->ao) {
         const wide_mask open =

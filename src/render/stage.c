@@ -22,8 +22,9 @@ static bool is_remade(const instance *source) {
 static uint64_t make_draw(const stage_job *job, size_t index) {
     const drawable *object = &job->set->drawables[index];
     job->set->draws[index] =
-        raster_draw_of(job->eye, object->mesh, object->world_from_object, !object->material->double_sided);
+        raster_draw_of(job->eye, object->mesh, &object->world_from_object, !object->material->double_sided);
     job->set->draws[index].sprites = object->sprites;
+    job->set->draws[index].yields = object->material->shadow_only;
     return object->mesh->primitive_count;
 }
 

@@ -4,7 +4,7 @@
 
 #include "image/image.h"
 #include "indirect/secondary_rays.h"
-#include "raster/bins.h"
+#include "raster/ties.h"
 #include "render/channels.h"
 #include "render/splats.h"
 #include "render/srgb_table.h"
@@ -26,11 +26,13 @@ typedef struct blend_layer {
 typedef struct tile_scratch {
     raster_tile tile;
     tile_list list;
+    tie_judge ties;
     light_list lights;
     float *color_buffer; // a plane like the tile's for each sample and channel
     ARRAY(blend_fragment) blend_fragments;
     ARRAY(blend_layer) blend_layers;
     uint64_t shaded, shaded_open; // fragments so far, and those of them that ambient light reaches
+    uint64_t shown;               // pixels that show an object, until they are more than a few
 } tile_scratch;
 
 typedef struct frame_job {

@@ -2,6 +2,7 @@
 
 #include "raster/patch.simd.h"
 #include "render/blend.simd.h"
+#include "render/empty_picture.h"
 #include "render/layers.h"
 #include "render/resolve.simd.h"
 #include "shade/cutout.simd.h"
@@ -22,12 +23,16 @@ static void draw_opaque(const tile_context *work, bool forward) {
         if (object->material->alpha == ALPHA_BLEND) {
             continue;
         }
-        cutout mask = {&scratch->tile,         &scratch->list,       object,
-                       &job->bins.draws[draw], settings->anisotropy, object->material->alpha_cutoff};
+        cutout mask = {.tile = &scratch->tile,
+                       .list = &scratch->list,
+                       .object = object,
+                       .draw = &job->bins.draws[draw],
+                       .cutoff = object->material->alpha_cutoff};
         const raster_pass pass = {.occlusion_culling = settings->culling,
                                   .filter =
                                       object->material->alpha == ALPHA_MASK ? KERNEL(cutout_filter) : NULL,
-                                  .user = &mask};
+                                  .user = &mask,
+                                  .ties = object->is_sprite ? NULL : &scratch->ties};
         KERNEL(draw_patch)(&scratch->tile, &pass, &job->bins, &scratch->list, place);
         if (forward) {
             KERNEL(shade_entries)(work, (size_t)place, (size_t)place + 1, WHOLE_PIXELS);
@@ -66,6 +71,23 @@ static void lay_down_traced(const frame_job *job, const tile_scratch *scratch) {
     }
 }
 
+static void count_shown(const frame_job *job, tile_scratch *scratch) {
+    const raster_tile *tile = &scratch->tile;
+    scratch->shown += scratch->blend_fragments.count;
+    if (scratch->shown > few_pixels_of(job->view) || scratch->list.entries.count == 0) {
+        return;
+    }
+    for (int pixel = 0; pixel < TILE_PIXELS; pixel++) {
+        bool shows = false;
+        for (int sample = 0; sample < tile->samples->count; sample++) {
+            const int32_t id = tile->triangle[sample][pixel];
+            shows |=
+                id != NO_TRIANGLE && (id < 0 || !drawable_of_id(job, scratch, id)->material->shadow_only);
+        }
+        scratch->shown += shows;
+    }
+}
+
 bool KERNEL(render_tile)(void *job, size_t index, int worker, tsr_error *error) {
     const frame_job *frame = job;
     tile_scratch *scratch = &frame->scratch[worker];
@@ -79,6 +101,7 @@ bool KERNEL(render_tile)(void *job, size_t index, int worker, tsr_error *error) 
     lighting_list(&frame->lighting, (vec2){(float)tile->x, (float)tile->y},
                   (vec2){(float)(tile->x + tile->width), (float)(tile->y + tile->height)}, &scratch->lights);
     KERNEL(tile_clear)(tile);
+    ties_start(&scratch->ties, tile, &frame->bins, &scratch->list, error);
     memset(scratch->color_buffer, 0,
            (size_t)(frame->samples->count * frame->channel_count) * TILE_PLANE * sizeof(float));
     if (frame->traced) {
@@ -88,12 +111,17 @@ bool KERNEL(render_tile)(void *job, size_t index, int worker, tsr_error *error) 
     const bool shades = frame->images[TSR_LAYER_COLOR] || frame->channel_count > COLOR_CHANNELS;
     const bool forward = shades && frame->settings->image.shading == SHADING_FORWARD;
     draw_opaque(&work, forward);
-    if (shades && (!forward || frame->samples->count > 1)) {
-        shade_drawables(&work, forward ? SPLIT_PIXELS : ALL_PIXELS);
+    bool ties_changed;
+    if (!ties_settle(&scratch->ties, &ties_changed)) {
+        return false;
+    }
+    if (shades && (!forward || ties_changed || frame->samples->count > 1)) {
+        shade_drawables(&work, forward && !ties_changed ? SPLIT_PIXELS : ALL_PIXELS);
     }
     if (!KERNEL(blend_surfaces)(&work, error)) {
         return false;
     }
+    count_shown(frame, scratch);
     if (frame->images[TSR_LAYER_COLOR]) {
         KERNEL(resolve_color)(frame, scratch);
     }

@@ -136,15 +136,22 @@ bool lens_from_projection(tsr_camera *lens, const matrix4 *projection_matrix, ts
     return check_lens(lens, error);
 }
 
-bool camera_from_public(camera *view, const tsr_camera *given, tsr_error *error) {
-    const matrix4 pose = matrix4_of(given->pose);
+static matrix4 translated(matrix4 pose, dvec3 offset) {
+    pose.at[0][3] += offset.x;
+    pose.at[1][3] += offset.y;
+    pose.at[2][3] += offset.z;
+    return pose;
+}
+
+bool camera_from_public(camera *view, const tsr_camera *given, dvec3 origin, tsr_error *error) {
+    const matrix4 pose = translated(matrix4_of(given->pose), dvec3_scale(origin, -1));
     *view = (camera){.axes = view->axes};
     return RESERVED_CHECK(tsr_camera, given, error) &&
            (camera_set_pose(view, &pose, AXES_OPENGL, error) || FAIL_WITHIN(error, "the camera's pose ")) &&
            (camera_set_lens(view, given, error) || FAIL_WITHIN(error, "the camera "));
 }
 
-tsr_camera camera_to_public(const camera *view, int width, int height) {
+tsr_camera camera_to_public(const camera *view, dvec3 origin, int width, int height) {
     const intrinsics pixels = camera_intrinsics(view, width, height);
     tsr_camera result = {.width = width,
                          .height = height,
@@ -158,13 +165,13 @@ tsr_camera camera_to_public(const camera *view, int width, int height) {
     const matrix4 pose =
         matrix4_from_affine((affine){vec3_normalize(vec3_cross(view->forward, view->up)), view->up,
                                      vec3_scale(view->forward, -1), view->position});
-    memcpy(result.pose, pose.at, sizeof result.pose);
+    memcpy(result.pose, translated(pose, origin).at, sizeof result.pose);
     return result;
 }
 
 tsr_camera tsr_perspective_camera(int width, int height, double fov) {
     const camera view = {.forward = {0, 0, -1}, .up = {0, 1, 0}, .fov = (float)fov};
-    return camera_to_public(&view, width, height);
+    return camera_to_public(&view, (dvec3){0}, width, height);
 }
 
 bool tsr_camera_look_at(tsr_camera *given, const double position[3], const double target[3],
@@ -183,7 +190,7 @@ bool tsr_camera_look_at(tsr_camera *given, const double position[3], const doubl
     if (!camera_level(&view, 0)) {
         return FAIL(error, "up lies along the camera's line of sight");
     }
-    const tsr_camera turned = camera_to_public(&view, 1, 1);
+    const tsr_camera turned = camera_to_public(&view, (dvec3){0}, 1, 1);
     memcpy(given->pose, turned.pose, sizeof given->pose);
     for (int axis = 0; axis < 3; axis++) {
         given->pose[axis][3] = position[axis];

@@ -2,6 +2,7 @@
 #ifndef SCENE_CALIBRATION_H
 #define SCENE_CALIBRATION_H
 
+#include "base/dvector.h"
 #include "base/matrix.h"
 #include "scene/camera.h"
 #include "tessera/camera.h"
@@ -18,9 +19,10 @@ bool camera_set_lens(camera *view, const tsr_camera *given, tsr_error *error);
 bool lens_from_projection(tsr_camera *lens, const matrix4 *projection_matrix, tsr_error *error);
 
 // Replaces pose and lens with the caller's. This error is a whole sentence.
-bool camera_from_public(camera *view, const tsr_camera *given, tsr_error *error);
+// A public camera is in the scene file's coordinates, and ours are measured from the scene's `origin`.
+bool camera_from_public(camera *view, const tsr_camera *given, dvec3 origin, tsr_error *error);
 
 // For a picture of this size.
-tsr_camera camera_to_public(const camera *view, int width, int height);
+tsr_camera camera_to_public(const camera *view, dvec3 origin, int width, int height);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SCENE_SCENE_H
 #define SCENE_SCENE_H
 
-#include "base/affine.h"
+#include "base/dvector.h"
 #include "base/hash.h"
 #include "image/color_scale.h"
 #include "mesh/mesh.h"
@@ -68,6 +68,7 @@ struct tsr_scene {
     const tsr_context *context; // the one that loaded it
     const char *path;
     render_settings settings; // for a render that brings none
+    dvec3 origin; // of world space, in the scene file's coordinates: zero, unless the scene lies far out
     float fps;
     camera camera;
     viewpoint viewpoint;

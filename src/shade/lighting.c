@@ -3,8 +3,7 @@
 static prepared_light prepare_light(const light *source) {
     prepared_light prepared = {.source = source,
                                .strength = vec3_scale(source->color, source->intensity / PI_F)};
-    prepared.source_radius =
-        source->type == LIGHT_DIRECTIONAL ? (float)tan_degrees((double)source->size / 2) : source->size / 2;
+    prepared.source_radius = light_source_radius(source);
     prepared.traced = source->shadows == SHADOWS_TRACED;
     if (light_has_range(source)) {
         prepared.per_range_squared = 1 / (source->range * source->range);
@@ -40,29 +39,25 @@ bool lighting_prepare(tsr_context *context, frame_lighting *lighting, tsr_error 
     if (!lights || !all->lights) {
         return false;
     }
-    bool has_traced = false;
     for (size_t i = 0; i < posed->light_count; i++) {
         if (light_shines(&posed->lights[i])) {
             prepared_light *prepared = &lights[all->count];
             *prepared = prepare_light(&posed->lights[i]);
             if (lighting->atlas) {
                 prepared->sections =
-                    lighting->atlas->lights[i].count > 0 ? &lighting->atlas->lights[i] : NULL;
+                    prepared->source->shadows == SHADOWS_MAP ? &lighting->atlas->lights[i] : NULL;
             } else {
                 prepared->traced = prepared->source->shadows != SHADOWS_NONE;
                 prepared->source_radius = lighting->soft_rays > 0 ? prepared->source_radius : 0;
             }
-            has_traced |= prepared->traced;
             lighting->has_shadows |= prepared->sections || prepared->traced;
             all->lights[all->count++] = prepared;
         }
     }
-    lighting->rounding =
-        4 * FLT_EPSILON * vec3_largest(vec3_max(vec3_abs(posed->bounds.low), vec3_abs(posed->bounds.high)));
     lighting->environment_from_world = affine_rotation((vec3){0, -posed->environment.rotation, 0});
-    has_traced &= !lighting->incoherent;
-    lighting->casters = has_traced ? world_bvh_prepare(context, posed, RAYS_SEEK_LIGHTS, error) : NULL;
-    return (lighting->casters || !has_traced) && prepare_glass(context, lighting, error) &&
+    const bool needs_casters = lighting->has_shadows && !lighting->incoherent;
+    lighting->casters = needs_casters ? world_bvh_prepare(context, posed, RAYS_SEEK_LIGHTS, error) : NULL;
+    return (lighting->casters || !needs_casters) && prepare_glass(context, lighting, error) &&
            albedo_tables_prepare(context, posed, false, &lighting->tables, error);
 }
 

@@ -14,7 +14,7 @@ typedef struct prepared_light {
     float cone_scale, cone_offset;   // a spot's share is saturate(cosine * scale + offset)^2
     float source_radius;             // in scene units, or for the sun as a tangent
     const shadow_sections *sections; // NULL unless it has shadow maps
-    bool traced;                     // its shadows come from rays
+    bool traced;                     // all of its shadows come from rays
 } prepared_light;
 
 // The lights that may reach somewhere, in the world's order.
@@ -29,15 +29,14 @@ typedef struct frame_lighting {
     const world *world;
     const view *view;          // the camera's; may be NULL without an atlas
     const shadow_atlas *atlas; // NULL: lights that ask for shadow maps get traced shadows
-    int soft_rays;             // for the traced shadow of a light with a size; 0 makes it hard
-    bool incoherent;           // the points are where rays have hit, and are scattered; it needs `rays`
+    int soft_rays;   // for the traced shadow of a light with a size: a power of two; 0 makes it hard
+    bool incoherent; // the points are where rays have hit, and are scattered; it needs `rays`
 
     light_list all_lights;    // those that give any light
     bool has_shadows;         // from any of them
-    const world_bvh *casters; // NULL unless shadows are traced
+    const world_bvh *casters; // NULL unless a light has shadows
     const world_bvh *glass;   // NULL unless glass casts shadows
     const ray_bvh *rays;      // NULL unless something needs it
-    float rounding;           // how far rounding can put a position off its surface, in scene units
     affine environment_from_world;
     albedo_tables tables; // for the materials that have extensions
 } frame_lighting;

@@ -56,6 +56,7 @@ static __attribute__((noinline)) void turn_sprite_normals(const point_sprites *s
 WIDE_INLINE void fetch_triangles(surface *point, const drawable *object, wide_int triangle) {
     point->object = object;
     point->on_own_mesh = point;
+    point->samples = NULL;
     point->triangle = triangle;
     point->one_triangle = wide_all(wide_int_equal(triangle, wide_int_splat(triangle[0])));
     if (object->sprites) {
@@ -234,15 +235,27 @@ void KERNEL(surface_at_hits)(surface *point, const drawable *object, const surfa
     point->weights.dy = weights_of_step(wide3_cross(hits->direction, level), planes, scale);
 }
 
+WIDE_INLINE wide_float tilt_of(wide_vec3 size) {
+    const wide_float largest = wide_at_least(wide3_largest(size), FLT_MIN);
+    return wide_saturate(4.0F * (size.x + size.y + size.z - largest) / largest);
+}
+
 // As in hit_point.
 wide_float KERNEL(surface_clearance)(const surface *point) {
     const affine *transform = &point->object->world_from_object;
     const affine sizes = {vec3_abs(transform->x), vec3_abs(transform->y), vec3_abs(transform->z),
                           vec3_abs(transform->origin)};
+    const wide_vec3 normal = wide3_abs(point->face_normal);
+    const wide_vec3 in_object =
+        wide3_abs((wide_vec3){wide3_dot(point->face_normal, wide3_splat(transform->x)),
+                              wide3_dot(point->face_normal, wide3_splat(transform->y)),
+                              wide3_dot(point->face_normal, wide3_splat(transform->z))});
     const wide_vec3 extent = wide3_add(wide3_abs(point->edges[0]), wide3_abs(point->edges[1]));
-    const wide_vec3 magnitudes = wide3_transform_point(&sizes, wide3_add(wide3_abs(point->first), extent));
-    return 0x1p-20F * (wide3_dot(wide3_abs(point->face_normal), magnitudes) +
-                       0.25F * wide3_largest(wide3_transform_direction(&sizes, extent)));
+    const wide_float placing = wide3_dot(normal, wide3_transform_point(&sizes, wide3_abs(point->in_object)));
+    const wide_float corners = wide3_dot(in_object, wide3_add(wide3_abs(point->first), extent));
+    const wide_float length = wide3_largest(wide3_transform_direction(&sizes, extent));
+    return 0x1p-20F * (placing + corners +
+                       length * (tilt_of(in_object) * (1.0F / 4) + tilt_of(normal) * (1.0F / 64) + 0x1p-12F));
 }
 
 wide_vec3 KERNEL(surface_nearby)(const surface *point, const wide_vec2 *pixels) {
@@ -262,6 +275,7 @@ wide_vec3 KERNEL(surface_nearby)(const surface *point, const wide_vec2 *pixels) 
 void KERNEL(surface_turn_over)(surface *behind, const surface *point) {
     *behind = *point;
     behind->on_own_mesh = behind;
+    behind->samples = NULL;
     behind->back = ~point->back;
     behind->flipped = ~point->flipped;
     behind->normal = wide3_negate(point->normal);

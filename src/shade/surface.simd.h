@@ -4,6 +4,7 @@
 
 #include "base/wide_vector.h"
 #include "raster/draw.h"
+#include "raster/samples.h"
 #include "shade/drawable.h"
 
 // A value, and how it changes from one pixel to the next.
@@ -11,9 +12,17 @@ typedef struct varying2 {
     wide_vec2 at, dx, dy;
 } varying2;
 
+// The samples of their pixels that points stand for.
+typedef struct pixel_samples {
+    const sample_pattern *pattern;
+    wide_int coverage;    // a bit for each
+    wide_vec2 off_center; // the points' places, in pixels from their pixels' centres
+} pixel_samples;
+
 typedef struct surface {
     const drawable *object;
     const struct surface *on_own_mesh; // see surface_on_own_mesh; usually this surface itself
+    const pixel_samples *samples;      // NULL unless the camera sees the points
     bool one_triangle;                 // in all lanes, which spares the gathers
     wide_int triangle, vertex[3];
     wide_vec3 first, edges[2]; // in object space: the first corner, and the way to the other two
@@ -39,6 +48,13 @@ WIDE_INLINE wide_vec3 view_rays(const view *eye, wide_vec2 pixel) {
     return wide3_normalize(wide3_add_scaled(
         wide3_add_scaled(ahead, wide3_splat(vec3_scale(eye->right, 1 / eye->stretch)), pixel.x),
         wide3_splat(eye->down), pixel.y));
+}
+
+// In world space, for a change of the weights.
+WIDE_INLINE wide_vec3 surface_step(const surface *point, wide_vec2 change) {
+    return wide3_transform_direction(
+        &point->object->world_from_object,
+        wide3_add_scaled(wide3_scale(point->edges[0], change.x), point->edges[1], change.y));
 }
 
 // The points of the given triangles that show at these places, in pixels from the view's top left corner.

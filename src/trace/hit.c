@@ -1,6 +1,7 @@
 #include "trace/hit.h"
 
 #include "base/hash.h"
+#include "mesh/placed_triangle.h"
 
 #define MEAN_FRESNEL_TRANSMITTANCE 0.91F // of glass, over the hemisphere
 #define ROUNDING_MARGIN 0x1p-20F         // 16 roundings of a float
@@ -8,14 +9,6 @@
 static vec3 blend(const vec3 corners[3], const float weight[2]) {
     const vec3 along_first = vec3_add_scaled(corners[0], vec3_subtract(corners[1], corners[0]), weight[0]);
     return vec3_add_scaled(along_first, vec3_subtract(corners[2], corners[0]), weight[1]);
-}
-
-// For each world axis, the size of the numbers that are added to make the triangle's coordinates.
-static vec3 magnitudes(const affine *transform, const vec3 corners[3]) {
-    const affine sizes = {vec3_abs(transform->x), vec3_abs(transform->y), vec3_abs(transform->z),
-                          vec3_abs(transform->origin)};
-    return affine_point(sizes,
-                        vec3_max(vec3_abs(corners[0]), vec3_max(vec3_abs(corners[1]), vec3_abs(corners[2]))));
 }
 
 static vec3 interpolated_normal(const instance *placed, surface_hit hit, vec3 face_normal) {
@@ -32,31 +25,101 @@ static vec3 interpolated_normal(const instance *placed, surface_hit hit, vec3 fa
     return vec3_dot(normal, face_normal) < 0 ? vec3_scale(normal, -1) : normal;
 }
 
-surface_point hit_point(const world *posed, surface_hit hit) {
+static placed_triangle triangle_of(const world *posed, surface_hit hit) {
+    const instance *placed = &posed->instances[hit.instance];
+    return triangle_placed(placed->mesh, &placed->world_from_object, hit.triangle);
+}
+
+// Up to 1, and 0 for a direction along an axis.
+static float tilt_of(vec3 direction) {
+    const vec3 size = vec3_abs(direction);
+    return min_float(
+        4 * (size.x + size.y + size.z - vec3_largest(size)) / max_float(vec3_largest(size), FLT_MIN), 1);
+}
+
+// How far off the triangle a ray must start. A triangle's size counts only as far as it is tilted in its
+// mesh, where rays are tested, and a little as it is tilted in the world, where others may share its plane.
+static float lift_of(const placed_triangle *triangle, const affine *transform, vec3 normal, vec3 sizes,
+                     float edge_length) {
+    const vec3 in_object = {vec3_dot(transform->x, normal), vec3_dot(transform->y, normal),
+                            vec3_dot(transform->z, normal)};
+    return ROUNDING_MARGIN *
+           (vec3_dot(vec3_abs(normal), sizes) + corner_magnitude(triangle, transform, normal) +
+            edge_length * (tilt_of(in_object) / 4 + tilt_of(normal) / 64 + 0x1p-12F));
+}
+
+// On an edge, a point would be in the plane of the next face, and see past it. So it keeps `margin` from
+// each.
+static void inset_weights(const placed_triangle *triangle, double margin, double weights[2]) {
+    const double per_area = 1 / dvec3_length(triangle->across);
+    const dvec3 opposite[3] = {triangle->edges[1], triangle->edges[0],
+                               dvec3_subtract(triangle->edges[1], triangle->edges[0])};
+    double all[3] = {weights[0], weights[1], 1 - weights[0] - weights[1]};
+    for (int i = 0; i < 3; i++) {
+        const double wanted = margin * dvec3_length(opposite[i]) * per_area;
+        const double least = wanted < 1.0 / 30 ? wanted : 1.0 / 30;
+        all[i] = all[i] > least ? all[i] : least;
+    }
+    const double per_sum = 1 / (all[0] + all[1] + all[2]);
+    weights[0] = all[0] * per_sum;
+    weights[1] = all[1] * per_sum;
+}
+
+static surface_point point_at(const world *posed, surface_hit hit, const placed_triangle *triangle,
+                              double weights[2]) {
     const instance *placed = &posed->instances[hit.instance];
     const affine *transform = &placed->world_from_object;
-    const uint32_t *indices = placed->mesh->indices + 3 * (size_t)hit.triangle;
-    const vec3 *positions = placed->mesh->positions;
-    const vec3 corners[3] = {positions[indices[0]], positions[indices[1]], positions[indices[2]]};
-    const vec3 first_edge = affine_direction(*transform, vec3_subtract(corners[1], corners[0]));
-    const vec3 second_edge = affine_direction(*transform, vec3_subtract(corners[2], corners[0]));
-    const vec3 across = vec3_cross(first_edge, second_edge);
     const bool reversed = hit.back != (affine_determinant(*transform) < 0);
-    const vec3 face_normal = vec3_scale(vec3_normalize_or(across, (vec3){0, 1, 0}), reversed ? -1.0F : 1.0F);
+    const double area = dvec3_length(triangle->across);
+    const vec3 face_normal =
+        vec3_scale(area > 0 ? dvec3_rounded(dvec3_scale(triangle->across, 1 / area)) : (vec3){0, 1, 0},
+                   reversed ? -1.0F : 1.0F);
 
-    const vec3 sizes = magnitudes(transform, corners);
-    const float edge_length = max_float(vec3_length(first_edge), vec3_length(second_edge));
-    const float lift = ROUNDING_MARGIN * (vec3_dot(vec3_abs(face_normal), sizes) + edge_length / 4);
-    // On an edge, a point would be in the plane of the next face, and see past it.
-    const float inset =
-        min_float(4 * ROUNDING_MARGIN * vec3_largest(sizes) * edge_length / vec3_length(across), 0.1F);
-    const float weight[2] = {lerp_float(hit.weight[0], 1.0F / 3, inset),
-                             lerp_float(hit.weight[1], 1.0F / 3, inset)};
+    const vec3 sizes = placing_magnitudes(transform, blend(triangle->corners, hit.weight));
+    const float edge_length =
+        max_float((float)dvec3_length(triangle->edges[0]), (float)dvec3_length(triangle->edges[1]));
+    // No ray hits a ground, whose size follows the scene's bounds.
+    const float lift =
+        lift_of(triangle, transform, face_normal, sizes, placed->material->shadow_only ? 0 : edge_length);
+    inset_weights(triangle, 4 * max_float(lift, ROUNDING_MARGIN * vec3_largest(sizes)), weights);
+    const dvec3 on_plane = dvec3_add_scaled(dvec3_add_scaled(triangle->first, triangle->edges[0], weights[0]),
+                                            triangle->edges[1], weights[1]);
     return (surface_point){
-        .position = vec3_add_scaled(affine_point(*transform, blend(corners, weight)), face_normal, lift),
+        .position = dvec3_rounded(dvec3_add_scaled(on_plane, dvec3_from(face_normal), lift)),
         .normal = interpolated_normal(placed, hit, face_normal),
         .face_normal = face_normal,
     };
+}
+
+// Also gives the hit those weights. A triangle without area has its first corner's.
+static void find_weights(const placed_triangle *triangle, vec3 position, surface_hit *hit,
+                         double weights[2]) {
+    const dvec3 offset = dvec3_subtract(dvec3_from(position), triangle->first);
+    const double squared_area = dvec3_dot(triangle->across, triangle->across);
+    const double scale = squared_area > 0 ? 1 / squared_area : 0;
+    weights[0] = dvec3_dot(dvec3_cross(offset, triangle->edges[1]), triangle->across) * scale;
+    weights[1] = dvec3_dot(dvec3_cross(triangle->edges[0], offset), triangle->across) * scale;
+    hit->weight[0] = clamp_float((float)weights[0], 0, 1);
+    hit->weight[1] = clamp_float((float)weights[1], 0, 1 - hit->weight[0]);
+}
+
+surface_point hit_point(const world *posed, surface_hit hit) {
+    const placed_triangle triangle = triangle_of(posed, hit);
+    return point_at(posed, hit, &triangle, (double[]){hit.weight[0], hit.weight[1]});
+}
+
+surface_point hit_point_near(const world *posed, surface_hit hit, vec3 position) {
+    const placed_triangle triangle = triangle_of(posed, hit);
+    double weights[2];
+    find_weights(&triangle, position, &hit, weights);
+    return point_at(posed, hit, &triangle, weights);
+}
+
+surface_hit hit_near(const world *posed, surface_hit hit, vec3 position) {
+    const placed_triangle triangle = triangle_of(posed, hit);
+    double weights[2];
+    find_weights(&triangle, position, &hit, weights);
+    return hit;
 }
 
 vec3 triangle_area_vector(const mesh *shape, const affine *world_from_object, uint32_t triangle) {

@@ -22,6 +22,13 @@ typedef struct surface_point {
 
 surface_point hit_point(const world *posed, surface_hit hit);
 
+// The same at the point of the hit's triangle that is under `position`, whatever the hit's weights. On a vast
+// triangle, a position in world space is by far the more exact.
+surface_point hit_point_near(const world *posed, surface_hit hit, vec3 position);
+
+// The hit, with the weights of that point.
+surface_hit hit_near(const world *posed, surface_hit hit, vec3 position);
+
 // Twice the triangle's area, along its normal.
 vec3 triangle_area_vector(const mesh *shape, const affine *world_from_object, uint32_t triangle);
 

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "trace/hit.h"
+#include "trace/octree.h"
 #include "trace/per_mesh.h"
 #include "world/fingerprint.h"
 
@@ -69,7 +70,7 @@ box padded_world_bounds(affine world_from_object, const mesh *shape) {
     return (box){vec3_subtract(bounds.low, margin), vec3_add(bounds.high, margin)};
 }
 
-static bvh *build_top(pool *workers, arena *memory, const world_bvh *tree, tsr_error *error) {
+static bvh *build_top(arena *memory, const world_bvh *tree, tsr_error *error) {
     const world *posed = tree->world;
     arena scratch = {0};
     bvh *top = ARENA_NEW(memory, bvh, 1, error);
@@ -84,7 +85,7 @@ static bvh *build_top(pool *workers, arena *memory, const world_bvh *tree, tsr_e
                 (bvh_item){padded_world_bounds(tree->instances[i].world_from_object, placed->mesh), i};
         }
     }
-    const bool built = items && bvh_build(workers, memory, items, count, 1, top, error);
+    const bool built = items && octree_build(memory, items, count, top, error);
     arena_free(&scratch);
     return built ? top : NULL;
 }
@@ -105,7 +106,7 @@ const world_bvh *world_bvh_prepare(tsr_context *context, const world *posed, ray
     const cache_key key = {"top bvh", hash_pair(tree.fingerprint, rays)};
     cache_entry *top = tree.instances ? world_cache_open(context, posed, key, error) : NULL;
     if (top && !top->value) {
-        top->value = build_top(context->workers, &top->memory, &tree, error);
+        top->value = build_top(&top->memory, &tree, error);
     }
     if (!top || !top->value) {
         return NULL;

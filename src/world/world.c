@@ -8,6 +8,7 @@ world *world_at_rest(arena *memory, const tsr_scene *scene, tsr_error *error) {
                          .scene_serial = scene->serial,
                          .instances = scene->instances,
                          .instance_count = scene->instance_count,
+                         .origin = scene->origin,
                          .bounds = scene->bounds,
                          .lights = scene->lights,
                          .light_count = scene->light_count,

@@ -12,12 +12,12 @@ typedef struct world {
     uint64_t scene_serial;
     bool moves; // its instances or their materials do, so what is made from it will not serve the next frame
 
+    dvec3 origin; // the scene's
     const instance *instances;
     size_t instance_count;
     const struct billboard_cloud *clouds;
     size_t cloud_count;
-    box bounds;        // of all instances
-    box moving_bounds; // holds the surfaces that move, and is the same for many frames
+    box bounds; // of all instances
 
     const light *lights;
     size_t light_count;
@@ -27,6 +27,11 @@ typedef struct world {
 
     struct fingerprint_memo *fingerprints;
 } world;
+
+// A point in the scene file's own coordinates, as nearly as floats hold it.
+static inline vec3 world_in_file(const world *posed, vec3 point) {
+    return dvec3_is_zero(posed->origin) ? point : dvec3_rounded(dvec3_add(posed->origin, dvec3_from(point)));
+}
 
 // The scene as it was loaded. anim/pose.h gives it at a time.
 world *world_at_rest(arena *memory, const tsr_scene *scene, tsr_error *error);

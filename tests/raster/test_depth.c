@@ -47,10 +47,10 @@ static void the_nearer_of_two_crossing_planes_shows(void **state) {
     }
 }
 
-static void a_tie_in_depth_goes_to_the_earlier_object(void **state) {
+static void a_tie_in_depth_goes_to_the_later_object(void **state) {
     const tsr_frame *frame = fixture_render(*state, CROSSED, "objects.0.rotate=[0, 0, 45]");
     for (int x = 0; x < 80; x++) {
-        assert_near(frame_value(frame, TSR_LAYER_ID, x, x, 0), 1, 0);
+        assert_near(frame_value(frame, TSR_LAYER_ID, x, x, 0), 2, 0);
     }
 }
 
@@ -97,7 +97,7 @@ int main(void) {
         FIXTURE_TEST(depth_stays_exact_along_long_thin_triangles),
         cmocka_unit_test(clipping_cuts_a_triangle_at_the_near_plane),
         FIXTURE_TEST(the_nearer_of_two_crossing_planes_shows),
-        FIXTURE_TEST(a_tie_in_depth_goes_to_the_earlier_object),
+        FIXTURE_TEST(a_tie_in_depth_goes_to_the_later_object),
         FIXTURE_TEST(attributes_are_interpolated_in_perspective),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

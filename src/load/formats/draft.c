@@ -1,5 +1,6 @@
 #include "load/formats/draft.h"
 
+#include "base/bulk.h"
 #include "base/confine.h"
 #include "mesh/cloud.h"
 #include "mesh/cluster.h"
@@ -65,6 +66,13 @@ bool draft_add_source(model_draft *draft, const char *path) {
 bool draft_read_file(model_draft *draft, const char *path, file_contents *contents) {
     return draft_add_source(draft, path) &&
            confine_read(draft->context, &draft->scratch, path, contents, draft->error);
+}
+
+bool draft_choose_origin(model_draft *draft, const raw_mesh *raw) {
+    const bulk most = bulk_of(raw->positions, raw->position_count);
+    const bool is_far = is_far_from_origin(most.center, 4 * most.radius);
+    draft->space.origin = dvec3_from(is_far ? most.center : vec3_splat(0));
+    return is_far;
 }
 
 bool draft_check_count(model_draft *draft, size_t count) {

@@ -109,6 +109,10 @@ alpha_mode draft_alpha_mode(const material *surface);
 // Likewise: shades a map of heights as shallow bumps on a model within these bounds.
 void draft_make_bumps(material *surface, box bounds, float strength);
 
+// Whether the positions lie too far out for floats. If so the model gets an origin among them, and they must
+// be read again from there.
+bool draft_choose_origin(model_draft *draft, const raw_mesh *raw);
+
 // Refuses more vertices or primitives than a mesh may have.
 bool draft_check_count(model_draft *draft, size_t count);
 

@@ -171,6 +171,18 @@ static void decode_colors(const tsr_context *context, const raw_mesh *raw) {
     }
 }
 
+static bool parse_chunks(obj_file *file, model_draft *draft) {
+    pool *workers = draft->context->workers;
+    if (!pool_try(workers, file->chunk_count, obj_parse_chunk, file, draft->error)) {
+        return false;
+    }
+    if (!draft_choose_origin(draft, &file->raw)) {
+        return true;
+    }
+    file->origin = draft->space.origin;
+    return pool_try(workers, file->chunk_count, obj_parse_chunk, file, draft->error);
+}
+
 static bool read_geometry(obj_reader *reader) {
     model_draft *draft = reader->draft;
     obj_file *file = &reader->file;
@@ -185,8 +197,7 @@ static bool read_geometry(obj_reader *reader) {
     const bool done = split_into_chunks(file, draft) &&
                       pool_try(workers, file->chunk_count, obj_count_chunk, file, draft->error) &&
                       link_chunks(reader, &has_smoothing) && allocate(reader, has_smoothing) &&
-                      pool_try(workers, file->chunk_count, obj_parse_chunk, file, draft->error) &&
-                      gather_colors(reader) &&
+                      parse_chunks(file, draft) && gather_colors(reader) &&
                       non_finite_remove(draft, &file->raw,
                                         (raw_companions){.lines = &file->lines, .points = &file->points});
     arena_release(&draft->scratch, contents.bytes);

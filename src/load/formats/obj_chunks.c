@@ -124,6 +124,17 @@ typedef struct parser {
     tsr_error *error;
 } parser;
 
+// For a line whose numbers have been read once already.
+static vec3 position_from_origin(span line, dvec3 origin) {
+    double exact[3];
+    for (int axis = 0; axis < 3; axis++) {
+        if (!scan_number(&line, &exact[axis])) {
+            return vec3_splat(NAN);
+        }
+    }
+    return dvec3_rounded(dvec3_subtract((dvec3){exact[0], exact[1], exact[2]}, origin));
+}
+
 // x y z, then nothing, a weight, or a colour that may have an alpha.
 static bool parse_position(parser *state, span line) {
     const text_file *text = &state->file->text;
@@ -143,7 +154,10 @@ static bool parse_position(parser *state, span line) {
                        "a vertex takes 3 numbers, 4 with a weight, or 6 with a colour");
     }
     const size_t vertex = state->done.positions++;
-    state->file->raw.positions[vertex] = (vec3){values[0], values[1], values[2]};
+    state->file->raw.positions[vertex] =
+        dvec3_is_zero(state->file->origin)
+            ? (vec3){values[0], values[1], values[2]}
+            : position_from_origin((span){start, line.end}, state->file->origin);
     if (count >= 6) {
         state->file->raw.colors[vertex] = (vec4){values[3], values[4], values[5], 1};
         state->has_colors = true;

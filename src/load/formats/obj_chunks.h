@@ -31,6 +31,7 @@ typedef struct obj_file {
     size_t chunk_count;
     obj_counts total;
     raw_mesh raw; // a colour whose alpha is 0 was not given
+    dvec3 origin; // taken from each position
     loose_vertices lines, points;
 } obj_file;
 

@@ -118,6 +118,13 @@ static bool read_body(ply_file *file, model_draft *draft, bool use_colors) {
         if (element->kind != PLY_OTHER && !ply_read_element(file, element, draft)) {
             return false;
         }
+        if (element->kind == PLY_VERTICES && dvec3_is_zero(file->origin) &&
+            draft_choose_origin(draft, &file->raw)) {
+            file->origin = draft->space.origin;
+            if (!ply_read_element(file, element, draft)) {
+                return false;
+            }
+        }
     }
     return file->short_faces == 0 ||
            draft_warn(draft, WARNING_MALFORMED_MODEL,

@@ -83,6 +83,7 @@ typedef struct ply_file {
     size_t faces, corners; // of three corners or more
     size_t short_faces;
     raw_mesh raw;
+    dvec3 origin; // taken from each position
     vec4 *face_colors;
     loose_vertices lines;
 } ply_file;

@@ -270,7 +270,8 @@ static vec4 color_of(const ply_element *element, const double *values) {
 static inline void store_vertex(const cursor *place, const double *values) {
     const raw_mesh *raw = &place->file->raw;
     const size_t vertex = place->record;
-    raw->positions[vertex] = (vec3){(float)values[PLY_X], (float)values[PLY_Y], (float)values[PLY_Z]};
+    raw->positions[vertex] = dvec3_rounded(
+        dvec3_subtract((dvec3){values[PLY_X], values[PLY_Y], values[PLY_Z]}, place->file->origin));
     if (raw->normals) {
         raw->normals[vertex] = (vec3){(float)values[PLY_NX], (float)values[PLY_NY], (float)values[PLY_NZ]};
     }

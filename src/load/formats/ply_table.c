@@ -156,6 +156,9 @@ bool ply_read_table_chunk(const ply_file *file, const ply_element *element, size
     const column records = {element->chunks[index].start, element->record_size,
                             ply_chunk_end(element, first) - first,
                             .big_endian = file->encoding == PLY_BIG_ENDIAN};
+    if (element->kind == PLY_VERTICES && !dvec3_is_zero(file->origin)) {
+        return false;
+    }
     if (element->kind == PLY_VERTICES) {
         read_vertices(raw, element, records, first);
         // A cloud's file is as large as the cloud, and need not be held beside it.

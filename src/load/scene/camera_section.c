@@ -4,6 +4,7 @@
 #include "load/scene/camera_fit.h"
 #include "load/scene/keyframes.h"
 #include "load/scene/matrix_keys.h"
+#include "load/scene/origins.h"
 #include "load/scene/suggest.h"
 #include "scene/calibration.h"
 
@@ -248,6 +249,13 @@ static bool settle(loader *load, const subject *seen) {
 bool camera_section_read(loader *load, const node *section, const subject *seen) {
     tsr_scene *scene = load->scene;
     camera_section given = {.rig = {.target = seen->center, .angles = seen->view}};
+    static const char *const places[] = {"position", "target", "pose"};
+    for (size_t i = 0; section && i < COUNT_OF(places); i++) {
+        section = node_measured_from(load, section, places[i], scene->origin);
+        if (!section) {
+            return false;
+        }
+    }
     if (!keys_read(&camera_keys, section, &given, load->error)) {
         return false;
     }

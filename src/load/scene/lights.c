@@ -130,12 +130,20 @@ static bool read_light(loader *load, const node *given) {
            ARRAY_PUSH(load->lights, source, load->error);
 }
 
-bool lights_read(loader *load, const node *list) {
+static bool read_sibling_light(loader *load, const node *given, siblings *group) {
+    const contents_mark start = placing_mark(load);
+    const dvec3 origin = origin_for(node_point(given, "position"));
+    const node *moved = node_measured_from(load, given, "position", origin);
+    moved = moved ? node_measured_from(load, moved, "target", origin) : NULL;
+    return moved && read_light(load, moved) && siblings_add(load, group, start, origin);
+}
+
+bool lights_read(loader *load, const node *list, siblings *group) {
     if (list && load->lights.count + list->count > SCENE_MAX_LIGHTS) {
         return FAIL_AT(list, load->error, "more than the limit of %d lights", SCENE_MAX_LIGHTS);
     }
     for (size_t i = 0; i < node_count(list); i++) {
-        if (!read_light(load, &list->items[i])) {
+        if (!read_sibling_light(load, &list->items[i], group)) {
             return false;
         }
     }

@@ -19,6 +19,7 @@
 typedef struct heritage {
     const file_scope *scope;
     const scene_material *material; // NULL: a model's own, or the default
+    siblings *contents;             // what has been added to its space
     uint32_t id;
     bool casts_shadows, receives_shadows;
     int collider;
@@ -182,6 +183,20 @@ static bool adopt_space(const loader *load, object_description *object, model_sp
     return context_warn(load->context, load->error, WARNING_NO_UNIT, "%s", warning.message);
 }
 
+// A format that holds floats may still have put its model far out.
+static bool add_model_origin(loader *load, contents_mark start, const model *contents, siblings *group) {
+    box bounds = box_empty();
+    for (size_t i = 0; i < contents->part_count; i++) {
+        bounds = box_union(bounds,
+                           affine_box(contents->parts[i].model_from_mesh, contents->parts[i].mesh->bounds));
+    }
+    const dvec3 middle = origin_of_places(bounds);
+    if (!dvec3_is_zero(middle)) {
+        placing_shift(load, start, placing_mark(load), vec3_scale(dvec3_rounded(middle), -1));
+    }
+    return siblings_add(load, group, start, dvec3_add(contents->space.origin, middle));
+}
+
 static bool add_model(loader *load, object_description *object, heritage own) {
     if (is_scene_file(object->mesh->text)) {
         return FAIL_AT(object->mesh, load->error, "'mesh' names a scene file; use 'include' for that");
@@ -210,12 +225,13 @@ static bool add_model(loader *load, object_description *object, heritage own) {
         done = ARRAY_PUSH(load->model_cameras, contents->cameras[i], load->error);
     }
     return done && (!object->scalars || scalars_apply(load, object->scalars, start.instances)) &&
-           actors_add(load, start, object, contents, own.id);
+           actors_add(load, start, object, contents, own.id) &&
+           add_model_origin(load, start, contents, own.contents);
 }
 
 static bool add_file(loader *load, const file_scope *scope, heritage own) {
     own.scope = scope;
-    return materials_check(load, scope) && lights_read(load, scope->sections.lights) &&
+    return materials_check(load, scope) && lights_read(load, scope->sections.lights, own.contents) &&
            read_list(load, scope->sections.objects, own);
 }
 
@@ -260,10 +276,12 @@ static bool add_entry(loader *load, const node *given, const object_description 
 }
 
 // Transforms that are each within the limits can still multiply to something that is not.
-static bool check_placed(const loader *load, const node *given, size_t first) {
+static bool check_placed(const loader *load, const node *given, size_t first, dvec3 origin) {
+    const affine outwards = affine_translation(dvec3_rounded(origin));
     for (size_t i = first; i < load->instances.count; i++) {
         const instance *placed = &load->instances.items[i];
-        const box bounds = affine_box(placed->world_from_object, placed->mesh->bounds);
+        const box bounds =
+            affine_box(affine_compose(outwards, placed->world_from_object), placed->mesh->bounds);
         const affine *to_world = &placed->world_from_object;
         const vec3 sum =
             vec3_add(vec3_add(to_world->x, to_world->y), vec3_add(to_world->z, to_world->origin));
@@ -282,7 +300,9 @@ static bool read_object(loader *load, const node *given, heritage parent) {
         !add_entry(load, given, &object, parent.id)) {
         return false;
     }
+    siblings contents = {0};
     const heritage own = {
+        .contents = &contents,
         .scope = parent.scope,
         .material = object.material ? materials_find(load, parent.scope, object.material) : parent.material,
         .id = (uint32_t)load->objects.count,
@@ -293,9 +313,17 @@ static bool read_object(loader *load, const node *given, heritage parent) {
         .is_turned = parent.is_turned || object.up == UP_Z,
     };
     const contents_mark start = placing_mark(load);
-    return (own.material || !object.material) && add_contents(load, given, &object, own) &&
-           lights_read(load, object.lights) && placing_apply(load, start, given, &object) &&
-           (parent.id > 0 || check_placed(load, given, start.instances));
+    const bool done = (own.material || !object.material) && add_contents(load, given, &object, own) &&
+                      (contents.runs.count > 0 || siblings_add(load, &contents, start, (dvec3){0})) &&
+                      lights_read(load, object.lights, &contents);
+    dvec3 origin = siblings_origin(&contents);
+    if (done) {
+        siblings_gather(load, &contents, origin);
+    }
+    ARRAY_FREE(contents.runs);
+    return done && placing_apply(load, start, given, &object, &origin) &&
+           (parent.id > 0 || check_placed(load, given, start.instances, origin)) &&
+           siblings_add(load, parent.contents, start, origin);
 }
 
 static bool read_list(loader *load, const node *list, heritage parent) {
@@ -309,6 +337,14 @@ static bool read_list(loader *load, const node *list, heritage parent) {
 
 bool objects_read(loader *load, const scene_sections *sections) {
     const file_scope scope = {.sections = *sections};
-    return census_check(load, sections->objects) &&
-           add_file(load, &scope, (heritage){.casts_shadows = true, .receives_shadows = true});
+    siblings all = {0};
+    const bool done =
+        census_check(load, sections->objects) &&
+        add_file(load, &scope, (heritage){.contents = &all, .casts_shadows = true, .receives_shadows = true});
+    if (done) {
+        load->scene->origin = siblings_scene_origin(load, &all, sections->camera);
+        siblings_gather(load, &all, load->scene->origin);
+    }
+    ARRAY_FREE(all.runs);
+    return done;
 }

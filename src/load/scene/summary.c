@@ -63,6 +63,11 @@ bool tsr_scene_summarize(const tsr_scene *scene, tsr_scene_summary *summary, tsr
     if (!box_is_empty(scene->bounds)) {
         store_vector(summary->low, scene->bounds.low);
         store_vector(summary->high, scene->bounds.high);
+        const double origin[3] = {scene->origin.x, scene->origin.y, scene->origin.z};
+        for (int axis = 0; axis < 3; axis++) {
+            summary->low[axis] += origin[axis];
+            summary->high[axis] += origin[axis];
+        }
     }
     store_vector(summary->camera_position, scene->camera.position);
     store_vector(summary->camera_forward, scene->camera.forward);

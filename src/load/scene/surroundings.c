@@ -92,6 +92,17 @@ bool environment_section_read(loader *load, const node *section) {
     return true;
 }
 
+// Unlike the scene's own diagonal, this stays the same when something small is added far away.
+static float largest_diagonal(const loader *load) {
+    float largest = (float)SCENE_MIN_POSITIVE;
+    for (size_t i = 0; i < load->instances.count; i++) {
+        const instance *placed = &load->instances.items[i];
+        largest = max_float(
+            largest, vec3_length(box_size(affine_box(placed->world_from_object, placed->mesh->bounds))));
+    }
+    return largest;
+}
+
 bool ground_section_read(loader *load, const node *section) {
     ground_section given = {0};
     if (!keys_read(&ground_keys, section, &given, load->error)) {
@@ -105,7 +116,9 @@ bool ground_section_read(loader *load, const node *section) {
     const float diagonal = max_float(vec3_length(box_size(bounds)), (float)SCENE_MIN_POSITIVE);
     vec3 center = box_center(bounds);
     // A hair's breadth down, so that it does not fight a flat base for the same pixels.
-    center.y = node_find(section, "height") ? given.height : bounds.low.y - diagonal * 1e-4F;
+    center.y = node_find(section, "height")
+                   ? (float)((double)given.height - load->scene->origin.y)
+                   : bounds.low.y - min_float(largest_diagonal(load), diagonal) * 1e-4F;
 
     arena *memory = &load->scene->memory;
     const shape_options plane = {.kind = SHAPE_PLANE,

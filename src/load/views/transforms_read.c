@@ -126,7 +126,7 @@ static bool read_camera(frame_entry entry, const tsr_scene *scene, tsr_camera *r
     if (!read_size(entry, result, error)) {
         return false;
     }
-    *result = camera_to_public(scene ? &scene->camera : &any, result->width, result->height);
+    *result = camera_to_public(scene ? &scene->camera : &any, (dvec3){0}, result->width, result->height);
     return read_pose(entry, result, error) && read_model(entry, result, error) &&
            read_intrinsics(entry, result, error) &&
            (!scene || !scene->settings.image.size_given ||

@@ -68,7 +68,8 @@ static void place_group(const view_maker *maker, const orbit *angles, tsr_view *
         camera view = aimed(scene, angles[i]);
         view.position = vec3_add_scaled(target, view.forward, given > 0 ? -given : -distance);
         view.height = keys->view.height > 0 ? view.height : height;
-        group[i].camera = camera_to_public(&view, scene->settings.image.width, scene->settings.image.height);
+        group[i].camera =
+            camera_to_public(&view, scene->origin, scene->settings.image.width, scene->settings.image.height);
     }
 }
 
@@ -165,8 +166,10 @@ static bool find_subject(view_maker *maker, const tsr_bounds *bounds) {
     if (!bounds) {
         return framing_subject_of_scene(&maker->scratch, maker->scene, &maker->seen, maker->error);
     }
-    const box given = {{(float)bounds->low[0], (float)bounds->low[1], (float)bounds->low[2]},
-                       {(float)bounds->high[0], (float)bounds->high[1], (float)bounds->high[2]}};
+    const dvec3 origin = maker->scene->origin;
+    const box given = {
+        dvec3_rounded(dvec3_subtract((dvec3){bounds->low[0], bounds->low[1], bounds->low[2]}, origin)),
+        dvec3_rounded(dvec3_subtract((dvec3){bounds->high[0], bounds->high[1], bounds->high[2]}, origin))};
     const vec3 size = vec3_subtract(given.high, given.low);
     if (!vec3_is_finite(size) || min_float(size.x, min_float(size.y, size.z)) < 0) {
         return FAIL(maker->error, "the bounds for views must be finite, with 'low' nowhere above 'high'");

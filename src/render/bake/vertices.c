@@ -74,7 +74,8 @@ static ply_vertex bake_vertex(const baker *bake, int worker, vertex_source sourc
     const float open = baker_open(bake, worker, site, 0);
     const uint8_t grey = (uint8_t)(srgb_from_linear(open) * 255 + 0.5F);
     return (ply_vertex){
-        .position = affine_point(placed->world_from_object, shape->positions[index]),
+        .position =
+            world_in_file(bake->world, affine_point(placed->world_from_object, shape->positions[index])),
         .normal = shape->normals ? vec3_normalize(affine_direction(
                                        affine_for_normals(placed->world_from_object), shape->normals[index]))
                                  : hit_point(bake->world, site).face_normal,

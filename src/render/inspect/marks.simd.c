@@ -17,7 +17,6 @@ static void draw_visible(const marks_job *job, const raster_bins *bins, marks_sc
                        .list = &scratch->list,
                        .object = object,
                        .draw = &bins->draws[entry->draw],
-                       .anisotropy = job->request->settings.image.anisotropy,
                        .cutoff = alpha == ALPHA_MASK ? object->material->alpha_cutoff : 0.5F};
         const raster_pass pass = {.occlusion_culling = true,
                                   .filter = alpha == ALPHA_OPAQUE ? NULL : KERNEL(cutout_filter),

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define LEAST_FINENESS 0.05F
+
 typedef struct cached_atlas {
     shadow_atlas atlas;
     size_t texel_capacity;
@@ -32,19 +34,24 @@ static void fit_light(void *job, size_t index, int worker) {
     fit->lights[index] = shadow_fit(&fit->fitter, &fit->posed->lights[index], fit->fineness);
 }
 
-// Returns the texels used. Cascades change with every move of the camera, so they come last, where they do
-// not shift the others.
+// Returns the texels used.
 static size_t lay_out(const world *posed, shadow_sections *lights) {
     size_t used = 0;
-    for (int directional = 0; directional < 2; directional++) {
-        for (size_t i = 0; i < posed->light_count; i++) {
-            for (int k = 0;
-                 k < lights[i].count && (posed->lights[i].type == LIGHT_DIRECTIONAL) == directional; k++) {
-                shadow_section *section = &lights[i].sections[k];
-                section->offset = used;
-                used += (size_t)section->view.width * (size_t)section->view.height;
-            }
+    for (size_t i = 0; i < posed->light_count; i++) {
+        for (int k = 0; k < lights[i].count; k++) {
+            shadow_section *section = &lights[i].sections[k];
+            section->offset = used;
+            used += section_texel_count(section) + (1 + PENUMBRA_TILES) * view_tile_count(&section->view);
         }
+    }
+    return used;
+}
+
+// Sections are whole tiles, so past some point they cannot shrink, and the last lights go without.
+static size_t drop_sections(const world *posed, shadow_sections *lights, size_t room) {
+    size_t used = lay_out(posed, lights);
+    for (size_t i = posed->light_count; used > room; used = lay_out(posed, lights)) {
+        lights[--i].count = 0;
     }
     return used;
 }
@@ -59,13 +66,11 @@ static bool fit_all(const tsr_context *context, fit_job *fit, int side, size_t *
         if (room >= 1) {
             break;
         }
-        if (fit->fineness < 1e-4F) {
-            return FAIL(
-                error,
-                "%s: image.shadow_atlas of %d cannot hold this many lights' shadow maps at any resolution",
-                posed->path, side);
+        if (fit->fineness < LEAST_FINENESS) {
+            *used = drop_sections(posed, fit->lights, (size_t)side * (size_t)side);
+            break;
         }
-        fit->fineness *= 0.97F * room;
+        fit->fineness *= min_float(room, 0.8F);
     }
     return fit->fineness == 1 ||
            context_warn(
@@ -89,41 +94,32 @@ static bool make_room(arena *memory, cached_atlas *cached, size_t light_count, s
     return cached->atlas.texels != NULL;
 }
 
-static bool casts_shadow(const drawable *object) {
-    return object->source->casts_shadows && !object->is_sprite && !object->material->shadow_only &&
-           !material_is_glass(object->material);
-}
-
-typedef struct caster_job {
-    const drawable *drawables;
-    const view *eye;
-    raster_draw *draws;
-} caster_job;
-
-static void place_casters(void *job, size_t first, size_t end) {
-    const caster_job *casters = job;
-    for (size_t i = first; i < end; i++) {
-        const drawable *object = &casters->drawables[i];
-        if (casts_shadow(object)) {
-            casters->draws[i] = raster_draw_of(casters->eye, object->mesh, object->world_from_object,
-                                               !object->material->double_sided);
+// Gives each tile the greatest value of those around it.
+static void dilate(const float *tiles, int columns, int rows, float *dilated) {
+    for (int y = 0; y < rows; y++) {
+        for (int x = 0; x < columns; x++) {
+            float greatest = -FLT_MAX;
+            for (int row = max_int(y - 1, 0); row <= min_int(y + 1, rows - 1); row++) {
+                for (int column = max_int(x - 1, 0); column <= min_int(x + 1, columns - 1); column++) {
+                    greatest = max_float(greatest, tiles[row * columns + column]);
+                }
+            }
+            *dilated++ = greatest;
         }
     }
 }
 
-static bool draw_section(const tsr_context *context, cast_job *cast, size_t count, const view *eye,
-                         tsr_error *error) {
-    arena memory = {0};
-    caster_job casters = {cast->drawables, eye, ARENA_NEW(&memory, raster_draw, count, error)};
-    if (casters.draws) {
-        pool_run_ranges(context->workers, count, 1024, place_casters, &casters);
+static bool draw_section(const tsr_context *context, const shadow_request *request,
+                         const shadow_section *section, float *texels, tsr_error *error) {
+    const view *eye = &section->view;
+    if (!cast_draw(context, request, eye, CAST_CASTERS, texels, error)) {
+        return false;
     }
-    const bool done = casters.draws &&
-                      bins_fill(context, &memory, eye, casters.draws, count, &cast->bins, error) &&
-                      context_run(context, "shadows", view_tile_count(eye),
-                                  KERNEL_FOR(context->isa, cast_tile), cast, error);
-    arena_free(&memory);
-    return done;
+    float *plane = texels + section_texel_count(section);
+    for (int i = 0; i < PENUMBRA_TILES; i++, plane += view_tile_count(eye)) {
+        dilate(plane, tiles_across(eye->width), tiles_across(eye->height), plane + view_tile_count(eye));
+    }
+    return true;
 }
 
 // Of the casters as this frame draws them: a level of detail or a displaced mesh depends on the view.
@@ -133,7 +129,7 @@ static bool fingerprint_casters(tsr_context *context, const shadow_request *requ
     const mesh **stand_ins = ARENA_NEW(posed->memory, const mesh *, posed->instance_count, error);
     for (size_t i = 0; stand_ins && i < posed->instance_count; i++) {
         const drawable *object = &request->drawables[i];
-        stand_ins[i] = casts_shadow(object) && object->mesh != object->source->mesh ? object->mesh : NULL;
+        stand_ins[i] = casts_into_maps(object) && object->mesh != object->source->mesh ? object->mesh : NULL;
     }
     uint64_t own = 0;
     const bool done =
@@ -146,13 +142,8 @@ static bool fingerprint_casters(tsr_context *context, const shadow_request *requ
 static bool draw_changed(tsr_context *context, const shadow_request *request, cached_atlas *cached,
                          tsr_error *error) {
     const world *posed = request->world;
-    arena memory = {0};
-    const int threads = pool_threads(context->workers);
-    cast_job cast = {.drawables = request->drawables,
-                     .occlusion_culling = request->settings->culling,
-                     .scratch = ARENA_NEW(&memory, cast_scratch, (size_t)threads, error)};
     uint64_t casters = 0;
-    bool done = cast.scratch && fingerprint_casters(context, request, &casters, error);
+    bool done = fingerprint_casters(context, request, &casters, error);
     for (size_t i = 0; done && i < posed->light_count; i++) {
         for (int k = 0; done && k < MAX_SECTIONS; k++) {
             const shadow_section *section = &cached->atlas.lights[i].sections[k];
@@ -160,24 +151,19 @@ static bool draw_changed(tsr_context *context, const shadow_request *request, ca
                 k < cached->atlas.lights[i].count
                     ? hash_bytes(hash_pair(casters, section->offset), &section->view, sizeof section->view)
                     : 0;
-            if (hash != 0 && hash != cached->drawn[i][k]) {
-                cast.texels = cached->atlas.texels + section->offset;
-                done = draw_section(context, &cast, posed->instance_count, &section->view, error);
+            if (hash != 0 && hash != cached->drawn[i][k] && section->view.width > 0) {
+                done = draw_section(context, request, section, cached->atlas.texels + section->offset, error);
             }
             cached->drawn[i][k] = hash;
         }
     }
-    for (int worker = 0; cast.scratch && worker < threads; worker++) {
-        tile_list_free(&cast.scratch[worker].list);
-    }
-    arena_free(&memory);
     return done;
 }
 
 static bool has_maps(const world *posed) {
     bool found = false;
     for (size_t i = 0; i < posed->light_count; i++) {
-        found |= posed->lights[i].shadows == SHADOWS_MAP;
+        found |= posed->lights[i].shadows == SHADOWS_MAP && light_shines(&posed->lights[i]);
     }
     return found;
 }
@@ -195,10 +181,13 @@ const shadow_atlas *shadow_atlas_prepare(tsr_context *context, const shadow_requ
     if (!cached) {
         return NULL;
     }
-    fit_job fit = {posed,
-                   shadow_fitter_of(request->camera_view, posed->moving_bounds, request->drawables,
-                                    has_maps(posed) ? posed->instance_count : 0),
-                   1, cached->atlas.lights};
+    fit_job fit = {posed, {.request = request, .isa = context->isa}, 1, cached->atlas.lights};
+    if (has_maps(posed)) {
+        fit.fitter.casters = world_bvh_prepare(context, posed, RAYS_SEEK_LIGHTS, error);
+        if (!fit.fitter.casters || !survey_take(context, posed->memory, request, &fit.fitter.seen, error)) {
+            return NULL;
+        }
+    }
     size_t texels = 0;
     if (!fit_all(context, &fit, request->settings->shadow_atlas, &texels, error) ||
         !make_room(&entry->memory, cached, posed->light_count, texels, error) ||

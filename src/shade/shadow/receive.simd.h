@@ -1,4 +1,4 @@
-// How much of a light reaches points past the scene's casters, by shadow maps or by rays.
+// How much of a light reaches points past the scene's casters, by shadow maps and by rays.
 #ifndef SHADE_SHADOW_RECEIVE_SIMD_H
 #define SHADE_SHADOW_RECEIVE_SIMD_H
 
@@ -11,16 +11,31 @@ wide_float KERNEL(shadow_receive)(const frame_lighting *lighting, const prepared
 
 // The plane that stands for a surface when it is tested for shadow.
 typedef struct shadow_receiver {
+    const surface *point;
     wide_vec3 position, normal;
-    wide_float depth; // along the camera's axis
-    wide_int seed;
 } shadow_receiver;
 
-wide_float KERNEL(shadow_from_maps)(const frame_lighting *lighting, const prepared_light *lamp,
-                                    const shadow_receiver *plane, wide_mask lanes);
+// What a light's maps say, and how far they can be trusted. A lane is in at most one of the masks.
+typedef struct map_verdict {
+    wide_float light;
+    wide_mask unmapped;  // they say nothing
+    wide_mask undecided; // an edge that is sharper than their texels passes by
+    wide_mask
+        doubtful;    // one ray, to `check` on the light's disc, should find it blocked just if `light` is 0
+    wide_vec3 check; // from the disc's middle, in radii
+} map_verdict;
 
+void KERNEL(shadow_from_maps)(const frame_lighting *lighting, const prepared_light *lamp,
+                              const shadow_receiver *plane, wide_mask lanes, map_verdict *verdict);
+
+// Traces from each sample that the point stands for. A light with a size gets at least `least` rays, and if
+// those differ, `most`.
 wide_float KERNEL(shadow_from_rays)(const frame_lighting *lighting, const prepared_light *lamp,
-                                    const shadow_receiver *plane, wide_mask lanes);
+                                    const shadow_receiver *plane, wide_mask lanes, wide_int least, int most);
+
+// The doubtful lanes whose verdict the ray refutes.
+wide_mask KERNEL(shadow_refuted)(const frame_lighting *lighting, const prepared_light *lamp,
+                                 const shadow_receiver *plane, const map_verdict *verdict);
 
 // Points that fill the unit disc evenly, turned differently in each pixel: Vogel's spiral.
 typedef struct spiral {

@@ -156,7 +156,7 @@ bool gltf_read_nodes(gltf_reader *reader) {
     for (size_t i = 0; done && i < count; i++) {
         done = inherit(reader, reader->node_order[i]);
     }
-    return done;
+    return done && gltf_recenter(reader);
 }
 
 static bool place_mesh(const gltf_reader *reader, size_t index, affine model_from_mesh) {

@@ -114,6 +114,9 @@ static inline affine gltf_affine(const float *m) {
 // Fills the node table, and marks the nodes of the chosen scene.
 bool gltf_read_nodes(gltf_reader *reader);
 
+// Gives a model that its nodes put far out an origin of its own, and measures them from there.
+bool gltf_recenter(gltf_reader *reader);
+
 // Reads the meshes that the scene shows, and their materials.
 bool gltf_read_meshes(gltf_reader *reader);
 

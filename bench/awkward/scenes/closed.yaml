@@ -1,0 +1,6 @@
+# Inside a box without thickness, which stands on a wider floor.
+camera: {position: [0.8, 1.2, 0.9], target: [-1, 0.7, -1], fov: 100}
+ambient: {intensity: 0}
+objects:
+  - {shape: plane, size: 30}
+  - {shape: box, size: 2, rotate: [0, 10, 0], on_floor: true}
