@@ -40,8 +40,8 @@ static cache_slot *find(const cache *store, uint64_t hash) {
 }
 
 static void leave_order(cache *store, const cache_slot *slot) {
-    *(slot->newer ? &slot->newer->older : &store->newest) = slot->older;
-    *(slot->older ? &slot->older->newer : &store->oldest) = slot->newer;
+    *(slot == store->newest ? &store->newest : &slot->newer->older) = slot->older;
+    *(slot == store->oldest ? &store->oldest : &slot->older->newer) = slot->newer;
 }
 
 static void become_newest(cache *store, cache_slot *slot) {

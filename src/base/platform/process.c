@@ -53,12 +53,10 @@ static int spawn(const char *const *arguments, int input, int output, pid_t *chi
         posix_spawn_file_actions_adddup2(&streams, output, STDOUT_FILENO) == 0 &&
         posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, "/dev/null", O_WRONLY, 0) == 0;
     // POSIX promises not to change the arguments, though their type is older than `const`.
-    const union {
-        const char *const *ours;
-        char *const *theirs;
-    } words = {arguments};
+    char *const *words;
+    memcpy(&words, &arguments, sizeof words);
     const int cause =
-        arranged ? posix_spawn(child, arguments[0], &streams, &attributes, words.theirs, environ) : ENOMEM;
+        arranged ? posix_spawn(child, arguments[0], &streams, &attributes, words, environ) : ENOMEM;
     posix_spawn_file_actions_destroy(&streams);
     posix_spawnattr_destroy(&attributes);
     return cause;
