@@ -68,7 +68,8 @@ def check_goldens(release: Program, today: Program, changed: set[str]) -> Iterat
     today.attempt("test", scenes, "--golden", copies, "--migrate", "--json", "goldens.json")
     checks = json.loads((today.work / "goldens.json").read_text())["results"]
     goldens = list(originals.rglob("*.png"))
-    print(f"{len(goldens)} goldens, {sum(check['status'] == 'failed' for check in checks)} too far to migrate")
+    failures = sum(check["status"] == "failed" for check in checks)
+    print(f"{len(goldens)} goldens, of which {failures} changed too much to migrate")
     if len(checks) != len(goldens):
         yield f"'test' made {len(checks)} checks of {len(goldens)} goldens"
     accepted = "updated" if pixel_revision(today) > pixel_revision(release) else "passed"
