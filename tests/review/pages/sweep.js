@@ -59,6 +59,7 @@ module.exports = {
 
   async "rows with different references say so, and an outside image has only its layer"(tab) {
     await tab.open("cameras/index.html");
+    await tab.expectNoOverflow();
     assert.match((await tab.texts("#references"))[0], /^These rows have 3 different references/);
     assert.deepEqual((await tab.texts("td.name")).slice(0, 2), ["30", "<b>&lt"]);
     await tab.page.select("#layer", "color");
