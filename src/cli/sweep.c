@@ -1,4 +1,4 @@
-// `tessera sweep`: scores settings against traced AO, and prints the table.
+// `tessera sweep`: scores settings against traced AO or path tracing, and prints the table.
 #include "cli/options.h"
 #include "cli/output_name.h"
 #include "cli/outputs.h"
@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 // The shard's file is written last, so that it shows that the shard is done.
@@ -38,6 +39,18 @@ static bool run_shard(const invocation *call, const tsr_sweep_options *options, 
     return done;
 }
 
+static bool parse_reference(const invocation *call, tsr_sweep_options *options, tsr_error *error) {
+    const char *truth = option_value(call, "--reference");
+    if (truth && strcmp(truth, "ao") != 0 && strcmp(truth, "path") != 0) {
+        return command_fail(error, "--reference %s: expected 'ao' or 'path'", truth);
+    }
+    options->truth = truth && strcmp(truth, "path") == 0 ? TSR_TRUTH_PATH : TSR_TRUTH_AO;
+    if (options->truth != TSR_TRUTH_PATH && option_value(call, "--reference-samples")) {
+        return command_fail(error, "--reference-samples counts paths, so it needs --reference path");
+    }
+    return option_integer(call, "--reference-samples", 1, 1 << 20, &options->reference_samples, error);
+}
+
 static exit_status run(const invocation *call, tsr_error *error) {
     tsr_sweep_options options = tsr_default_sweep_options();
     const char **varied = option_values(call, "--vary", &options.varied_count, error);
@@ -46,9 +59,10 @@ static exit_status run(const invocation *call, tsr_error *error) {
     options.against = against;
     options.overrides = call->overrides;
     options.override_count = call->override_count;
-    const bool done =
-        varied && against && option_number(call, "--target-error", 0, 1, &options.target_error, error) &&
-        option_shard(call, &options.shard, &options.shard_count, error) && run_shard(call, &options, error);
+    const bool done = varied && against && parse_reference(call, &options, error) &&
+                      option_number(call, "--target-error", 0, 1, &options.target_error, error) &&
+                      option_shard(call, &options.shard, &options.shard_count, error) &&
+                      run_shard(call, &options, error);
     free(varied);
     free(against);
     return done ? STATUS_SUCCESS : STATUS_ERROR;
@@ -56,7 +70,10 @@ static exit_status run(const invocation *call, tsr_error *error) {
 
 static const option options[] = {
     {"--vary", "KEY=A,B,C", "try these values of a scene key; several give their product", NULL},
-    {"--against", "NAME=FILE", "also score this AO image from elsewhere; may be repeated", NULL},
+    {"--reference", "KIND", "ao (default) scores the AO; path scores the final picture against path tracing",
+     NULL},
+    {"--reference-samples", "N", "paths a pixel for --reference path (default: 256)", NULL},
+    {"--against", "NAME=FILE", "also score this image from elsewhere; may be repeated", NULL},
     {"--target-error", "E", "name the cheapest row whose mean error is at most E", NULL},
     {"--out", "DIR", "put the page, the figures and the reference here (default: NAME-sweep)", NULL},
     {"--shard", "I/N", "only every Nth row, from the Ith; also writes a file for 'merge'", NULL},
@@ -68,8 +85,9 @@ const command sweep_command = {
     .operands = "INPUT",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Score ambient occlusion settings against ray tracing.\n"
-               "With no --vary, it tries every preset and the classic method.",
+    .summary =
+        "Score settings against ray-traced ambient occlusion, or against path tracing.\n"
+        "With no --vary, it tries every preset of AO and the classic method, or the kinds of indirect light.",
     .examples =
         "  tessera sweep room.scene.yaml --target-error 0.01\n"
         "  tessera sweep bunny.obj --vary ao.method=disc,traced --vary ao.quality=low,high --cache .cache\n",

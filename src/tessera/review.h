@@ -192,11 +192,16 @@ TSR_API bool tsr_report_write_markdown(const tsr_report *report, const char *pat
 
 // Sweeps
 
-enum { TSR_MAX_SWEEP_ROWS = 256 };
+enum { TSR_MAX_SWEEP_ROWS = 256, TSR_DEFAULT_REFERENCE_SAMPLES = 256 };
+
+typedef enum tsr_sweep_truth {
+    TSR_TRUTH_AO,   // the ao layer is scored, against traced AO
+    TSR_TRUTH_PATH, // the final picture is scored, against path tracing
+} tsr_sweep_truth;
 
 // Begin with tsr_default_sweep_options() and edit.
 typedef struct tsr_sweep_options {
-    const char *const *varied; // each "KEY=A,B,C"; none: every preset of disc AO, and the classic method
+    const char *const *varied; // each "KEY=A,B,C"; none: the usual choices for the truth
     size_t varied_count;
     const char *const *overrides; // as for tsr_scene_load, under every row
     size_t override_count;
@@ -204,7 +209,9 @@ typedef struct tsr_sweep_options {
     int shard, shard_count;     // takes every shard_count-th row; shards count from 1
     const char *const *against; // each "NAME=FILE": an image from elsewhere, to be scored as a row
     size_t against_count;
-    uint64_t reserved[14];
+    tsr_sweep_truth truth;
+    int reference_samples; // paths a pixel, for TSR_TRUTH_PATH; 0: TSR_DEFAULT_REFERENCE_SAMPLES
+    uint64_t reserved[13];
 } tsr_sweep_options;
 
 // An image from elsewhere has the one setting "against=NAME". Its times are NaN, and so is an AO image's
@@ -213,7 +220,7 @@ typedef struct tsr_sweep_row {
     const char *label;           // "ao.quality=low image.samples=4"
     const char *const *settings; // each "KEY=VALUE"
     size_t setting_count;
-    double mae, p95; // of the ao layer against the reference, over pixels that show a surface
+    double mae, p95; // of what is scored against the reference, over pixels that show a surface
     double flip;     // of the final picture against the reference's
     double ao_ms, render_ms;
     uint64_t ao_bytes;
@@ -225,7 +232,7 @@ typedef struct tsr_sweep tsr_sweep;
 
 TSR_API tsr_sweep_options tsr_default_sweep_options(void);
 
-// Renders the scene at `path` with every combination of the varied keys, and scores each against traced AO.
+// Renders the scene at `path` with every combination of the varied keys, and scores each against the truth.
 TSR_API tsr_sweep *tsr_sweep_run(tsr_context *context, const char *path, const tsr_sweep_options *options,
                                  tsr_error *error);
 TSR_API void tsr_sweep_free(tsr_sweep *sweep);

@@ -24,10 +24,53 @@ static tsr_sweep *sweep_over(fixture *test, const char *first, const char *secon
     return sweep;
 }
 
+static tsr_sweep *sweep_against_paths(fixture *test, const char *objects, const char *varied) {
+    tsr_sweep_options options = tsr_default_sweep_options();
+    options.truth = TSR_TRUTH_PATH;
+    options.reference_samples = 128;
+    options.varied = &varied;
+    options.varied_count = 1;
+    options.overrides = &objects;
+    options.override_count = 1;
+    const char *path =
+        fixture_write(test, "sky.scene.yaml",
+                      "image: {width: 12, height: 12}\n"
+                      "camera: {position: [0, 0.5, 0.1], target: [0, 0, 0]}\n"
+                      "ambient: {intensity: 1}\n"
+                      "ao: {method: none}\n"
+                      "lights: [{type: directional, direction: [0, -1, 0], intensity: 0.001}]\n"
+                      "materials: {grey: {specular: 0}, red: {specular: 0, color: [1, 0, 0]}}\n");
+    tsr_sweep *sweep = tsr_sweep_run(test->context, path, &options, &test->error);
+    assert_ok(sweep, test->error);
+    return sweep;
+}
+
+#define FLOOR "objects=[{shape: plane, size: 2, material: grey}"
+
+// Under a sky of one colour a Lambertian floor shows its albedo, in both integrators. Beside a red wall only
+// the path tracer sees it turn red.
+static void against_paths_a_row_scores_the_light_that_it_misses(void **state) {
+    fixture *test = *state;
+    tsr_sweep *open = sweep_against_paths(test, FLOOR "]", "lights.0.shadows=none,traced");
+    assert_int_equal(open->reference_count, 1);
+    assert_true(open->table.rows[0].mae < 0.005 && open->table.rows[0].flip < 0.03);
+    tsr_sweep_free(open);
+
+    tsr_sweep *walled = sweep_against_paths(
+        test, FLOOR ", {shape: box, size: [1, 9, 9], translate: [0.9, 0, 0], material: red}]",
+        "image.integrator=raster,path");
+    const tsr_sweep_row *rows = walled->table.rows;
+    assert_int_equal(walled->reference_count, 1);
+    assert_true(rows[0].mae > 0.08 && rows[1].mae > 0 && rows[1].mae < rows[0].mae / 4);
+    assert_ok(tsr_sweep_write(walled, fixture_path(test, "out"), &test->error), test->error);
+    tsr_sweep_free(walled);
+}
+
 static uint64_t key_with(fixture *test, const char *override) {
     tsr_scene *scene = fixture_scene_with(test, SCENE, override);
     uint64_t key = 0;
-    assert_ok(reference_key(test->context, scene, &key, &test->error), test->error);
+    assert_ok(reference_key(test->context, scene, (reference_method){TSR_TRUTH_AO, 0}, &key, &test->error),
+              test->error);
     tsr_scene_free(scene);
     return key;
 }
@@ -147,6 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(the_reference_scores_zero_and_fewer_rays_score_worse),
         FIXTURE_TEST(a_panorama_behind_a_transparent_background_leaves_no_alpha),
+        FIXTURE_TEST(against_paths_a_row_scores_the_light_that_it_misses),
         FIXTURE_TEST(errors_are_taken_over_the_pixels_that_show_a_surface),
         FIXTURE_TEST(each_distinct_picture_has_one_reference),
         FIXTURE_TEST(the_key_follows_what_reaches_the_reference_and_nothing_else),

@@ -4,13 +4,14 @@
 
 static combinations combine(fixture *test, const char *const *varied, size_t count) {
     combinations made;
-    assert_ok(combinations_make(&test->memory, varied, count, &made, &test->error), test->error);
+    assert_ok(combinations_make(&test->memory, varied, count, TSR_TRUTH_AO, &made, &test->error),
+              test->error);
     return made;
 }
 
 static const char *refusal(fixture *test, const char *const *varied, size_t count) {
     combinations made;
-    assert_false(combinations_make(&test->memory, varied, count, &made, &test->error));
+    assert_false(combinations_make(&test->memory, varied, count, TSR_TRUTH_AO, &made, &test->error));
     return test->error.message;
 }
 

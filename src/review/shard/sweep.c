@@ -35,6 +35,8 @@ static void transfer_pictures(shard_file *file, sweep_pictures *pictures) {
 static void transfer_heading(shard_file *file, arena *memory, tsr_sweep *sweep) {
     sweep->path = transfer_text(file, sweep->path);
     sweep->target_error = transfer_real(file, sweep->target_error);
+    sweep->method.truth = transfer_integer(file, (int)sweep->method.truth, TSR_TRUTH_AO, TSR_TRUTH_PATH);
+    sweep->method.samples = transfer_integer(file, sweep->method.samples, 1, PATH_MAX_SAMPLES);
     sweep->table.keys = transfer_texts(file, memory, sweep->table.keys, &sweep->table.key_count);
     sweep->whole_row_count =
         (size_t)transfer_integer(file, (int)sweep->whole_row_count, 1, TSR_MAX_SWEEP_ROWS);

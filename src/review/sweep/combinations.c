@@ -57,18 +57,47 @@ static bool fill_row(arena *memory, const char *const *settings, size_t count, t
     return row->label != NULL;
 }
 
-static bool make_default(arena *memory, combinations *made, tsr_error *error) {
-    static const char *const keys[] = {"ao.method", "ao.quality"};
-    static const char *const settings[][2] = {
-        {"ao.method=disc", "ao.quality=draft"},  {"ao.method=disc", "ao.quality=low"},
-        {"ao.method=disc", "ao.quality=medium"}, {"ao.method=disc", "ao.quality=high"},
-        {"ao.method=disc", "ao.quality=ultra"},  {"ao.method=bunnell"},
-    };
-    *made = (combinations){keys, COUNT_OF(keys), ARENA_NEW(memory, tsr_sweep_row, COUNT_OF(settings), error),
-                           COUNT_OF(settings)};
+enum { MAX_USUAL_KEYS = 4, MAX_USUAL_ROWS = 6 };
+
+// Each list ends at its first NULL.
+static const struct usual_rows {
+    const char *keys[MAX_USUAL_KEYS];
+    const char *settings[MAX_USUAL_ROWS][MAX_USUAL_KEYS];
+} USUAL_ROWS[] = {
+    [TSR_TRUTH_AO] = {{"ao.method", "ao.quality"},
+                      {
+                          {"ao.method=disc", "ao.quality=draft"},
+                          {"ao.method=disc", "ao.quality=low"},
+                          {"ao.method=disc", "ao.quality=medium"},
+                          {"ao.method=disc", "ao.quality=high"},
+                          {"ao.method=disc", "ao.quality=ultra"},
+                          {"ao.method=bunnell"},
+                      }},
+    [TSR_TRUTH_PATH] = {{"image.integrator", "ao.bounce", "ao.reflections", "path.samples"},
+                        {
+                            {"image.integrator=raster", "ao.bounce=false", "ao.reflections=false"},
+                            {"image.integrator=raster", "ao.bounce=true", "ao.reflections=false"},
+                            {"image.integrator=raster", "ao.bounce=true", "ao.reflections=true"},
+                            {"image.integrator=path", "path.samples=16"},
+                            {"image.integrator=path", "path.samples=64"},
+                        }},
+};
+
+static size_t count_texts(const char *const texts[MAX_USUAL_KEYS]) {
+    size_t count = 0;
+    while (count < MAX_USUAL_KEYS && texts[count]) {
+        count++;
+    }
+    return count;
+}
+
+static bool make_usual(arena *memory, const struct usual_rows *usual, combinations *made, tsr_error *error) {
+    *made = (combinations){usual->keys, count_texts(usual->keys),
+                           .rows = ARENA_NEW(memory, tsr_sweep_row, MAX_USUAL_ROWS, error)};
     bool done = made->rows != NULL;
-    for (size_t row = 0; done && row < made->row_count; row++) {
-        done = fill_row(memory, settings[row], settings[row][1] ? 2 : 1, &made->rows[row], error);
+    for (size_t row = 0; done && row < MAX_USUAL_ROWS && usual->settings[row][0]; row++) {
+        done = fill_row(memory, usual->settings[row], count_texts(usual->settings[row]),
+                        &made->rows[made->row_count++], error);
     }
     return done;
 }
@@ -87,10 +116,10 @@ static bool make_product(arena *memory, const axis *axes, combinations *made, ts
     return done;
 }
 
-bool combinations_make(arena *memory, const char *const *varied, size_t varied_count, combinations *made,
-                       tsr_error *error) {
+bool combinations_make(arena *memory, const char *const *varied, size_t varied_count, tsr_sweep_truth truth,
+                       combinations *made, tsr_error *error) {
     if (varied_count == 0) {
-        return make_default(memory, made, error);
+        return make_usual(memory, &USUAL_ROWS[truth], made, error);
     }
     axis *axes = ARENA_NEW(memory, axis, varied_count, error);
     const char **keys = ARENA_NEW(memory, const char *, varied_count, error);

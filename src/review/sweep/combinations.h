@@ -12,8 +12,9 @@ typedef struct combinations {
     size_t row_count;
 } combinations;
 
-bool combinations_make(arena *memory, const char *const *varied, size_t varied_count, combinations *made,
-                       tsr_error *error);
+// With nothing varied, the rows are the usual choices for the truth.
+bool combinations_make(arena *memory, const char *const *varied, size_t varied_count, tsr_sweep_truth truth,
+                       combinations *made, tsr_error *error);
 
 // NULL if the row does not set the key.
 const char *row_value(const tsr_sweep_row *row, const char *key);

@@ -68,7 +68,8 @@ static bool save_json(const tsr_sweep *sweep, const char *path, tsr_error *error
     }
     json_t *target = sweep->target_error < 0 ? json_null() : number_json(sweep->target_error);
     return text_save_json(path,
-                          json_pack("{so so si si so}", "scene", text_json(sweep->path), "target_error",
+                          json_pack("{so ss so si si so}", "scene", text_json(sweep->path), "truth",
+                                    sweep->method.truth == TSR_TRUTH_PATH ? "path" : "ao", "target_error",
                                     target, "shard", sweep->part.shard, "shard_count",
                                     sweep->part.shard_count, "rows", rows),
                           error);
@@ -90,7 +91,7 @@ static bool save_reference(arena *memory, const tsr_sweep *sweep, size_t index, 
     for (size_t file = 0; done && file < COUNT_OF(files); file++) {
         const picture contents = files[file].contents;
         const char *path = arena_format(memory, error, "%s/%s%s", folder, stem, files[file].ending);
-        done = path && tsr_write_file(path, contents.bytes, contents.size, error);
+        done = path && (contents.size == 0 || tsr_write_file(path, contents.bytes, contents.size, error));
     }
     return done;
 }

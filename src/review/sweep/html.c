@@ -132,7 +132,8 @@ static void write_references_note(FILE *out, const void *subject) {
     }
 }
 
-static void write_layers(FILE *out, const sweep_pictures *pictures, bool of_reference, size_t index) {
+static void write_layers(FILE *out, const tsr_sweep *sweep, const sweep_pictures *pictures, bool of_reference,
+                         size_t index) {
     static const char *const names[SWEEP_LAYERS] = {[SWEEP_COLOR] = "color", [SWEEP_AO] = "ao"};
     for (sweep_layer layer = 0; layer < SWEEP_LAYERS; layer++) {
         if (pictures->shown[layer].size == 0) {
@@ -149,7 +150,7 @@ static void write_layers(FILE *out, const sweep_pictures *pictures, bool of_refe
         page_picture(out, pictures->shown[layer], (picture){0}, role, of_reference ? "Reference" : caption);
         if (!of_reference) {
             page_picture(out, pictures->errors[layer], (picture){0}, "heat", sweep_error_name(layer));
-            page_legend(out, sweep_error_name(layer), (heat_scale){HEAT_ERROR, ERROR_MAP_RANGE});
+            page_legend(out, sweep_error_name(layer), sweep_error_scale(sweep));
         }
         fputs("</div>\n", out);
     }
@@ -158,19 +159,20 @@ static void write_layers(FILE *out, const sweep_pictures *pictures, bool of_refe
 static void write_pictures(FILE *out, const void *subject) {
     const tsr_sweep *sweep = subject;
     for (size_t index = 0; index < sweep->reference_count; index++) {
-        write_layers(out, &sweep->references[index].pictures, true, index);
+        write_layers(out, sweep, &sweep->references[index].pictures, true, index);
     }
     for (size_t index = 0; index < sweep->table.row_count; index++) {
-        write_layers(out, &sweep->details[index].pictures, false, index);
+        write_layers(out, sweep, &sweep->details[index].pictures, false, index);
     }
 }
 
 bool sweep_write_page(const tsr_sweep *sweep, const char *path, tsr_error *error) {
+    const bool scores_ao = sweep_scored_layer(sweep) == SWEEP_AO;
     const page_slot slots[] = {
         {"scene", .write = write_scene},
-        {"measure", .text = sweep_error_name(SWEEP_AO)},
-        {"truth", .text = "traced AO"},
-        {"layers", .text = "<option value=\"ao\">AO layer<option value=\"color\">Final picture"},
+        {"measure", .text = sweep_error_name(sweep_scored_layer(sweep))},
+        {"truth", .text = scores_ao ? "traced AO" : "path tracing"},
+        {"ao_option", .text = scores_ao ? "<option value=\"ao\">AO layer" : ""},
         {"target", .write = write_target},
         {"verdict", .write = write_verdict},
         {"references_note", .write = write_references_note},

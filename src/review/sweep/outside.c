@@ -62,13 +62,16 @@ const char *outside_path(const tsr_sweep_options *options, const tsr_sweep_row *
     return NULL;
 }
 
-tsr_image *outside_read(const char *path, int width, int height, tsr_error *error) {
+tsr_image *outside_read(const char *path, tsr_sweep_truth truth, int width, int height, tsr_error *error) {
     tsr_image *image = tsr_image_read(path, error);
     if (image && (image->width != width || image->height != height)) {
         error_set(error, "%s: is %dx%d, but the sweep is %dx%d; give --size %dx%d", path, image->width,
                   image->height, width, height, image->width, image->height);
-        tsr_image_free(image);
-        return NULL;
+    } else if (image && truth == TSR_TRUTH_PATH && image->type != TSR_UINT8) {
+        error_set(error, "%s: final pictures are scored as a screen shows them, so give one of 8 bits", path);
+    } else {
+        return image;
     }
-    return image;
+    tsr_image_free(image);
+    return NULL;
 }

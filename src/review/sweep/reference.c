@@ -6,15 +6,27 @@
 
 #include <string.h>
 
-static render_settings reference_settings(const tsr_scene *scene) {
+// The seed is not the default one, so that a path-traced row shares no noise with its reference.
+enum { REFERENCE_SEED = 0x5eed, REFERENCE_BOUNCES = 64, PROBE_SAMPLES = 2 };
+
+static render_settings reference_settings(const tsr_scene *scene, reference_method method) {
     render_settings settings = scene->settings;
-    settings.ao = ao_reference_settings(settings.ao);
+    if (method.truth == TSR_TRUTH_AO) {
+        settings.ao = ao_reference_settings(settings.ao);
+        return settings;
+    }
+    settings.ao = (ao_settings){.method = AO_NONE};
+    settings.image.integrator = INTEGRATOR_PATH;
+    settings.image.samples = 1; // for the mask
+    settings.path =
+        (path_settings){.samples = method.samples, .seed = REFERENCE_SEED, .bounces = REFERENCE_BOUNCES};
     return settings;
 }
 
-bool content_key(tsr_context *context, const tsr_scene *scene, uint64_t *key, tsr_error *error) {
+bool content_key(tsr_context *context, const tsr_scene *scene, reference_method method, uint64_t *key,
+                 tsr_error *error) {
     const tsr_render_options options = tsr_default_render_options();
-    const render_settings settings = reference_settings(scene);
+    const render_settings settings = reference_settings(scene, method);
     return frame_fingerprint(context, scene, &settings, &options, key, error);
 }
 
@@ -33,12 +45,16 @@ tsr_frame *render_cold(tsr_context *context, const tsr_scene *scene, const rende
     return frame;
 }
 
-// Whatever else a scene can show, such as billboards or a level of detail, shows without AO too.
-bool reference_key(tsr_context *context, const tsr_scene *scene, uint64_t *key, tsr_error *error) {
-    render_settings plain = scene->settings;
-    plain.ao = (ao_settings){.method = AO_NONE};
-    tsr_frame *frame = content_key(context, scene, key, error)
-                           ? render_cold(context, scene, &plain, 1U << TSR_LAYER_DEPTH, error)
+// Whatever the content's hash leaves out, such as billboards or a level of detail, shows in a quick picture.
+// For path tracing that picture is the whole key: the content also says how the rasterizer is to make its
+// shadows, and rows that differ in that must share their reference.
+bool reference_key(tsr_context *context, const tsr_scene *scene, reference_method method, uint64_t *key,
+                   tsr_error *error) {
+    render_settings quick = reference_settings(scene, (reference_method){method.truth, PROBE_SAMPLES});
+    quick.ao = (ao_settings){.method = AO_NONE};
+    *key = 0;
+    tsr_frame *frame = method.truth == TSR_TRUTH_PATH || content_key(context, scene, method, key, error)
+                           ? render_cold(context, scene, &quick, 1U << TSR_LAYER_DEPTH, error)
                            : NULL;
     if (!frame) {
         return false;
@@ -111,13 +127,17 @@ static bool recall(const tsr_context *context, arena *memory, cache_key key, con
     return entry != NULL;
 }
 
-bool reference_get(tsr_context *context, arena *memory, const tsr_scene *scene, uint64_t key,
-                   traced_reference *reference, tsr_error *error) {
-    const cache_key name = {"reference", key};
+bool reference_get(tsr_context *context, arena *memory, const tsr_scene *scene, reference_method method,
+                   uint64_t key, traced_reference *reference, tsr_error *error) {
+    uint64_t content = 0;
+    if (method.truth == TSR_TRUTH_PATH && !content_key(context, scene, method, &content, error)) {
+        return false;
+    }
+    const cache_key name = {"reference", key ^ content};
     if (recall(context, memory, name, &scene->settings.image, reference)) {
         return true;
     }
-    const render_settings traced = reference_settings(scene);
+    const render_settings traced = reference_settings(scene, method);
     tsr_frame *frame = render_cold(context, scene, &traced, 1U << TSR_LAYER_AO | 1U << TSR_LAYER_ID, error);
     const bool done = frame && store(context, memory, name, frame, reference, error);
     tsr_frame_free(frame);

@@ -44,7 +44,7 @@ static bool find_reference(sweep_run *run, const tsr_scene *scene, size_t *index
     tsr_sweep *sweep = run->sweep;
     uint64_t key = 0;
     listener_name_step(&run->progress, "reference");
-    if (!reference_key(run->context, scene, &key, error)) {
+    if (!reference_key(run->context, scene, sweep->method, &key, error)) {
         return false;
     }
     *index = sweep_find_reference(sweep, key);
@@ -53,38 +53,45 @@ static bool find_reference(sweep_run *run, const tsr_scene *scene, size_t *index
     }
     sweep_reference *added = &sweep->references[sweep->reference_count++];
     added->key = key;
-    return reference_get(run->context, &sweep->memory, scene, key, &added->traced, error) &&
-           sweep_keep_reference(&sweep->memory, added, error);
+    return reference_get(run->context, &sweep->memory, scene, sweep->method, key, &added->traced, error) &&
+           sweep_keep_reference(sweep, added, error);
 }
 
-static bool score_frame(const sweep_run *run, const tsr_frame *frame, tsr_sweep_row *row, row_detail *detail,
-                        tsr_error *error) {
+static bool score_image(const sweep_run *run, sweep_layer layer, const tsr_image *image, tsr_sweep_row *row,
+                        row_detail *detail, tsr_error *error) {
     tsr_sweep *sweep = run->sweep;
     const traced_reference *reference = &sweep->references[detail->reference].traced;
-    const tsr_image *color = tsr_frame_layer(frame, TSR_LAYER_COLOR);
-    const tsr_image *ao = tsr_frame_layer(frame, TSR_LAYER_AO);
-    tsr_difference difference;
-    if (!sweep_score_layer(reference, SWEEP_AO, ao, row, error) ||
-        !tsr_compare(run->context, &reference->color, color, NULL, &difference, error)) {
-        return FAIL_WITHIN(error, "%s: ", sweep->path);
+    if (layer == SWEEP_COLOR) {
+        tsr_difference difference;
+        if (!tsr_compare(run->context, &reference->color, image, NULL, &difference, error)) {
+            return false;
+        }
+        row->flip = difference.flip;
     }
-    const tsr_frame_stats *costs = tsr_frame_statistics(frame);
-    row->flip = difference.flip;
-    row->ao_ms = costs->ao_ms;
-    row->render_ms = costs->render_ms;
-    row->ao_bytes = costs->ao_bytes;
-    return sweep_keep_layer(&sweep->memory, reference, SWEEP_COLOR, color, &detail->pictures, error) &&
-           sweep_keep_layer(&sweep->memory, reference, SWEEP_AO, ao, &detail->pictures, error);
+    return (layer != sweep_scored_layer(sweep) || sweep_score_layer(reference, layer, image, row, error)) &&
+           sweep_keep_layer(sweep, reference, layer, image, &detail->pictures, error);
 }
 
-static bool score_file(tsr_sweep *sweep, const char *path, tsr_sweep_row *row, row_detail *detail,
+// Shadow maps count only where their error is scored.
+static bool score_frame(const sweep_run *run, const tsr_frame *frame, tsr_sweep_row *row, row_detail *detail,
+                        tsr_error *error) {
+    const tsr_frame_stats *costs = tsr_frame_statistics(frame);
+    row->ao_ms = costs->ao_ms;
+    row->render_ms = costs->render_ms + (run->sweep->method.truth == TSR_TRUTH_PATH ? costs->shadow_ms : 0);
+    row->ao_bytes = costs->ao_bytes;
+    const tsr_image *ao = tsr_frame_layer(frame, TSR_LAYER_AO);
+    return (score_image(run, SWEEP_COLOR, tsr_frame_layer(frame, TSR_LAYER_COLOR), row, detail, error) &&
+            (!ao || score_image(run, SWEEP_AO, ao, row, detail, error))) ||
+           FAIL_WITHIN(error, "%s: ", run->sweep->path);
+}
+
+static bool score_file(const sweep_run *run, const char *path, tsr_sweep_row *row, row_detail *detail,
                        tsr_error *error) {
-    const traced_reference *reference = &sweep->references[detail->reference].traced;
-    tsr_image *image = outside_read(path, reference->color.width, reference->color.height, error);
-    const bool done =
-        image &&
-        (sweep_score_layer(reference, SWEEP_AO, image, row, error) || FAIL_WITHIN(error, "%s: ", path)) &&
-        sweep_keep_layer(&sweep->memory, reference, SWEEP_AO, image, &detail->pictures, error);
+    const tsr_sweep *sweep = run->sweep;
+    const sweep_pictures *size = &sweep->references[detail->reference].pictures;
+    tsr_image *image = outside_read(path, sweep->method.truth, size->width, size->height, error);
+    const bool done = image && (score_image(run, sweep_scored_layer(sweep), image, row, detail, error) ||
+                                FAIL_WITHIN(error, "%s: ", path));
     tsr_image_free(image);
     return done;
 }
@@ -98,10 +105,11 @@ static bool measure_row(sweep_run *run, const tsr_scene *scene, size_t index, ts
     }
     const char *path = outside_path(run->options, row);
     if (path) {
-        return score_file(sweep, path, row, detail, error);
+        return score_file(run, path, row, detail, error);
     }
     listener_name_step(&run->progress, "row %zu of %zu", index + 1, sweep->table.row_count);
-    tsr_frame *frame = render_cold(run->context, scene, &scene->settings, 1U << TSR_LAYER_AO, error);
+    const unsigned layers = sweep_scored_layer(sweep) == SWEEP_AO ? 1U << TSR_LAYER_AO : 0;
+    tsr_frame *frame = render_cold(run->context, scene, &scene->settings, layers, error);
     const bool done = frame && score_frame(run, frame, row, detail, error);
     tsr_frame_free(frame);
     return done;
@@ -113,10 +121,11 @@ static bool survey_row(sweep_run *run, const tsr_scene *scene, size_t index, tsr
     const tsr_sweep_row *row = &run->sweep->table.rows[index];
     const char *path = outside_path(run->options, row);
     const image_settings *size = &scene->settings.image;
-    tsr_image *image = path ? outside_read(path, size->width, size->height, error) : NULL;
+    tsr_image *image =
+        path ? outside_read(path, run->sweep->method.truth, size->width, size->height, error) : NULL;
     uint64_t key = 0;
-    const bool done =
-        (image || !path) && (part->shard_count == 1 || content_key(run->context, scene, &key, error));
+    const bool done = (image || !path) && (part->shard_count == 1 ||
+                                           content_key(run->context, scene, run->sweep->method, &key, error));
     part->run = hash_pair(hash_pair(part->run, key), image ? tsr_image_hash(image) : 0);
     part_note_texts(part, &row->label, 1);
     tsr_image_free(image);
@@ -159,13 +168,24 @@ static bool run_rows(tsr_context *context, const tsr_sweep_options *options, tsr
 }
 
 static bool plan(tsr_sweep *sweep, const char *path, const tsr_sweep_options *options, tsr_error *error) {
+    if (options->truth != TSR_TRUTH_AO && options->truth != TSR_TRUTH_PATH) {
+        return FAIL(error, "%d is no tsr_sweep_truth", (int)options->truth);
+    }
+    if (options->reference_samples < 0 || options->reference_samples > PATH_MAX_SAMPLES) {
+        return FAIL(error, "%d samples for the reference is outside the limit of 1 to %d",
+                    options->reference_samples, PATH_MAX_SAMPLES);
+    }
+    sweep->method =
+        (reference_method){options->truth, options->reference_samples > 0 ? options->reference_samples
+                                                                          : TSR_DEFAULT_REFERENCE_SAMPLES};
     sweep->target_error = options->target_error;
     sweep->part = (run_part){options->shard, options->shard_count,
                              hash_bytes(0, &options->target_error, sizeof options->target_error)};
     part_note_texts(&sweep->part, options->overrides, options->override_count);
     sweep->path = arena_format(&sweep->memory, error, "%s", path);
     return sweep->path && part_check(sweep->part, error) &&
-           combinations_make(&sweep->memory, options->varied, options->varied_count, &sweep->table, error) &&
+           combinations_make(&sweep->memory, options->varied, options->varied_count, options->truth,
+                             &sweep->table, error) &&
            outside_add_rows(&sweep->memory, options, &sweep->table, error);
 }
 

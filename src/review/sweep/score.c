@@ -91,39 +91,42 @@ static bool keep_grey(arena *memory, const tsr_image *ao, picture *kept, tsr_err
     return done;
 }
 
-static bool keep_error_map(arena *memory, const traced_reference *reference, sweep_layer layer,
+static bool keep_error_map(tsr_sweep *sweep, const traced_reference *reference, sweep_layer layer,
                            const tsr_image *image, sweep_pictures *pictures, tsr_error *error) {
     tsr_image *map = tsr_image_create(image->width, image->height, 3, TSR_UINT8, error);
     float largest = -1;
     for (size_t pixel = 0; map && pixel < image_pixel_count(image); pixel++) {
         const float amount = reference->surface[pixel] ? error_at(reference, layer, image, pixel) : 0;
-        heat_color(HEAT_ERROR, amount / (float)ERROR_MAP_RANGE, (uint8_t *)map->pixels + 3 * pixel);
+        heat_color(HEAT_ERROR, amount / (float)sweep_error_scale(sweep).range,
+                   (uint8_t *)map->pixels + 3 * pixel);
         if (amount > largest) {
             largest = amount;
             pictures->worst[layer][0] = (int)(pixel % (size_t)image->width);
             pictures->worst[layer][1] = (int)(pixel / (size_t)image->width);
         }
     }
-    const bool done = map && picture_encode(memory, map, ".png", &pictures->errors[layer], error);
+    const bool done = map && picture_encode(&sweep->memory, map, ".png", &pictures->errors[layer], error);
     tsr_image_free(map);
     return done;
 }
 
-bool sweep_keep_layer(arena *memory, const traced_reference *reference, sweep_layer layer,
+bool sweep_keep_layer(tsr_sweep *sweep, const traced_reference *reference, sweep_layer layer,
                       const tsr_image *image, sweep_pictures *pictures, tsr_error *error) {
+    arena *memory = &sweep->memory;
     pictures->width = image->width;
     pictures->height = image->height;
     picture *shown = &pictures->shown[layer];
     return (layer == SWEEP_AO ? keep_grey(memory, image, shown, error)
                               : picture_encode(memory, image, ".png", shown, error)) &&
-           (!reference || keep_error_map(memory, reference, layer, image, pictures, error));
+           (!reference || keep_error_map(sweep, reference, layer, image, pictures, error));
 }
 
-bool sweep_keep_reference(arena *memory, sweep_reference *reference, tsr_error *error) {
+bool sweep_keep_reference(tsr_sweep *sweep, sweep_reference *reference, tsr_error *error) {
     const traced_reference *traced = &reference->traced;
     const tsr_image mask = {traced->ao.width, traced->ao.height, 1, TSR_UINT8, .pixels = traced->surface};
-    return sweep_keep_layer(memory, NULL, SWEEP_COLOR, &traced->color, &reference->pictures, error) &&
-           sweep_keep_layer(memory, NULL, SWEEP_AO, &traced->ao, &reference->pictures, error) &&
-           picture_encode(memory, &traced->ao, ".pfm", &reference->ao_file, error) &&
-           picture_encode(memory, &mask, ".png", &reference->mask_file, error);
+    return sweep_keep_layer(sweep, NULL, SWEEP_COLOR, &traced->color, &reference->pictures, error) &&
+           picture_encode(&sweep->memory, &mask, ".png", &reference->mask_file, error) &&
+           (sweep_scored_layer(sweep) != SWEEP_AO ||
+            (sweep_keep_layer(sweep, NULL, SWEEP_AO, &traced->ao, &reference->pictures, error) &&
+             picture_encode(&sweep->memory, &traced->ao, ".pfm", &reference->ao_file, error)));
 }

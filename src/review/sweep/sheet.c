@@ -1,5 +1,5 @@
 // The contact sheet. Each reference, and each row after it, is a strip: two lines of text over the final
-// picture, the AO layer and the error map.
+// picture, the AO layer if that is scored, and the error map.
 #include "base/elementary.h"
 #include "image/codec.h"
 #include "image/font.h"
@@ -20,6 +20,8 @@ enum {
 
 typedef struct sheet {
     tsr_image *image;
+    sweep_layer scored;
+    heat_scale scale;
     int max_width, max_height; // of a picture
     int cell_width, cell_height;
     int strips_per_column, strips_drawn;
@@ -54,17 +56,18 @@ static bool draw_strip(sheet *page, const char *title, const char *figures, cons
     font_draw(page->image, x, y, strip_width(page) - 2 * SHEET_GAP, title, SHEET_INK);
     font_draw(page->image, x, y + FONT_LINE_HEIGHT, strip_width(page) - 2 * SHEET_GAP, figures,
               SHEET_FAINT_INK);
-    const picture shown[CELLS] = {pictures->shown[SWEEP_COLOR], pictures->shown[SWEEP_AO],
-                                  pictures->errors[SWEEP_AO]};
+    const int error_cell = page->scored == SWEEP_AO ? 2 : 1;
+    picture shown[CELLS] = {pictures->shown[SWEEP_COLOR], pictures->shown[SWEEP_AO]};
+    shown[error_cell] = pictures->errors[page->scored];
     tsr_rectangle cell = {x, y + TEXT_HEIGHT - SHEET_GAP, page->cell_width, page->cell_height};
-    for (int index = 0; index < CELLS; index++) {
+    for (int index = 0; index <= error_cell; index++) {
         cell.x = x + index * (page->cell_width + SHEET_GAP);
         if (!draw_picture(page, shown[index], cell, error)) {
             return false;
         }
     }
-    if (shown[CELLS - 1].size == 0) {
-        heat_legend_draw(page->image, cell.x, cell.y, cell.width, (heat_scale){HEAT_ERROR, ERROR_MAP_RANGE});
+    if (shown[error_cell].size == 0) {
+        heat_legend_draw(page->image, cell.x, cell.y, cell.width, page->scale);
     }
     return true;
 }
@@ -83,9 +86,14 @@ static bool draw_row(sheet *page, const tsr_sweep_row *row, const sweep_pictures
 }
 
 static bool draw_reference_and_rows(sheet *page, const tsr_sweep *sweep, size_t reference, tsr_error *error) {
-    bool done =
-        draw_strip(page, "Reference: ao.method=traced ao.quality=ultra",
-                   "final picture, AO layer and error map", &sweep->references[reference].pictures, error);
+    char title[96] = "Reference: ao.method=traced ao.quality=ultra";
+    if (page->scored == SWEEP_COLOR) {
+        snprintf(title, sizeof title, "Reference: image.integrator=path path.samples=%d",
+                 sweep->method.samples);
+    }
+    const char *contents =
+        page->scored == SWEEP_AO ? "final picture, AO layer and error map" : "final picture and error map";
+    bool done = draw_strip(page, title, contents, &sweep->references[reference].pictures, error);
     for (size_t index = 0; done && index < sweep->table.row_count; index++) {
         done = sweep->details[index].reference != reference ||
                draw_row(page, &sweep->table.rows[index], &sweep->details[index].pictures, error);
@@ -98,6 +106,8 @@ static sheet lay_out(const tsr_sweep *sweep, tsr_error *error) {
     const int shrink = strips <= FEW_STRIPS ? 1 : 2;
     const int columns = (int)ceil(sqrt(strips / 8.0));
     sheet page = {
+        .scored = sweep_scored_layer(sweep),
+        .scale = sweep_error_scale(sweep),
         .max_width = MAX_CELL_WIDTH / shrink,
         .max_height = MAX_CELL_HEIGHT / shrink,
         .cell_width = MIN_CELL_WIDTH,

@@ -2,15 +2,13 @@
 #ifndef REVIEW_SWEEP_SWEEP_H
 #define REVIEW_SWEEP_SWEEP_H
 
+#include "review/metrics/heat_map.h"
 #include "review/picture.h"
 #include "review/shard/part.h"
 #include "review/sweep/combinations.h"
 #include "review/sweep/reference.h"
 
 #include <math.h>
-
-// The error that takes the brightest colour in every error map, so that maps can be compared.
-#define ERROR_MAP_RANGE 0.1
 
 typedef enum sweep_layer { SWEEP_COLOR, SWEEP_AO, SWEEP_LAYERS } sweep_layer;
 
@@ -25,7 +23,7 @@ typedef struct sweep_reference {
     uint64_t key;
     traced_reference traced; // not in a merged sweep
     sweep_pictures pictures;
-    picture ao_file, mask_file; // a PFM and a PNG
+    picture ao_file, mask_file; // a PFM, if AO is scored, and a PNG
 } sweep_reference;
 
 typedef struct row_detail {
@@ -37,6 +35,7 @@ struct tsr_sweep {
     arena memory;
     const char *path;
     double target_error;
+    reference_method method;
     run_part part;
     size_t whole_row_count;
     combinations table;          // with only this part's rows
@@ -52,6 +51,15 @@ static inline double row_total_ms(const tsr_sweep_row *row) {
 // An image from elsewhere is not.
 static inline bool row_is_timed(const tsr_sweep_row *row) {
     return !isnan(row->render_ms);
+}
+
+static inline sweep_layer sweep_scored_layer(const tsr_sweep *sweep) {
+    return sweep->method.truth == TSR_TRUTH_PATH ? SWEEP_COLOR : SWEEP_AO;
+}
+
+// The scale of every error map, so that maps can be compared. Missing light is a far larger error than AO's.
+static inline heat_scale sweep_error_scale(const tsr_sweep *sweep) {
+    return (heat_scale){HEAT_ERROR, sweep->method.truth == TSR_TRUTH_PATH ? 0.4 : 0.1};
 }
 
 static inline const char *sweep_error_name(sweep_layer layer) {
@@ -78,11 +86,11 @@ bool sweep_score_layer(const traced_reference *reference, sweep_layer layer, con
 void sweep_rank(tsr_sweep_row *rows, size_t count, double target_error);
 
 // Keeps a picture of the image, and its error map unless `reference` is NULL.
-bool sweep_keep_layer(arena *memory, const traced_reference *reference, sweep_layer layer,
+bool sweep_keep_layer(tsr_sweep *sweep, const traced_reference *reference, sweep_layer layer,
                       const tsr_image *image, sweep_pictures *pictures, tsr_error *error);
 
 // Makes the pictures and files of a reference that has been traced.
-bool sweep_keep_reference(arena *memory, sweep_reference *reference, tsr_error *error);
+bool sweep_keep_reference(tsr_sweep *sweep, sweep_reference *reference, tsr_error *error);
 
 // sheet.c and html.c
 
