@@ -18,7 +18,7 @@ objects:
   - {shape: plane, size: [3, 2], rotate: [90, 0, 0], translate: [0, 1, -1], material: plaster}
   - {shape: plane, size: [2, 4], rotate: [0, 0, -90], translate: [-1.5, 1, 1], material: {color: [0.68, 0.08, 0.05], specular: 0}}
   - {shape: plane, size: [2, 4], rotate: [0, 0, 90], translate: [1.5, 1, 1], material: {color: [0.08, 0.25, 0.6], specular: 0}}
-  - {name: panel, shape: plane, size: 1.3, rotate: [180, 0, 0], translate: [0, 1.99, 0.2],
+  - {name: panel, shape: plane, size: 1.3, rotate: [180, 0, 0], translate: [0, 1.9999, 0.2],
      material: {color: [0, 0, 0], specular: 0, emissive: [4.6, 4.4, 4]}}
   - {shape: sphere, radius: 0.38, translate: [0.05, 0.381, 0.1], material: clear}
   - {shape: box, size: [0.36, 0.6, 0.36], rotate: [0, 35, 0], translate: [0.85, 0.301, 0], material: amber}

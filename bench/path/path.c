@@ -157,7 +157,7 @@ static void against_cycles(const trial *test) {
 
 static double seconds_on(trial test, int threads) {
     test.context = bench_context(threads, NULL);
-    const timed_frame made = trace(&test, 128, 0, TRIES);
+    const timed_frame made = render(&test, load(&test, "image.width=256", "image.height=192", NULL), TRIES, false);
     tsr_frame_free(made.frame);
     tsr_context_free(test.context);
     return made.seconds;
@@ -208,8 +208,8 @@ int main(int count, char **arguments) {
     const trial glass = {folder, "glass", false, {""}, context};
     // First, since a child's peak starts from the size of this process.
     const double few = peak_bytes(&room, arguments[2], "path.samples=32");
-    bench_at_most("memory at 256 samples over that at 32",
-                  peak_bytes(&room, arguments[2], "path.samples=256") / few, 1.05);
+    bench_at_most("memory at 1024 samples over that at 32",
+                  peak_bytes(&room, arguments[2], "path.samples=1024") / few, 1.05);
     shadows_of_the_panorama(&outdoor);
     against_cycles(&room);
     against_cycles(&outdoor);
