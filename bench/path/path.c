@@ -157,7 +157,8 @@ static void against_cycles(const trial *test) {
 
 static double seconds_on(trial test, int threads) {
     test.context = bench_context(threads, NULL);
-    const timed_frame made = render(&test, load(&test, "image.width=256", "image.height=192", NULL), TRIES, false);
+    const timed_frame made =
+        render(&test, load(&test, "image.width=256", "image.height=192", NULL), TRIES, false);
     tsr_frame_free(made.frame);
     tsr_context_free(test.context);
     return made.seconds;

@@ -13,7 +13,7 @@ static wide_vec3 pane_transmittance(const path_scene *scene, const drawable *obj
     surface point;
     material_inputs inputs;
     bsdf model;
-    surface_on_seen_side(&point, object, hits);
+    KERNEL(surface_at_hits)(&point, object, hits);
     KERNEL(material_evaluate)(&inputs, &point, 1);
     KERNEL(bsdf_prepare)(&model, &point, &inputs,
                          &(bsdf_options){&scene->tables, scene->multiscatter, wide_splat(1)});

@@ -90,7 +90,7 @@ static void gather_emission(const path_vertex *vertex, const path_hits *hits) {
 
 static void describe_surface(path_vertex *vertex, const path_hits *hits) {
     surface *point = &vertex->point;
-    surface_on_seen_side(point, &vertex->work->scene->drawables[hits->instance], &hits->surface);
+    KERNEL(surface_at_hits)(point, &vertex->work->scene->drawables[hits->instance], &hits->surface);
     KERNEL(material_evaluate)(&vertex->inputs, point, 1);
     vertex->lift = KERNEL(surface_clearance)(point);
     vertex->lit = (lit_point){point->position,

@@ -26,14 +26,6 @@ typedef struct path_vertex {
 // Returns the paths that go on.
 wide_mask KERNEL(shade_vertex)(const path_work *work, const path_hits *hits, wide_path *path);
 
-// Even if the material has only one side.
-WIDE_INLINE void surface_on_seen_side(surface *point, const drawable *object, const surface_hits *hits) {
-    KERNEL(surface_at_hits)(point, object, hits);
-    const wide_mask is_turned = wide_is_negative(wide3_dot(point->normal, point->face_normal)) & point->back;
-    point->normal = wide3_negate_where(is_turned, point->normal);
-    point->flipped ^= is_turned;
-}
-
 WIDE_INLINE bool vertex_transmits(const path_vertex *vertex) {
     return vertex->point.object->lobes & (LOBE_TRANSMISSION | LOBE_DIFFUSE_TRANSMISSION);
 }
