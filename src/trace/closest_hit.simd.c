@@ -266,14 +266,18 @@ WIDE_INLINE bool is_sound(const single_ray *ray) {
 WIDE_INLINE void walk_triangles(query *asked, const triangle_tree *tree, const ray_instance *placed,
                                 const single_ray *ray, bool closest) {
     slab_ray slabs;
-    sheared_ray sheared;
+    sheared_ray sheared = {0};
     aim_at_boxes(ray, &slabs);
-    aim_at_triangles(ray, &sheared);
+    bool is_sheared = false; // many rays that enter an instance reach no leaf
     child_stack stack;
     stack.entries[0] = 0;
     uint64_t *top = stack.entries + 1;
     for (uint32_t leaf;
          next_leaf(tree->nodes, &slabs, asked->distance, closest, stack.entries, &top, &leaf);) {
+        if (!is_sheared) {
+            aim_at_triangles(ray, &sheared);
+            is_sheared = true;
+        }
         if (visit_leaf(asked, tree, placed, leaf, &sheared) && !closest) {
             return;
         }

@@ -6,6 +6,7 @@
 enum {
     MAX_MERGED_TRIANGLES = 1 << 18,
     SMALL_MESH_TRIANGLES = 128,
+    FEW_INSTANCES = 1024,
     TRIANGLES_PER_TASK = 8192,
     LEAVES_PER_TASK = 1024,
 };
@@ -135,6 +136,21 @@ static void *build_for_mesh(const tsr_context *context, const void *user, uint32
                : NULL;
 }
 
+// Of the boxes that are `depth` levels down, which fit a turned mesh far better than its own box does.
+static box world_bounds_under(const affine *transform, const ray_node *nodes, uint32_t index, int depth) {
+    box bounds = box_empty();
+    for (int slot = 0; slot < BVH_WIDTH; slot++) {
+        const uint32_t child = nodes[index].child[slot];
+        const mesh part = {.bounds = ray_node_bounds(&nodes[index], slot)};
+        if (!box_is_empty(part.bounds)) {
+            bounds = box_union(bounds, depth > 1 && !(child & RAY_LEAF)
+                                           ? world_bounds_under(transform, nodes, child, depth - 1)
+                                           : padded_world_bounds(*transform, &part));
+        }
+    }
+    return bounds;
+}
+
 static bool build_top(tsr_context *context, arena *memory, merging merged, ray_bvh *tree, tsr_error *error) {
     const world *posed = tree->world;
     const void *const *meshes = per_mesh_prepare(
@@ -146,7 +162,10 @@ static bool build_top(tsr_context *context, arena *memory, merging merged, ray_b
         const instance *placed = &posed->instances[i];
         const affine transform = invertible_transform(placed);
         if (mesh_triangle_count(placed->mesh) > merged.limit && affine_determinant(transform) != 0) {
-            items[count++] = (bvh_item){padded_world_bounds(transform, placed->mesh), i};
+            items[count++] =
+                (bvh_item){world_bounds_under(&transform, ((const triangle_tree *)meshes[i])->nodes, 0,
+                                              posed->instance_count <= FEW_INSTANCES ? 3 : 1),
+                           i};
         }
     }
     ray_tree top;

@@ -181,11 +181,6 @@ static void split_nodes(void *job, size_t first, size_t end) {
     }
 }
 
-static box slot_bounds(const ray_node *node, int slot) {
-    return (box){{node->planes[0][0][slot], node->planes[1][0][slot], node->planes[2][0][slot]},
-                 {node->planes[0][1][slot], node->planes[1][1][slot], node->planes[2][1][slot]}};
-}
-
 // Splits the nodes of one level, and replaces it with the next.
 static bool split_level(pool *workers, builder *build, uint32_t item_count, tsr_error *error) {
     const size_t count = build->level.count;
@@ -202,7 +197,7 @@ static bool split_level(pool *workers, builder *build, uint32_t item_count, tsr_
             const item_range part = build->level.items[i].children[slot];
             if (part.count > build->leaf_size) {
                 node->child[slot] = (uint32_t)(build->nodes.count + count + next.count);
-                ok = ARRAY_PUSH(next, ((pending_node){.whole = {slot_bounds(node, slot), part}}), error);
+                ok = ARRAY_PUSH(next, ((pending_node){.whole = {ray_node_bounds(node, slot), part}}), error);
             } else if (part.count > 0) {
                 node->child[slot] = RAY_LEAF | (uint32_t)build->leaves.count;
                 ok = ARRAY_PUSH(build->leaves, part, error);

@@ -26,6 +26,11 @@ typedef struct ray_tree {
     uint32_t leaf_count;
 } ray_tree;
 
+static inline box ray_node_bounds(const ray_node *node, int slot) {
+    return (box){{node->planes[0][0][slot], node->planes[1][0][slot], node->planes[2][0][slot]},
+                 {node->planes[0][1][slot], node->planes[1][1][slot], node->planes[2][1][slot]}};
+}
+
 // Reorders `items`. A leaf holds up to `leaf_size` of them, and is taken to cost the same however full it is.
 bool ray_tree_build(pool *workers, arena *memory, arena *scratch, bvh_item *items, uint32_t count,
                     uint32_t leaf_size, ray_tree *tree, tsr_error *error);
