@@ -6,7 +6,10 @@
 
 // The coarse mesh follows the height map to within this share of `height_scale`.
 #define DISPLACEMENT_TOLERANCE 0.125F
-#define PATH_DISPLACEMENT_TOLERANCE 0.03125F // the path tracer has no other
+
+// The path tracer has no other mesh, so its own is this much finer, if that takes no more triangles than
+// these.
+enum { PATH_REFINEMENT = 4, MOST_REFINED_TRIANGLES = 1 << 19 };
 
 #define SIMPLIFY_KEY(member, type) KEY(#member, type, simplify_options, member)
 
@@ -108,6 +111,17 @@ static const height_field *find_height_field(loader *load, const texture *height
     return field && lookup_put(&load->shared, hash, field, load->error) ? field : NULL;
 }
 
+static const displaced_mesh *displace_for_integrator(loader *load, const mesh *base,
+                                                     const displace_options *options) {
+    arena *memory = &load->scene->memory;
+    displace_options finer = *options;
+    finer.tolerance /= PATH_REFINEMENT;
+    finer.max_triangles = (uint32_t)min_int((int)options->max_triangles / 64, MOST_REFINED_TRIANGLES);
+    const displaced_mesh *made =
+        is_path_traced(load) ? mesh_displace(load->context, memory, base, &finer, load->error) : NULL;
+    return made ? made : mesh_displace(load->context, memory, base, options, load->error);
+}
+
 // Each copy has a mesh of its own, since a frame refines it for its distance from the camera.
 static bool displace(loader *load, instance *placed, uint32_t *triangles_left) {
     if (placed->deforms) {
@@ -117,24 +131,23 @@ static bool displace(loader *load, instance *placed, uint32_t *triangles_left) {
         return FAIL(load->error, "'lod' cannot be combined with 'relief: displace'");
     }
     const material_map *map = &placed->material->maps[MAP_HEIGHT];
-    const displace_options options = {
-        .world_from_object = placed->world_from_object,
-        .heights = find_height_field(load, map->texture),
-        .uv_set = map->uv_set,
-        .u_axis = map->transform.u_axis,
-        .v_axis = map->transform.v_axis,
-        .offset = map->transform.offset,
-        .height_scale = placed->material->height_scale,
-        .tolerance = placed->material->height_scale *
-                     (is_path_traced(load) ? PATH_DISPLACEMENT_TOLERANCE : DISPLACEMENT_TOLERANCE),
-        .max_triangles = *triangles_left};
-    placed->displaced = options.heights ? mesh_displace(load->context, &load->scene->memory, placed->mesh,
-                                                        &options, load->error)
-                                        : NULL;
+    const displace_options options = {.world_from_object = placed->world_from_object,
+                                      .heights = find_height_field(load, map->texture),
+                                      .uv_set = map->uv_set,
+                                      .u_axis = map->transform.u_axis,
+                                      .v_axis = map->transform.v_axis,
+                                      .offset = map->transform.offset,
+                                      .height_scale = placed->material->height_scale,
+                                      .tolerance = placed->material->height_scale * DISPLACEMENT_TOLERANCE,
+                                      .max_triangles = *triangles_left};
+    placed->displaced = options.heights ? displace_for_integrator(load, placed->mesh, &options) : NULL;
     if (!placed->displaced) {
         return false;
     }
     placed->mesh = &placed->displaced->shape;
+    if (is_path_traced(load)) {
+        placed->displaced = NULL; // so that the layers show the very mesh that is traced
+    }
     *triangles_left -= placed->mesh->primitive_count;
     return true;
 }

@@ -37,7 +37,7 @@ static bool prepare_suns(path_scene *scene, tsr_error *error) {
 static bool warn_of_parallax(const tsr_context *context, const world *posed, tsr_error *error) {
     for (const instance *placed = posed->instances; placed < END_OF(posed->instances, posed->instance_count);
          placed++) {
-        if (instance_has_relief(placed) && !placed->displaced) {
+        if (instance_has_relief(placed) && placed->material->relief != RELIEF_DISPLACE) {
             return context_warn(
                 context, error, WARNING_INTEGRATOR,
                 "%s: object %u keeps its parallax, which casts no shadow: the path tracer cannot "
