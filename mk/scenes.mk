@@ -16,7 +16,7 @@ pictures: all
 	    $(BUILD)/tessera render scenes/$$name.scene.yaml --size 1280x720 --samples 16 -o docs/images/$$name.jpg || exit; \
 	done
 	$(BUILD)/tessera render scenes/cornell.scene.yaml --size 480x480 --samples 16 -o docs/images/cornell.jpg
-	$(BUILD)/tessera render scenes/glass.scene.yaml --size 800x450 -o docs/images/glass.jpg
+	$(BUILD)/tessera render scenes/glass.scene.yaml --size 640x360 -o docs/images/glass.jpg
 
 reference: $(DOCGEN)
 	$(DOCGEN) page > docs/scene-reference.md
