@@ -66,8 +66,8 @@ def distance_from_cube(depth: Array, lens: list[float], world_from_camera: Array
 
 def render_cube(tessera: Path, cameras: str) -> None:
     write_scene({"shape": "box"}, {})
-    run(tessera, "render", "scene.json", "--views", "front,top,bottom,iso,orbit:8,sphere:40", "--skip-existing",
-        "-o", "images/{view}.png", "--aov", "depth:pfm", "--cameras", cameras)
+    run(tessera, "render", "scene.json", "--views", "front,top,bottom,iso,orbit:8,sphere:40",
+        "--skip-existing", "-o", "images/{view}.png", "--aov", "depth:pfm", "--cameras", cameras)
 
 
 def transforms_error(tessera: Path) -> float:
@@ -83,9 +83,11 @@ def transforms_error(tessera: Path) -> float:
 def colmap_error(tessera: Path) -> float:
     """COLMAP turns each pose into a rotation matrix itself, for its CAM format."""
     render_cube(tessera, "sparse")
-    for folder, source, kind in (("binary", "sparse", "BIN"), ("text", "binary", "TXT"), ("cam", "binary", "CAM")):
+    steps = (("binary", "sparse", "BIN"), ("text", "binary", "TXT"), ("cam", "binary", "CAM"))
+    for folder, source, kind in steps:
         Path(folder).mkdir()
-        run("colmap", "model_converter", "--input_path", source, "--output_path", folder, "--output_type", kind)
+        run("colmap", "model_converter", "--input_path", source, "--output_path", folder,
+            "--output_type", kind)
     lens = [float(word) for word in Path("text/cameras.txt").read_text().splitlines()[-1].split()[4:]]
     errors = []
     for path in Path("cam").glob("*.cam"):

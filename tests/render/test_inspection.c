@@ -97,6 +97,24 @@ static void unlit_colours_can_be_exact(void **state) {
         19 * 19);
 }
 
+static void marks_and_layers_are_the_same_over_a_traced_picture(void **state) {
+    const char *const scene =
+        FROM_ABOVE "objects: [{shape: plane, size: 2, material: {unlit: true, color: '#f0c811'}},\n"
+                   "          {shape: plane, rotate: [180, 0, 0], translate: [0, 1, 0]}]";
+    const char *const marks =
+        "image.unlit=exact; image.edges=all; image.backfaces=#ff0080; image.layer_sampling=center";
+    const tsr_frame *drawn = fixture_render_bytes(*state, scene, marks);
+    const tsr_frame *traced = fixture_render_bytes(
+        *state, scene, fixture_format(*state, "%s; image.integrator=path; path.samples=2", marks));
+    assert_int_equal(count_color(traced, (vec3){255, 0, 128}), 9 * 9);
+    assert_int_equal(count_color(traced, (vec3){0xf0, 0xc8, 0x11}), 19 * 19 - 11 * 11);
+    assert_true(is_black(traced, 10, 12));
+    for (tsr_layer layer = TSR_LAYER_DEPTH; layer <= TSR_LAYER_MATERIAL_ID; layer++) {
+        assert_int_equal(tsr_image_hash(tsr_frame_layer(traced, layer)),
+                         tsr_image_hash(tsr_frame_layer(drawn, layer)));
+    }
+}
+
 static void a_photo_shows_as_it_is_and_gives_the_size(void **state) {
     fixture *test = *state;
     uint8_t codes[16 * 16 * 3];
@@ -229,6 +247,7 @@ int main(void) {
         FIXTURE_TEST(edges_never_fight_their_faces),
         FIXTURE_TEST(back_faces_show_exactly_and_only_when_inside_out),
         FIXTURE_TEST(unlit_colours_can_be_exact),
+        FIXTURE_TEST(marks_and_layers_are_the_same_over_a_traced_picture),
         FIXTURE_TEST(a_photo_shows_as_it_is_and_gives_the_size),
         FIXTURE_TEST(scalars_go_through_the_colour_map),
         FIXTURE_TEST(a_callers_values_are_scalars_too),
