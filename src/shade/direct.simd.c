@@ -158,8 +158,9 @@ wide_vec3 KERNEL(light_bsdf_directly)(const frame_lighting *lighting, const ligh
     const float faintest = is_glint ? 1e-3F : 0;
     const wide_vec3 brightest = wide3_grey(
         wide_select(model->base.is_smooth, wide_splat(FLT_MAX), wide_splat(is_glint ? 1 : FLT_MAX)));
+    const bool has_back = wide_any(translucent);
     surface turned;
-    if (wide_any(translucent)) {
+    if (has_back) {
         KERNEL(surface_turn_over)(&turned, point);
     }
     wide_vec3 radiance = wide3_grey(wide_splat(0));
@@ -177,7 +178,7 @@ wide_vec3 KERNEL(light_bsdf_directly)(const frame_lighting *lighting, const ligh
         front.arriving = wide_keep(~behind, front.arriving);
         cast_shadows(lighting, point, inputs, &front);
         wide_vec3 arriving = wide3_scale(tinted_strength(lighting, &front), front.arriving);
-        if (wide_any(behind & translucent)) {
+        if (has_back && wide_any(behind & translucent)) {
             back.arriving = wide_keep(behind & translucent, back.arriving);
             cast_shadows(lighting, &turned, inputs, &back);
             arriving =
