@@ -47,10 +47,13 @@ static command_result render(fixture *test, const char *keys, const char *folder
 
 static void nothing_that_a_scene_or_a_model_names_is_read_from_outside(void **state) {
     static const char *const scenes[] = {
-        "include: ../in-side/a.yaml",         "objects: [{include: door/a.yaml}]",
-        "objects: [{mesh: door/a.obj}]",      "objects: [{mesh: library.obj}]",
-        "objects: [{mesh: map.obj}]",         "objects: [{shape: box, material: {color_map: link.pfm}}]",
-        "objects: []\nenvironment: link.pfm",
+        "include: ../in-side/a.yaml",
+        "objects: [{include: door/a.yaml}]",
+        "objects: [{mesh: door/a.obj}]",
+        "objects: [{mesh: library.obj}]",
+        "objects: [{mesh: map.obj}]",
+        "objects: [{shape: box, material: {color_map: link.pfm}}]",
+        "objects: [{shape: box}]\nenvironment: link.pfm",
     };
     lay_out(*state);
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {

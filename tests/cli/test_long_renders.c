@@ -44,10 +44,10 @@ static void watch(void *user, const char *stage, size_t done, size_t total) {
 }
 
 // The colour's hash, or 0 if it was cancelled.
-static uint64_t render_watched(fixture *test, const char *cache, const char *samples, watcher *seen) {
+static uint64_t render_watched(fixture *test, const char *folder, const char *samples, watcher *seen) {
     tsr_context_options options = tsr_default_context_options();
     options.threads = 1;
-    options.cache_folder = cache ? fixture_path(test, cache) : NULL;
+    options.cache_folder = folder ? fixture_path(test, folder) : NULL;
     options.on_progress = watch;
     options.user = seen;
     seen->context = tsr_context_create(&options, &test->error);

@@ -41,8 +41,9 @@ static void a_panoramas_sun_casts_a_shadow_and_keeps_its_light(void **state) {
     const char *const shaded =
         STAGE "environment: {map: sunny.pfm, shadows: true}\nlights: []\nobjects: [" FLOOR
               ", {shape: plane, translate: [0, 1.5, -1.5]}]";
-    const double lit = at_middle(*state, open, "");
-    assert_true(lit > 0.5);
+    const double sun_solid_angle = 4 * (2 * PI / 60) * (PI / 60) * sqrt(0.5); // of its four pixels
+    const double lit = 0.1 + (200 - 0.1) * sun_solid_angle * sqrt(0.5) / PI;
+    assert_near(at_middle(*state, open, ""), lit, lit * 0.02);
     assert_near(at_middle(*state, open, "environment.shadows=true"), lit, lit * 0.01);
     assert_near(at_middle(*state, shaded, ""), 0.1, 0.02);
     assert_near(at_middle(*state, shaded, "environment.rotation=90"), lit, lit * 0.01);
