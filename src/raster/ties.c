@@ -155,12 +155,13 @@ bool ties_settle(tie_judge *judge, bool *changed) {
     for (size_t i = 0; i < judge->contenders.count; i++) {
         const int sample = judge->contenders.items[i].sample;
         const int pixel = judge->contenders.items[i].pixel;
-        if (judge->first[sample][pixel] != 0) {
+        // A sample that stays empty had only contenders from just past the far plane.
+        if (judge->first[sample][pixel] != 0 && judge->tile->triangle[sample][pixel] != NO_TRIANGLE) {
             const int32_t rightful = rightful_triangle(judge, sample, pixel);
             *changed |= rightful != judge->tile->triangle[sample][pixel];
             judge->tile->triangle[sample][pixel] = rightful;
-            judge->first[sample][pixel] = 0;
         }
+        judge->first[sample][pixel] = 0;
     }
     judge->contenders.count = 0;
     return !judge->failed;
