@@ -140,7 +140,7 @@ static tsr_frame *render_among(const session *run, const subject *tried, const d
         bench_format("camera={position: [%.1f, %.1f, %.1f], target: [%.1f, %.1f, %.1f]}", offset[0] + 3.1,
                      offset[1] + 2.6, offset[2] + 4.2, offset[0], offset[1] + 0.6, offset[2]);
     return render(
-        run, tried,
+        run, &(subject){.path = SCENES "empty.yaml"},
         OVERRIDES(SIZE, objects.text, camera.text, bench_format("lights=[{%s}]", LIGHTS[1].keys).text));
 }
 

@@ -1,0 +1,2 @@
+# The benchmark gives it objects, a camera and a light.
+objects: []
