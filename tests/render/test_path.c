@@ -184,6 +184,21 @@ static void the_ground_shows_the_share_of_light_that_is_hidden(void **state) {
 }
 
 // An edge at half the depth of focus is blurred over the lens's whole width there, which is 8 pixels.
+// A sun from the side throws the shadow of a floating square on the right half of the picture.
+static void a_shadow_keeps_its_edge_on_a_vast_floor(void **state) {
+    const tsr_frame *frame =
+        fixture_render(*state,
+                       PATH(8, 4) FROM_ABOVE(0.008) DARK
+                       "lights: [{type: directional, direction: [1, -1, 0], intensity: 1}]\n"
+                       "objects: [{shape: plane, size: 100000, material: {color: [1, 1, 1], specular: 0}},"
+                       "{shape: plane, size: 0.1, translate: [-0.15, 0.2, 0]}]",
+                       "path.bounces=0");
+    for (int y = 0; y < 8; y++) {
+        assert_within((double)frame_value(frame, TSR_LAYER_COLOR, 2, y, 1), sqrt(0.5) / PI, 0.01);
+        assert_near(frame_value(frame, TSR_LAYER_COLOR, 5, y, 1), 0, 0);
+    }
+}
+
 static void a_lens_blurs_what_is_out_of_focus(void **state) {
     const char *const yaml = PATH(
         16, 64) "camera: {position: [0, 1, 0], target: [0, 0, 0], up: [0, 0, -1], fov: 90, aperture: 2}\n"
@@ -213,6 +228,7 @@ int main(void) {
         FIXTURE_TEST(shadow_rays_pass_panes_and_alpha),
         FIXTURE_TEST(nested_solids_absorb_by_the_distance_within_each),
         FIXTURE_TEST(the_ground_shows_the_share_of_light_that_is_hidden),
+        FIXTURE_TEST(a_shadow_keeps_its_edge_on_a_vast_floor),
         FIXTURE_TEST(a_lens_blurs_what_is_out_of_focus),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,10 +47,9 @@ static const key keys[] = {
      .help = "Degrees from the axis at which it ends."},
     {LIGHT_KEY(shadows, KEY_CHOICE), CHOICES("map", "traced", "none"), .initial = "map",
      .help = "Shadow maps are fast; traced shadows are the exact reference."},
-    {LIGHT_KEY(size, KEY_NUMBER), RANGE_FROM_ZERO, .only = DIRECTIONAL | POINT | SPOT | DISC,
-     .otherwise = "0, or 1 for a disc",
+    {LIGHT_KEY(size, KEY_NUMBER), RANGE_FROM_ZERO, .only = DIRECTIONAL | POINT | SPOT | DISC, .initial = "0",
      .help = "Softens shadows: the source's diameter, in degrees for a directional light and otherwise in "
-             "scene units."},
+             "scene units. A disc without it is 1 wide."},
     {KEY("width", KEY_NUMBER, light_description, rig.source.panel_size.x), RANGE_POSITIVE, .only = RECTANGLE,
      .initial = "1", .help = "Across `up`."},
     {KEY("height", KEY_NUMBER, light_description, rig.source.panel_size.y), RANGE_POSITIVE, .only = RECTANGLE,

@@ -151,8 +151,9 @@ static const key keys[] = {
     {OWN_KEY(material, KEY_SECTION), .table = &material_keys, .otherwise = "its group's, or the model's own",
      .help = "A material's name, or its keys. It replaces the model's."},
     PLACEMENT_KEYS(object_description, place., true),
-    {OWN_KEY(up, KEY_CHOICE), CHOICES("y", "z"), .otherwise = "`y`, or `z` for 3MF",
-     .help = "The axis that is up in the model; `z` stands it upright before anything else."},
+    {OWN_KEY(up, KEY_CHOICE), CHOICES("y", "z"), .initial = "y",
+     .help = "The axis that is up in the model; `z` stands it upright before anything else. A 3MF stands "
+             "upright without it."},
     {OWN_KEY(units, KEY_CHOICE), CHOICES("file", "meters"), .only = MESH, .initial = "file",
      .help = "`meters` converts a model whose file states its unit, before anything else."},
     {OWN_KEY(fit, KEY_NUMBER), RANGE_POSITIVE,

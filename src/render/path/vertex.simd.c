@@ -3,6 +3,7 @@
 #include "render/path/next_event.simd.h"
 #include "shade/sampling/emitters.simd.h"
 
+#define VAST 64.0F              // times a ray's coordinates and length
 #define ROULETTE_THRESHOLD 0.5F // a path that is fainter may end
 #define MOST_SURVIVAL 0.95F     // so that even light that nothing absorbs comes to an end,
 enum { SURE_BOUNCES = 32 };     // after this many
@@ -88,9 +89,24 @@ static void gather_emission(const path_vertex *vertex, const path_hits *hits) {
               wide3_scale(bsdf_emission(&vertex->model, &vertex->inputs), weight), path->depth);
 }
 
+// On a triangle that reaches far past the ray, weights are too coarse to place the hit. The ray places it,
+// and the triangle gives only its plane.
+static wide_vec3 position_of_hit(const path_vertex *vertex, const path_hits *hits) {
+    const surface *point = &vertex->point;
+    const wide_path *path = vertex->path;
+    const wide_vec3 extent = wide3_transform_direction(
+        &point->object->world_from_object, wide3_add(wide3_abs(point->edges[0]), wide3_abs(point->edges[1])));
+    const wide_float reach = wide3_largest(wide3_abs(path->origin)) + hits->distance;
+    const wide_mask is_vast = wide_less(reach * VAST, wide3_largest(wide3_abs(extent)));
+    const wide_vec3 along = wide3_add_scaled(path->origin, path->direction, hits->distance);
+    const wide_float depth = wide3_dot(wide3_subtract(point->position, along), point->face_normal);
+    return wide3_select(is_vast, wide3_add_scaled(along, point->face_normal, depth), point->position);
+}
+
 static void describe_surface(path_vertex *vertex, const path_hits *hits) {
     surface *point = &vertex->point;
     KERNEL(surface_at_hits)(point, &vertex->work->scene->drawables[hits->instance], &hits->surface);
+    point->position = position_of_hit(vertex, hits);
     KERNEL(material_evaluate)(&vertex->inputs, point, 1);
     vertex->lift = KERNEL(surface_clearance)(point);
     vertex->lit = (lit_point){point->position,

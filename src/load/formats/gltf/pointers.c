@@ -36,7 +36,7 @@ static const plain_property MATERIAL_PROPERTIES[] = {
     {"/normalTexture/scale", ANY(normal_strength)},
     {"/occlusionTexture/strength", SHARE(occlusion_strength)},
     {KHR("clearcoat") "clearcoatNormalTexture/scale", ANY(clearcoat_normal_strength)},
-    {NULL},
+    {0},
 };
 
 static const plain_property LIGHT_PROPERTIES[] = {
@@ -45,13 +45,13 @@ static const plain_property LIGHT_PROPERTIES[] = {
     {"/range", FIELD(light, range), 1, 0, FLT_MAX},
     {"/spot/innerConeAngle", FIELD(light, inner_angle), DEGREES, 0, 90},
     {"/spot/outerConeAngle", FIELD(light, outer_angle), DEGREES, 1e-4F * DEGREES, 90},
-    {NULL},
+    {0},
 };
 
 static const plain_property CAMERA_PROPERTIES[] = {
     {"/perspective/yfov", FIELD(camera, fov), DEGREES, 0.01F, 179.99F},
     {"/orthographic/ymag", FIELD(camera, height), 2, FLT_MIN, FLT_MAX},
-    {NULL},
+    {0},
 };
 // NOLINTEND(bugprone-sizeof-expression,bugprone-suspicious-missing-comma)
 // clang-format on
@@ -137,7 +137,7 @@ static bool bind_extension_factor(binder *bind) {
             const float scale = factor->offset == offsetof(material, anisotropy_rotation) ? DEGREES : 1;
             const float least = factor->offset == offsetof(material, ior) ? 1 : factor->low * scale;
             const plain_property table[] = {
-                {path, factor->offset, (uint32_t)factor->count, scale, least, factor->high * scale}, {NULL}};
+                {path, factor->offset, (uint32_t)factor->count, scale, least, factor->high * scale}, {0}};
             return bind_plain(bind, table);
         }
     }
