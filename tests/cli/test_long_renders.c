@@ -80,8 +80,13 @@ static void a_cache_resumes_and_extends_to_the_same_bits(void **state) {
     assert_int_not_equal(fewer, whole);
 }
 
+// The floor fills the picture: a pixel that a surface barely covers would still be noisy after all its
+// samples.
 static void pixels_stop_at_the_target_of_noise(void **state) {
-    const tsr_frame *frame = fixture_render(*state, SCENE, "path.noise=0.03;path.samples=4096");
+    const tsr_frame *frame =
+        fixture_render(*state, SCENE,
+                       "path.noise=0.03;path.samples=4096;camera={position: [0, 4, 1], target: [0, 0, 0]};"
+                       "objects=[{shape: plane, size: 50}, {shape: torus, segments: 8, on_floor: true}]");
     float most = 0;
     for (int i = 0; i < 20 * 40; i++) {
         most = max_float(frame_value(frame, TSR_LAYER_NOISE, i % 20, i / 20, 0), most);
