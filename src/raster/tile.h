@@ -93,8 +93,10 @@ static inline size_t window_tile_count(pixel_rectangle window) {
 }
 
 static inline size_t window_tile_index(pixel_rectangle window, const raster_tile *tile) {
-    return (size_t)((tile->y - window.top) / TILE_SIDE * tiles_across(window.right + 1 - window.left) +
-                    (tile->x - window.left) / TILE_SIDE);
+    const int row = (tile->y - window.top) / TILE_SIDE;
+    const int index =
+        row * tiles_across(window.right + 1 - window.left) + (tile->x - window.left) / TILE_SIDE;
+    return (size_t)index;
 }
 
 // tile_place for the window's tile of this number.
@@ -102,8 +104,8 @@ static inline void tile_place_in_window(raster_tile *tile, const view *eye, cons
                                         pixel_rectangle window, size_t index) {
     const int columns = tiles_across(window.right + 1 - window.left);
     const int row = window.top / TILE_SIDE + (int)index / columns;
-    tile_place(tile, eye, samples,
-               (size_t)(row * tiles_across(eye->width) + window.left / TILE_SIDE + (int)index % columns));
+    const int in_view = row * tiles_across(eye->width) + window.left / TILE_SIDE + (int)index % columns;
+    tile_place(tile, eye, samples, (size_t)in_view);
 }
 
 #endif

@@ -52,10 +52,10 @@ static bool compare_bounds(note_list *list, const tsr_scene_summary summaries[2]
         for (int axis = 0; axis < 3; axis++) {
             sizes[side][axis] = summaries[side].high[axis] - summaries[side].low[axis];
             centers[side][axis] = (summaries[side].high[axis] + summaries[side].low[axis]) / 2;
-            longest[side] = fmax(longest[side], sizes[side][axis]);
+            longest[side] = sizes[side][axis] > longest[side] ? sizes[side][axis] : longest[side];
         }
     }
-    const double least = BOUNDS_PRECISION * fmax(longest[0], longest[1]);
+    const double least = BOUNDS_PRECISION * longest[longest[1] > longest[0]];
     const double scale = longest[0] > 0 ? longest[1] / longest[0] : 0;
     bool resized = false;
     bool moved = false;

@@ -66,8 +66,12 @@ static bool find_shared_bounds(const model_pair *pair, tsr_bounds *bounds, tsr_e
             return false;
         }
         for (int axis = 0; summary.instances > 0 && axis < 3; axis++) {
-            bounds->low[axis] = found ? fmin(bounds->low[axis], summary.low[axis]) : summary.low[axis];
-            bounds->high[axis] = found ? fmax(bounds->high[axis], summary.high[axis]) : summary.high[axis];
+            if (!found || summary.low[axis] < bounds->low[axis]) {
+                bounds->low[axis] = summary.low[axis];
+            }
+            if (!found || summary.high[axis] > bounds->high[axis]) {
+                bounds->high[axis] = summary.high[axis];
+            }
         }
         found |= summary.instances > 0;
     }
