@@ -97,8 +97,8 @@ const key_table camera_keys = {
 };
 
 static bool take_model_camera(loader *load, const node *section, const node *name) {
-    if (section->count > 1U + !!node_find(section, "carries_rig") + !!node_find(section, "axes") +
-                             !!node_find(section, "aperture") + !!node_find(section, "focus_distance")) {
+    if (node_count(section) > 1U + !!node_find(section, "carries_rig") + !!node_find(section, "axes") +
+                                  !!node_find(section, "aperture") + !!node_find(section, "focus_distance")) {
         return FAIL_AT(name, load->error, "'from_model' cannot be combined with other camera keys");
     }
     const camera *cameras = load->model_cameras.items;

@@ -39,7 +39,7 @@ static bool read_double(const key *declared, const node *value, void *field, tsr
 }
 
 static bool read_quaternion(const key *declared, const node *value, void *field, tsr_error *error) {
-    double q[4];
+    double q[4] = {0};
     if (!(is_list_of_four(value) ? read_four(declared, value, q, error)
                                  : value_refuse(declared, value, error))) {
         return false;

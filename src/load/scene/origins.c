@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 bool siblings_add(loader *load, siblings *group, contents_mark start, dvec3 origin) {
-    sibling *last = group->runs.count > 0 ? &group->runs.items[group->runs.count - 1] : NULL;
-    if (last && dvec3_is_zero(dvec3_subtract(last->origin, origin))) {
-        last->end = placing_mark(load);
+    const size_t count = group->runs.count;
+    if (count > 0 && dvec3_is_zero(dvec3_subtract(group->runs.items[count - 1].origin, origin))) {
+        group->runs.items[count - 1].end = placing_mark(load);
         return true;
     }
     return ARRAY_PUSH(group->runs, ((sibling){start, placing_mark(load), origin}), load->error);

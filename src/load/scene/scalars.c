@@ -90,7 +90,9 @@ static uv_transform ramp_transform(vec2 range) {
 static bool add_bar(loader *load, const node *given, const scalars_description *described) {
     tsr_scene *scene = load->scene;
     color_bar bar = {.scale = described->map, .low = described->range.x, .high = described->range.y};
-    if (!loader_keep_text(load, described->label ? described->label : described->property, &bar.label)) {
+    const node *label = described->label ? described->label : described->property;
+    bar.label = arena_format(&scene->memory, load->error, "%s", label->text);
+    if (!bar.label) {
         return false;
     }
     for (size_t i = 0; i < scene->color_bar_count; i++) {
