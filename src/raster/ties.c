@@ -32,11 +32,7 @@ void ties_note(tie_judge *judge, int sample, int pixel, int32_t triangle, float 
     judge->first[sample][pixel] = judge->failed ? loser.next : (uint32_t)judge->contenders.count;
 }
 
-static exact_plane plane_of(tie_judge *judge, int32_t id) {
-    exact_plane *plane = &judge->planes[(uint32_t)id * 0x9e3779b1U >> 24];
-    if (plane->key == id + 1) {
-        return *plane;
-    }
+static exact_plane find_plane(const tie_judge *judge, int32_t id) {
     const tile_entry *entry = &judge->list->entries.items[id / PATCH_TRIANGLES];
     const raster_draw *draw = &judge->bins->draws[entry->draw];
     if (draw->sprites) {
@@ -51,15 +47,27 @@ static exact_plane plane_of(tie_judge *judge, int32_t id) {
     const vec3 *corners = placed.corners;
     const vec3 sizes = placing_magnitudes(
         transform, vec3_max(vec3_abs(corners[0]), vec3_max(vec3_abs(corners[1]), vec3_abs(corners[2]))));
-    *plane = (exact_plane){
+    return (exact_plane){
         .key = id + 1,
         .normal = normal,
         .offset = dvec3_dot(normal, dvec3_subtract(placed.first, dvec3_from(judge->tile->view->eye))),
         .error = ROUNDING * vec3_dot(vec3_abs(rounded), sizes),
         .size = max_float((float)dvec3_length(placed.edges[0]), (float)dvec3_length(placed.edges[1])),
         .yields = draw->yields};
-    judge->remembers = true;
-    return *plane;
+}
+
+// Valid until the next call.
+static inline const exact_plane *plane_of(tie_judge *judge, int32_t id) {
+    exact_plane *plane = &judge->planes[(uint32_t)id * 0x9e3779b1U >> 24];
+    if (plane->key != id + 1) {
+        *plane = find_plane(judge, id);
+        judge->remembers = true;
+    }
+    return plane;
+}
+
+static bool share_direction(dvec3 a, dvec3 b) {
+    return fabs(dvec3_dot(a, b)) > PARALLEL_COSINE;
 }
 
 // From the eye: start + depth * direction.
@@ -86,15 +94,14 @@ typedef struct meeting {
 } meeting;
 
 static meeting meet(tie_judge *judge, const sight_line *line, int32_t id) {
-    meeting met = {.plane = plane_of(judge, id)};
+    meeting met = {.plane = *plane_of(judge, id)};
     met.cosine = dvec3_dot(met.plane.normal, line->direction);
     met.depth = (met.plane.offset - dvec3_dot(met.plane.normal, line->start)) / met.cosine;
     return met;
 }
 
 static bool are_parallel(const meeting *a, const meeting *b) {
-    return fabs(dvec3_dot(a->plane.normal, b->plane.normal)) > PARALLEL_COSINE && a->cosine != 0 &&
-           b->cosine != 0;
+    return share_direction(a->plane.normal, b->plane.normal) && a->cosine != 0 && b->cosine != 0;
 }
 
 static bool are_coplanar(const meeting *a, const meeting *b) {
@@ -120,12 +127,30 @@ bool ties_prefer(tie_judge *judge, int sample, int pixel, int32_t a, int32_t b, 
     return are_coplanar(&first, &second) ? outranks(&first, &second) : first.depth < second.depth;
 }
 
+// Most contenders only cross the depth test's winner, or meet it at an edge.
+static bool has_parallel_contender(tie_judge *judge, int sample, int pixel, float least) {
+    const tie_contender *contenders = judge->contenders.items;
+    const int32_t drawn = judge->tile->triangle[sample][pixel];
+    for (uint32_t i = judge->first[sample][pixel]; i != 0; i = contenders[i - 1].next) {
+        if (least <= contenders[i - 1].nearness) {
+            const dvec3 normal = plane_of(judge, drawn)->normal;
+            if (share_direction(normal, plane_of(judge, contenders[i - 1].triangle)->normal)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 // Of the contenders that are parallel to the depth test's winner, finds the nearest, and then the one of
 // highest rank in its plane. The sample keeps its nearness, which is the same to within snapping.
 static int32_t rightful_triangle(tie_judge *judge, int sample, int pixel) {
     const raster_tile *tile = judge->tile;
     const tie_contender *contenders = judge->contenders.items;
     const float least = tile->nearness[sample][pixel] * tile->tie_factor - tile->tie_offset;
+    if (!has_parallel_contender(judge, sample, pixel, least)) {
+        return tile->triangle[sample][pixel];
+    }
     const sight_line line = line_through(tile, sample, pixel);
     const meeting drawn = meet(judge, &line, tile->triangle[sample][pixel]);
     meeting nearest = drawn;
