@@ -15,7 +15,7 @@ static const struct shared_option {
     {SCENE_OPTIONS, {"--allow", "CODE", "but not those with this code; may be repeated", NULL}},
     {SCENE_OPTIONS, {"--cache", "DIR", "keep precomputed ambient occlusion here between runs", NULL}},
     {SCENE_OPTIONS,
-     {"--cache-memory", "MIB", "keep at most this much in memory for later scenes (default: 256)", NULL}},
+     {"--cache-memory", "MIB", "keep at most this much in memory for later scenes (default: 128)", NULL}},
     {SCENE_OPTIONS,
      {"--confine", "DIR", "refuse scenes, models, textures and goldens outside this folder", NULL}},
     {0, {"--threads", "N", "use this many threads (default: one for each processor)", NULL}},

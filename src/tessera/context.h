@@ -13,7 +13,7 @@
 // Rises when a release changes the pixels of any existing scene. Every PNG records it.
 #define TSR_PIXEL_REVISION 2
 
-enum { TSR_MAX_THREADS = 1024, TSR_DEFAULT_CACHE_BYTES = 256 << 20 };
+enum { TSR_MAX_THREADS = 1024, TSR_DEFAULT_CACHE_BYTES = 128 << 20 };
 
 // One line that names the file, the place and the cause.
 typedef struct tsr_error {
