@@ -1,4 +1,4 @@
-# Whole processes, against F3D under xvfb-run.
+# Whole processes, against F3D. Its X server is started once, before anything is timed.
 
 BENCHMARKS += bench-process
 BENCHMARK_PACKAGES += xauth xvfb
@@ -6,4 +6,4 @@ $(eval $(call bench_program,process))
 
 .PHONY: bench-process
 bench-process: $(BUILD)/bench/process $(BUILD)/tessera
-	@$< $(BENCH_FILES) $(BUILD)/tessera $(abspath $(ASSETS))
+	@xvfb-run -a $< $(BENCH_FILES) $(BUILD)/tessera $(abspath $(ASSETS))

@@ -25,7 +25,7 @@ static process_cost run_f3d(const char *model, const tsr_scene *scene, const cha
     const camera *lens = &scene->camera;
     const float distance = vec3_length(vec3_subtract(box_center(scene->bounds), lens->position));
     return RUN(
-        "xvfb-run", "-a", "f3d", model, "--dry-run", effect, "--output", output,
+        "f3d", model, "--dry-run", effect, "--output", output,
         bench_format("--resolution=%d,%d", scene->settings.image.width, scene->settings.image.height).text,
         triple("camera-position", lens->position).text,
         triple("camera-focal-point", vec3_add_scaled(lens->position, lens->forward, distance)).text,
