@@ -1,7 +1,7 @@
 # `make bench` runs the benchmarks one at a time. Each bench/NAME/bench.mk adds its target to BENCHMARKS, and
 # the Debian packages of its peers to BENCHMARK_PACKAGES.
 
-BENCHMARK_HEADERS += libembree-dev libmeshoptimizer-dev libosmesa6-dev # which `make lint` needs too
+BENCHMARK_HEADERS += libembree-dev libmeshoptimizer-dev libegl-dev libgl-dev # which `make lint` needs too
 BENCHMARK_PACKAGES += $(BENCHMARK_HEADERS) assimp-utils f3d imagemagick npm time
 
 # `$(eval $(call bench_program,NAME,LIBRARIES,MORE_SOURCES))` makes $(BUILD)/bench/NAME of bench/NAME/*.c and

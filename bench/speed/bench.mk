@@ -1,8 +1,13 @@
-# Frames against llvmpipe (libosmesa6-dev).
+# Frames against llvmpipe: Debian's, and a newer one from conda-forge through micromamba, unless MESA names its prefix.
 
 BENCHMARKS += bench-speed
-$(eval $(call bench_program,speed,-lOSMesa))
+BENCHMARK_PACKAGES += libegl-mesa0 libgl1-mesa-dri
+MESA ?= $(BUILD)/bench/mesa
+$(eval $(call bench_program,speed,-lEGL -lGL))
+
+$(MESA)/lib/libEGL_mesa.so.0:
+	micromamba create --quiet --yes --prefix $(abspath $(MESA)) --channel conda-forge 'mesalib=26'
 
 .PHONY: bench-speed
-bench-speed: $(BUILD)/bench/speed
-	@$< $(BENCH_FILES)
+bench-speed: $(BUILD)/bench/speed $(MESA)/lib/libEGL_mesa.so.0
+	@$< $(BENCH_FILES) $(abspath $(MESA))/lib $(abspath $(ASSETS))

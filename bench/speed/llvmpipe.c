@@ -5,7 +5,9 @@
 #include "image/srgb.h"
 #include "raster/view.h"
 
-#include <GL/osmesa.h>
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GL/gl.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,8 +15,7 @@ struct llvmpipe {
     arena memory;
     const tsr_scene *scene;
     view eye;
-    OSMesaContext context;
-    uint32_t window; // one pixel: the pictures go to framebuffer objects
+    EGLDisplay display;
     GLuint program;
     GLuint drawn, resolved; // the same framebuffer at one sample
     GLuint *vertex_arrays;  // one for each instance
@@ -31,11 +32,19 @@ static GLint uniform(const llvmpipe *peer, const char *name) {
     return glGetUniformLocation(peer->program, name);
 }
 
+static const material *material_of(const llvmpipe *peer) {
+    return peer->scene->instances[0].material;
+}
+
+static bool has_map(const llvmpipe *peer, map_slot slot) {
+    return material_of(peer)->maps[slot].texture != NULL;
+}
+
 static void attach_shader(llvmpipe *peer, GLenum kind, const char *path) {
-    const material *recipe = peer->scene->instances[0].material;
     const bench_text prelude = bench_format(
-        "#version 330 core\n#define POINT_LIGHTS %zu\n#define RELIEF_LAYERS %d\n",
-        peer->scene->light_count - 1, recipe->maps[MAP_HEIGHT].texture ? recipe->relief_steps : 0);
+        "#version 330 core\n#define POINT_LIGHTS %zu\n#define RELIEF_LAYERS %d\n#define GLTF_MAPS %d\n",
+        peer->scene->light_count - 1, has_map(peer, MAP_HEIGHT) ? material_of(peer)->relief_steps : 0,
+        has_map(peer, MAP_ROUGHNESS));
     tsr_error error;
     file_contents source;
     bench_require(file_read(&peer->memory, path, &source, &error), &error);
@@ -95,18 +104,29 @@ static GLuint upload_mesh(const mesh *shape) {
     return vertex_array;
 }
 
+// As its image had it.
+static vec3 stored_texel(const texture *map, vec2 uv) {
+    const vec3 value = texture_lookup(map, uv, 0);
+    return map->options.format == TEXTURE_COLOR
+               ? (vec3){srgb_from_linear(value.x), srgb_from_linear(value.y), srgb_from_linear(value.z)}
+               : value;
+}
+
+// Occlusion stands for the one image that glTF shares among it, roughness and metalness.
 static void upload_map(llvmpipe *peer, const char *name, map_slot slot, GLint format, GLint filter) {
-    const texture *map = peer->scene->instances[0].material->maps[slot].texture;
+    const material_map *maps = material_of(peer)->maps;
+    const texture *map = maps[slot].texture;
     vec3 *texels = allocate(peer, (size_t)map->width * (size_t)map->height, sizeof(vec3));
     for (int y = 0; y < map->height; y++) {
         for (int x = 0; x < map->width; x++) {
             const vec2 center = {((float)x + 0.5F) / (float)map->width,
                                  ((float)y + 0.5F) / (float)map->height};
-            const vec3 value = texture_lookup(map, center, 0);
-            texels[y * map->width + x] =
-                slot == MAP_COLOR
-                    ? (vec3){srgb_from_linear(value.x), srgb_from_linear(value.y), srgb_from_linear(value.z)}
-                    : value;
+            vec3 *texel = &texels[y * map->width + x];
+            *texel = stored_texel(map, center);
+            if (slot == MAP_OCCLUSION) {
+                texel->y = stored_texel(maps[MAP_ROUGHNESS].texture, center).x;
+                texel->z = stored_texel(maps[MAP_METALLIC].texture, center).x;
+            }
         }
     }
     GLuint object = 0;
@@ -116,18 +136,25 @@ static void upload_map(llvmpipe *peer, const char *name, map_slot slot, GLint fo
     glTexImage2D(GL_TEXTURE_2D, 0, format, map->width, map->height, 0, GL_RGB, GL_FLOAT, texels);
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY, peer->scene->settings.image.anisotropy);
     glUniform1i(uniform(peer, name), (GLint)slot);
 }
 
-static void upload_relief(llvmpipe *peer) {
-    const instance *plane = &peer->scene->instances[0];
-    const uv_transform *transform = &plane->material->maps[MAP_HEIGHT].transform;
+static void upload_maps(llvmpipe *peer) {
+    const instance *first = &peer->scene->instances[0];
+    const uv_transform *transform = &first->material->maps[MAP_COLOR].transform;
+    glUniform2f(uniform(peer, "uv_scale"), transform->u_axis.x, transform->v_axis.y);
     upload_map(peer, "color_map", MAP_COLOR, GL_SRGB8_ALPHA8, GL_LINEAR_MIPMAP_LINEAR);
     upload_map(peer, "normal_map", MAP_NORMAL, GL_RGBA8, GL_LINEAR_MIPMAP_LINEAR);
-    upload_map(peer, "height_map", MAP_HEIGHT, GL_R16, GL_LINEAR_MIPMAP_NEAREST);
-    glUniform2f(uniform(peer, "uv_scale"), transform->u_axis.x, transform->v_axis.y);
-    glUniform1f(uniform(peer, "relief_depth"),
-                plane->material->height_scale * transform->u_axis.x / box_size(plane->mesh->bounds).x);
+    if (has_map(peer, MAP_HEIGHT)) {
+        upload_map(peer, "height_map", MAP_HEIGHT, GL_R16, GL_LINEAR_MIPMAP_NEAREST);
+        glUniform1f(uniform(peer, "relief_depth"),
+                    first->material->height_scale * transform->u_axis.x / box_size(first->mesh->bounds).x);
+    } else {
+        upload_map(peer, "emissive_map", MAP_EMISSIVE, GL_SRGB8_ALPHA8, GL_LINEAR_MIPMAP_LINEAR);
+        upload_map(peer, "occlusion_roughness_metallic_map", MAP_OCCLUSION, GL_RGBA8,
+                   GL_LINEAR_MIPMAP_LINEAR);
+    }
 }
 
 static void set_vec3(const llvmpipe *peer, const char *name, vec3 value) {
@@ -172,8 +199,8 @@ double llvmpipe_draw(const llvmpipe *peer) {
         const instance *object = &scene->instances[i];
         set_transforms(peer, object->world_from_object);
         set_vec3(peer, "base_color", object->material->color);
-        glUniform1f(uniform(peer, "metallic"), object->material->metallic);
-        glUniform1f(uniform(peer, "roughness"), object->material->roughness);
+        glUniform1f(uniform(peer, "metallic_factor"), object->material->metallic);
+        glUniform1f(uniform(peer, "roughness_factor"), object->material->roughness);
         glBindVertexArray(peer->vertex_arrays[i]);
         glDrawElements(GL_TRIANGLES, (GLsizei)object->mesh->primitive_count * 3, GL_UNSIGNED_INT, NULL);
     }
@@ -205,28 +232,30 @@ static void set_state(llvmpipe *peer) {
     glUseProgram(peer->program);
 }
 
+static bool open_context(llvmpipe *peer) {
+    static const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
+    peer->display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+    if (!eglInitialize(peer->display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API)) {
+        return false;
+    }
+    EGLContext context = eglCreateContext(peer->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+    return context && eglMakeCurrent(peer->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) &&
+           strstr(llvmpipe_name().text, "llvmpipe");
+}
+
 llvmpipe *llvmpipe_create(const tsr_scene *scene, int threads) {
-    static const int attributes[] = {OSMESA_PROFILE,
-                                     OSMESA_CORE_PROFILE,
-                                     OSMESA_CONTEXT_MAJOR_VERSION,
-                                     3,
-                                     OSMESA_CONTEXT_MINOR_VERSION,
-                                     3,
-                                     0};
+    setenv("LIBGL_ALWAYS_SOFTWARE", "1", true);
     setenv("LP_NUM_THREADS", bench_format("%d", threads).text, true);
     llvmpipe *peer = calloc(1, sizeof *peer);
-    tsr_error error = {"OSMesa gave no llvmpipe context for OpenGL 3.3"};
-    bench_require(peer && (peer->context = OSMesaCreateContextAttribs(attributes, NULL)) &&
-                      OSMesaMakeCurrent(peer->context, &peer->window, GL_UNSIGNED_BYTE, 1, 1) &&
-                      strstr(llvmpipe_name(), "llvmpipe"),
-                  &error);
+    tsr_error error = {"EGL gave no llvmpipe context for OpenGL 3.3"};
+    bench_require(peer && open_context(peer), &error);
     peer->scene = scene;
     peer->eye = view_of_camera(&scene->camera, scene->settings.image.width, scene->settings.image.height,
                                scene->bounds);
     set_state(peer);
     upload_lights(peer);
-    if (scene->instances[0].material->maps[MAP_HEIGHT].texture) {
-        upload_relief(peer);
+    if (has_map(peer, MAP_COLOR)) {
+        upload_maps(peer);
     }
     peer->vertex_arrays = allocate(peer, scene->instance_count, sizeof(GLuint));
     for (size_t i = 0; i < scene->instance_count; i++) {
@@ -239,13 +268,15 @@ llvmpipe *llvmpipe_create(const tsr_scene *scene, int threads) {
 }
 
 void llvmpipe_free(llvmpipe *peer) {
-    OSMesaDestroyContext(peer->context);
+    eglTerminate(peer->display);
     arena_free(&peer->memory);
     free(peer);
 }
 
-const char *llvmpipe_name(void) {
-    return (const char *)glGetString(GL_RENDERER);
+bench_text llvmpipe_name(void) {
+    const char *version = (const char *)glGetString(GL_VERSION);
+    const char *mesa = strstr(version, "Mesa");
+    return bench_format("%s %s", mesa ? mesa : version, (const char *)glGetString(GL_RENDERER));
 }
 
 tsr_image *llvmpipe_picture(const llvmpipe *peer) {

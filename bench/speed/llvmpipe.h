@@ -1,7 +1,9 @@
-// The peer: Mesa's llvmpipe, through OSMesa, drawing a Tessera scene with the shaders beside this file.
+// The peer: Mesa's llvmpipe, through surfaceless EGL, drawing a Tessera scene with the shaders beside this
+// file.
 //
 // The scene's first light is a sun and the others are unlimited point lights. Its meshes have normals, and
-// its materials either have no maps, or all have the same colour, normal and height maps on a plane.
+// its materials all have the same maps: none; colour, normal and height on a plane; or all five of glTF's
+// core.
 #ifndef BENCH_SPEED_LLVMPIPE_H
 #define BENCH_SPEED_LLVMPIPE_H
 
@@ -10,12 +12,12 @@
 
 typedef struct llvmpipe llvmpipe;
 
-// Uploads everything, and compiles the shaders by drawing once. Only one may exist at a time, and the first
-// one's thread count holds for the whole process.
+// Uploads everything, and compiles the shaders by drawing once. A process may have only one.
 llvmpipe *llvmpipe_create(const tsr_scene *scene, int threads);
 void llvmpipe_free(llvmpipe *peer);
 
-const char *llvmpipe_name(void);
+// Mesa's version, LLVM's and the vector width.
+bench_text llvmpipe_name(void);
 
 // The milliseconds from clearing to finished pixels.
 double llvmpipe_draw(const llvmpipe *peer);

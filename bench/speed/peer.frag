@@ -5,15 +5,15 @@ uniform vec3 ambient;
 uniform vec3 light_place[POINT_LIGHTS + 1]; // first the direction to the sun
 uniform vec3 light_strength[POINT_LIGHTS + 1];
 uniform vec3 base_color;
-uniform float metallic;
-uniform float roughness;
+uniform float metallic_factor;
+uniform float roughness_factor;
 
 in vec3 position;
 in vec3 normal;
 out vec4 pixel;
 
 vec3 n, to_eye, diffuse, head_on;
-float alpha_squared, eye_cosine, eye_root;
+float metallic, roughness, alpha_squared, eye_cosine, eye_root;
 
 float fifth_power(float value) {
     float square = value * value;
@@ -49,13 +49,21 @@ vec3 tone_neutral(vec3 color) {
     return peak > 0.76 ? compressed : color;
 }
 
-#if RELIEF_LAYERS
+#if RELIEF_LAYERS || GLTF_MAPS
 uniform sampler2D color_map;
 uniform sampler2D normal_map;
-uniform sampler2D height_map; // read in one level, as Tessera does
-uniform float relief_depth;   // in units of `uv`
 in vec2 uv;
 in vec4 tangent;
+#endif
+
+#if GLTF_MAPS
+uniform sampler2D emissive_map;
+uniform sampler2D occlusion_roughness_metallic_map;
+#endif
+
+#if RELIEF_LAYERS
+uniform sampler2D height_map; // read in one level, as Tessera does
+uniform float relief_depth;   // in units of `uv`
 
 vec2 parallax(mat3 frame, float level) {
     vec3 sight = to_eye * frame;
@@ -87,8 +95,21 @@ void main() {
     n = normalize(normal);
     to_eye = normalize(eye - position);
     vec3 albedo = base_color;
+    vec3 emissive = vec3(0);
+    float openness = 1;
+    metallic = metallic_factor;
+    roughness = roughness_factor;
 #if RELIEF_LAYERS
     albedo *= apply_maps();
+#elif GLTF_MAPS
+    albedo *= texture(color_map, uv).rgb;
+    emissive = texture(emissive_map, uv).rgb;
+    vec3 shares = texture(occlusion_roughness_metallic_map, uv).rgb;
+    openness = shares.r;
+    roughness *= shares.g;
+    metallic *= shares.b;
+    mat3 frame = mat3(tangent.xyz, cross(normal, tangent.xyz) * tangent.w, normal);
+    n = normalize(frame * (texture(normal_map, uv).xyz * 2 - 1));
 #endif
     diffuse = albedo * (1 - metallic);
     head_on = mix(vec3(0.04), albedo, metallic);
@@ -96,7 +117,8 @@ void main() {
     eye_cosine = clamp(abs(dot(n, to_eye)), 1e-4, 1);
     eye_root = sqrt(alpha_squared + (1 - alpha_squared) * eye_cosine * eye_cosine);
 
-    vec3 color = ambient * mix(diffuse, vec3(1), specular_albedo()) + light_strength[0] * reflected(light_place[0]);
+    vec3 color = emissive + openness * ambient * mix(diffuse, vec3(1), specular_albedo());
+    color += light_strength[0] * reflected(light_place[0]);
     for (int i = 1; i <= POINT_LIGHTS; i++) {
         vec3 offset = light_place[i] - position;
         float per_distance = inversesqrt(dot(offset, offset));

@@ -97,6 +97,28 @@ bench_text bench_format(const char *format, ...) {
     return result;
 }
 
+// The first such field of /proc/cpuinfo, or "?".
+static bench_text processor_field(const char *key) {
+    bench_text line;
+    bench_text value = {"?"};
+    FILE *fields = fopen("/proc/cpuinfo", "r");
+    while (fields && fgets(line.text, sizeof line.text, fields)) {
+        if (strncmp(line.text, key, strlen(key)) == 0 &&
+            sscanf(line.text, "%*[^:]: %255[^\n]", value.text) == 1) {
+            break;
+        }
+    }
+    if (fields) {
+        fclose(fields);
+    }
+    return value;
+}
+
+bench_text bench_processor(void) {
+    return bench_format("%s (family %s, model %s)", processor_field("model name").text,
+                        processor_field("cpu family").text, processor_field("model\t").text);
+}
+
 FILE *bench_open(const char *path) {
     FILE *out = fopen(path, "w");
     tsr_error error;

@@ -46,6 +46,9 @@ typedef struct bench_text {
 // Lasts until the end of the full expression, unless it is stored.
 bench_text bench_format(const char *format, ...) PRINTF_LIKE(1);
 
+// The processor's name, with the family and model that tell which one a virtual machine has.
+bench_text bench_processor(void);
+
 // For writing a generated input.
 FILE *bench_open(const char *path);
 void bench_close(FILE *out);
