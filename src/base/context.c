@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 tsr_context_options tsr_default_context_options(void) {
     return (tsr_context_options){0};
@@ -39,6 +40,11 @@ static bool allow_warnings(tsr_context *context, const char *const *codes, tsr_e
     return true;
 }
 
+// Replaces the caller's text, unless it is NULL, with a copy.
+static bool keep_text(tsr_context *context, const char **text, tsr_error *error) {
+    return !*text || (*text = arena_format(&context->memory, error, "%s", *text)) != NULL;
+}
+
 static bool start(tsr_context *context, const tsr_context_options *options, tsr_error *error) {
     if (options->threads < 0 || options->threads > TSR_MAX_THREADS) {
         return FAIL(error, "%d threads is outside the limit of 1 to %d", options->threads, TSR_MAX_THREADS);
@@ -49,18 +55,17 @@ static bool start(tsr_context *context, const tsr_context_options *options, tsr_
         return false;
     }
     context->sources = ARENA_NEW(&context->memory, source_list, 1, error);
-    if (!context->sources) {
+    context->warnings = ARENA_NEW(&context->memory, kept_warnings, 1, error);
+    if (!context->sources || !context->warnings) {
         return false;
     }
     context->options = *options;
     context->options.allowed_warnings = NULL;
     context->cache.budget = options->cache_bytes > 0 ? options->cache_bytes : TSR_DEFAULT_CACHE_BYTES;
     context->options.isa = isa_name(context->isa);
-    if (options->cache_folder) {
-        context->options.cache_folder = arena_format(&context->memory, error, "%s", options->cache_folder);
-        if (!context->options.cache_folder) {
-            return false;
-        }
+    if (!keep_text(context, &context->options.cache_folder, error) ||
+        !keep_text(context, &context->options.helper_folder, error)) {
+        return false;
     }
     if (options->confine_folder) {
         context->options.confine_folder = confine_resolve(&context->memory, options->confine_folder, error);
@@ -89,6 +94,9 @@ void tsr_context_free(tsr_context *context) {
         pool_free(context->workers);
         if (context->sources) {
             arena_free(&context->sources->memory);
+        }
+        if (context->warnings) {
+            ARRAY_FREE(context->warnings->text);
         }
         arena_free(&context->memory);
         free(context);
@@ -124,6 +132,27 @@ bool context_may_continue(const tsr_context *context, tsr_error *error) {
     return !context->cancelled || FAIL_AS(TSR_ERROR_CANCELLED, error, "cancelled");
 }
 
+static bool keep_warning(kept_warnings *kept, const char *message, tsr_error *error) {
+    const size_t size = strlen(message) + 1;
+    if (!ARRAY_RESERVE(kept->text, kept->text.count + size, error)) {
+        return false;
+    }
+    memcpy(kept->text.items + kept->text.count, message, size);
+    kept->text.count += size;
+    return true;
+}
+
+const char *tsr_context_take_warning(tsr_context *context) {
+    kept_warnings *kept = context->warnings;
+    if (kept->taken == kept->text.count) {
+        kept->taken = kept->text.count = 0;
+        return NULL;
+    }
+    const char *message = kept->text.items + kept->taken;
+    kept->taken += strlen(message) + 1;
+    return message;
+}
+
 bool context_warn(const tsr_context *context, tsr_error *error, warning_kind kind, const char *format, ...) {
     enum { CODE_ROOM = 32 };
     char text[sizeof error->message - CODE_ROOM];
@@ -142,7 +171,7 @@ bool context_warn(const tsr_context *context, tsr_error *error, warning_kind kin
     if (context->options.on_warning) {
         context->options.on_warning(context->options.user, warning.message);
     }
-    return true;
+    return !context->options.keep_warnings || keep_warning(context->warnings, warning.message, error);
 }
 
 typedef struct reported_job {

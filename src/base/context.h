@@ -12,6 +12,11 @@
 
 #include <stdint.h>
 
+typedef struct kept_warnings {
+    ARRAY(char) text; // each ends in a NUL
+    size_t taken;     // bytes
+} kept_warnings;
+
 struct tsr_context {
     arena memory;
     tsr_context_options options;
@@ -20,6 +25,7 @@ struct tsr_context {
     isa isa;
     cache cache;
     source_list *sources;
+    kept_warnings *warnings;
     const struct memory_files *files; // the caller's, during a load; otherwise NULL
     uint64_t scenes_loaded;
     atomic_bool cancelled;

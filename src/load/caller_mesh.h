@@ -12,8 +12,8 @@ bool caller_meshes_index(const tsr_load_options *options, lookup *by_name, tsr_e
 // NULL if none has this name.
 const tsr_mesh *caller_mesh_find(const lookup *by_name, const char *name);
 
-// The result is in `memory`, and does not refer to the arrays.
-const model *caller_mesh_load(tsr_context *context, arena *memory, const tsr_mesh *given,
+// The result is in the cache, lasts as long as `holder`, and does not refer to the arrays.
+const model *caller_mesh_load(tsr_context *context, arena *holder, const tsr_mesh *given,
                               model_options options, tsr_error *error);
 
 #endif

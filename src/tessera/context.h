@@ -51,7 +51,9 @@ typedef struct tsr_context_options {
     void *user;
     uint64_t cache_bytes;                // the budget of the cache in memory; 0: TSR_DEFAULT_CACHE_BYTES
     const char *const *allowed_warnings; // codes that stay warnings when strict, and then NULL
-    uint64_t reserved[14];
+    const char *helper_folder;           // where to look first for tessera-draco and tessera-assimp
+    bool keep_warnings;                  // for tsr_context_take_warning
+    uint64_t reserved[12];
 } tsr_context_options;
 
 // One thread at a time may use a context; separate contexts are independent.
@@ -70,6 +72,10 @@ TSR_API void tsr_context_free(tsr_context *context);
 
 TSR_API int tsr_context_threads(const tsr_context *context);
 TSR_API const char *tsr_context_isa(const tsr_context *context);
+
+// For callers that can take no callback: the oldest warning that the context has kept and not yet given, or
+// NULL. It lasts until the next call with the context.
+TSR_API const char *tsr_context_take_warning(tsr_context *context);
 
 // The context caches models, textures, trees, shadow maps, AO and simulations, and drops the least recently
 // used when they pass its budget. What a scene is using, or the last load or render used, always stays.

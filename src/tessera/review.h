@@ -169,6 +169,27 @@ TSR_API tsr_test_options tsr_default_test_options(void);
 TSR_API tsr_report *tsr_test(tsr_context *context, const char *const *paths, size_t path_count,
                              const tsr_test_options *options, tsr_error *error);
 
+// A report for a test runner of your own, which has no checks yet. The command that accepts a change is
+// `accept_command`, the check's `operand`, and `accept_flags`.
+TSR_API tsr_report *tsr_report_create(const char *title, const char *accept_command, const char *accept_flags,
+                                      tsr_error *error);
+
+// What a runner has found of one image. Set it to {0} first. All but `name` and `message` may be NULL.
+typedef struct tsr_result {
+    const char *name;
+    tsr_outcome outcome;
+    const char *message;
+    const char *operand; // as the runner names the test; NULL: `name`
+    const tsr_image *reference, *image;
+    const tsr_tolerance *tolerance; // for the figures and the heat map
+    const char *const *changes;     // lines such as "triangles: 12 -> 960", and then NULL
+    uint64_t reserved[8];
+} tsr_result;
+
+// Adds a check, with copies of the texts and pictures. Those that tsr_report_check gave earlier may move.
+TSR_API bool tsr_report_add(tsr_context *context, tsr_report *report, const tsr_result *result,
+                            tsr_error *error);
+
 TSR_API void tsr_report_free(tsr_report *report);
 
 // These return NULL past the end. An orphan is the path of a golden that no scene owns.

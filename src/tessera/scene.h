@@ -12,18 +12,31 @@ typedef struct tsr_scene tsr_scene;
 TSR_API tsr_scene *tsr_scene_load(tsr_context *context, const char *path, const char *const *overrides,
                                   size_t override_count, tsr_error *error);
 
-// Triangles in the caller's arrays, which are copied. Set it to {0} first. Each array has an entry for every
-// vertex, but for `indices`; all but `positions` may be NULL.
+typedef enum tsr_primitive {
+    TSR_TRIANGLES,
+    TSR_POLYGONS,
+    TSR_LINES,  // two indices each
+    TSR_POINTS, // every vertex, with no indices
+} tsr_primitive;
+
+// A mesh in the caller's arrays, which are copied. Set it to {0} first. Each array has an entry for every
+// vertex, but for `indices` and `polygon_starts`; all but the positions may be NULL. The context's cache
+// knows a mesh by its content, so loading it again costs little more than reading it once.
 typedef struct tsr_mesh {
     const char *name; // a scene says `mesh: NAME`, in place of a path
     size_t vertex_count, triangle_count;
-    const float *positions;  // x, y, z
-    const float *normals;    // x, y, z; NULL: they are made as the object's `normals` key says
-    const float *uvs;        // u, v, where (0, 0) is the image's top left
-    const float *colors;     // linear red, green, blue, alpha
-    const uint32_t *indices; // three a triangle, counter-clockwise; NULL: the vertices in order
-    const float *values;     // one number, which the object's key `scalars: values` shows as a colour
-    uint64_t reserved[7];
+    const float *positions;         // x, y, z
+    const float *normals;           // x, y, z; NULL: they are made as the object's `normals` key says
+    const float *uvs;               // u, v, where (0, 0) is the image's top left
+    const float *colors;            // linear red, green, blue, alpha
+    const uint32_t *indices;        // three a triangle, counter-clockwise; NULL: the vertices in order
+    const float *values;            // one number, which the object's key `scalars: values` shows as a colour
+    const double *double_positions; // in place of `positions`; they keep their precision far from the origin
+    tsr_primitive primitive;
+    bool srgb_colors;               // `colors` are in sRGB, from 0 to 1
+    size_t primitive_count;         // of polygons or lines, in place of `triangle_count`
+    const uint32_t *polygon_starts; // where each begins in `indices`, from 0, and then where the last ends
+    uint64_t reserved[3];
 } tsr_mesh;
 
 // A file in the caller's memory: a model, or a buffer, a texture or a scene that another names. It is needed

@@ -81,6 +81,67 @@ static void arrays_without_indices_give_the_pixels_of_the_same_file(void **state
     tsr_frame_free(from_file);
 }
 
+static uint64_t hash_of_mesh(fixture *test, const char *text, const tsr_mesh *given) {
+    tsr_frame *frame = render_layers(test, load(test, text, given, NULL));
+    const uint64_t hash = frame_hash(frame);
+    tsr_frame_free(frame);
+    return hash;
+}
+
+static void polygons_lines_and_points_far_away_give_the_pixels_of_the_same_file(void **state) {
+    fixture *test = *state;
+    const char *text = "image: {width: 32, height: 32, edges: all}\nobjects: [{mesh: a.obj, material: {}}]";
+    const double far[] = {5e6 + 0.1, 0, 0, 5e6 + 0.2, 0, 0, 5e6 + 0.2, 0.1, 0, 5e6 + 0.1, 0.1, 0.05};
+    const struct {
+        tsr_primitive primitive;
+        size_t count;
+        const char *statements;
+    } trials[] = {
+        {TSR_POLYGONS, 1, "f 1 2 3 4"}, {TSR_LINES, 2, "l 1 2\nl 3 4"}, {TSR_POINTS, 0, "p 1 2 3 4"}};
+    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        const tsr_mesh given = {"a.obj",
+                                4,
+                                .double_positions = far,
+                                .primitive = trials[i].primitive,
+                                .primitive_count = trials[i].count,
+                                .polygon_starts = (uint32_t[]){0, 4}};
+        fixture_write(
+            test, "a.obj",
+            arena_format(&test->memory, &test->error,
+                         "v 5000000.1 0 0\nv 5000000.2 0 0\nv 5000000.2 0.1 0\nv 5000000.1 0.1 0.05\n%s\n",
+                         trials[i].statements));
+        assert_int_equal(hash_of_mesh(test, text, &given), hash_of_mesh(test, text, NULL));
+    }
+}
+
+static void a_mesh_is_cached_by_its_content(void **state) {
+    fixture *test = *state;
+    float positions[COUNT_OF(corners)];
+    tsr_mesh given = square;
+    given.positions = memcpy(positions, corners, sizeof corners);
+    const uint64_t first = hash_of_mesh(test, square_scene, &square);
+    const uint64_t bytes = tsr_context_trim(test->context, UINT64_MAX);
+    assert_int_equal(hash_of_mesh(test, square_scene, &given), first);
+    assert_int_equal(tsr_context_trim(test->context, UINT64_MAX), bytes);
+    positions[1] = 3;
+    assert_int_not_equal(hash_of_mesh(test, square_scene, &given), first);
+}
+
+static void kept_warnings_are_given_once_and_in_order(void **state) {
+    fixture *test = *state;
+    tsr_context_options options = tsr_default_context_options();
+    options.keep_warnings = true;
+    tsr_context_free(test->context);
+    test->context = tsr_context_create(&options, &test->error);
+    const char *text = "objects: [{mesh: square, units: meters, material: {pattern: checker}}]";
+    for (int round = 0; round < 2; round++) {
+        tsr_scene_free(load(test, text, &square, NULL));
+        assert_contains(tsr_context_take_warning(test->context), "[missing-uvs]");
+        assert_contains(tsr_context_take_warning(test->context), "[no-unit]");
+        assert_null(tsr_context_take_warning(test->context));
+    }
+}
+
 static void bad_arrays_are_refused_with_the_place(void **state) {
     fixture *test = *state;
     const struct {
@@ -94,6 +155,15 @@ static void bad_arrays_are_refused_with_the_place(void **state) {
         {{"square", 3, 1, .positions = corners, .uvs = (float[6]){[5] = NAN}},
          "UV of vertex 2 is not finite"},
         {{"square", 3, SIZE_MAX / 3 + 1, .positions = corners}, "more than the limit"},
+        {{"square", 4, .positions = corners, .primitive = TSR_LINES, .primitive_count = 3},
+         "line 2 names vertex 4"},
+        {{"square", 4, .positions = corners, .primitive = TSR_POLYGONS, .primitive_count = 2,
+          .polygon_starts = (uint32_t[]){0, 3, 1}},
+         "polygon 1 has fewer than 3 corners"},
+        {{"square", 4, .positions = corners, .primitive = TSR_POLYGONS, .primitive_count = 1},
+         "need 'polygon_starts'"},
+        {{"square", 3, 1, .double_positions = (double[9]){[4] = 1e300}},
+         "position of vertex 1 is not finite"},
     };
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         assert_null(load(test, square_scene, &trials[i].given, NULL));
@@ -208,6 +278,9 @@ int main(void) {
         FIXTURE_TEST(text_is_a_scene_whose_paths_start_beside_its_name),
         FIXTURE_TEST(arrays_are_copied_with_their_normals_and_colours),
         FIXTURE_TEST(arrays_without_indices_give_the_pixels_of_the_same_file),
+        FIXTURE_TEST(polygons_lines_and_points_far_away_give_the_pixels_of_the_same_file),
+        FIXTURE_TEST(a_mesh_is_cached_by_its_content),
+        FIXTURE_TEST(kept_warnings_are_given_once_and_in_order),
         FIXTURE_TEST(bad_arrays_are_refused_with_the_place),
         FIXTURE_TEST(cancelling_stops_at_once_and_spoils_no_later_frame),
         FIXTURE_TEST(contexts_on_separate_threads_give_the_same_pixels),

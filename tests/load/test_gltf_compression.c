@@ -25,7 +25,7 @@ static file_contents read_file(fixture *test, const char *folder, const char *na
 
 static bool can_read(fixture *test, const char *sample) {
     const char *program = NULL;
-    assert_ok(draco_find_program(&test->memory, &program, &test->error), test->error);
+    assert_ok(draco_find_program(&test->memory, NULL, &program, &test->error), test->error);
     if (!program && strcmp(sample, "draco.glb") == 0) {
         print_message("built without libdraco, so %s is skipped\n", sample);
         return false;

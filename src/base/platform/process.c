@@ -16,12 +16,19 @@
 enum { READ_END, WRITE_END };
 enum { READ_SIZE = 1 << 16 };
 
-bool process_find_helper(arena *memory, const char *name, const char *variable, const char **path,
-                         tsr_error *error) {
+bool process_find_helper(arena *memory, const char *name, const char *variable, const char *folder,
+                         const char **path, tsr_error *error) {
     static const char *const folders[] = {"", "../libexec/tessera/", "/usr/local/libexec/tessera/",
                                           "/usr/libexec/tessera/"};
     const char *chosen = getenv(variable);
     *path = chosen && path_is_executable(chosen) ? chosen : NULL;
+    if (!chosen && folder) {
+        const char *place = arena_format(memory, error, "%s/%s", folder, name);
+        if (!place) {
+            return false;
+        }
+        *path = path_is_executable(place) ? place : NULL;
+    }
     char command[PATH_CAPACITY];
     const char *beside = path_resolve("/proc/self/exe", command) ? command : "";
     for (size_t i = 0; !chosen && !*path && i < COUNT_OF(folders); i++) {

@@ -18,10 +18,11 @@ typedef struct process_result {
     const char *crash; // the system's words for it
 } process_result;
 
-// Finds one of Tessera's own programs: where the environment's `variable` says, or else beside the running
-// program or in libexec/tessera. If it is missing, the result is still true, and `*path` is NULL.
-bool process_find_helper(arena *memory, const char *name, const char *variable, const char **path,
-                         tsr_error *error);
+// Finds one of Tessera's own programs: where the environment's `variable` says, or else in `folder`, which
+// may be NULL, beside the running program or in libexec/tessera. If it is missing, the result is still true,
+// and `*path` is NULL.
+bool process_find_helper(arena *memory, const char *name, const char *variable, const char *folder,
+                         const char **path, tsr_error *error);
 
 // Runs the program `arguments[0]` to its end; a NULL follows the last argument. It reads `input`, which may
 // be empty, and its error stream is dropped. Fails only if it cannot be run. Free the output in either case.

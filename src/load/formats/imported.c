@@ -23,7 +23,8 @@ typedef struct import_run {
 
 static bool find_importer(import_run *run) {
     model_draft *draft = run->draft;
-    if (!process_find_helper(&draft->scratch, IMPORTER, "TESSERA_ASSIMP", &run->program, draft->error)) {
+    if (!process_find_helper(&draft->scratch, IMPORTER, "TESSERA_ASSIMP",
+                             draft->context->options.helper_folder, &run->program, draft->error)) {
         return false;
     }
     const char *chosen = getenv("TESSERA_ASSIMP");

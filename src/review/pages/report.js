@@ -58,7 +58,8 @@ class Report {
     find("#previous").addEventListener("click", () => this.step(-1));
     find("#next").addEventListener("click", () => this.step(1));
     bindKeys(document, { k: () => this.step(-1), j: () => this.step(1), "/": () => find("#filter").focus() });
-    copyOnClick(find("#accept-shown"), () => `tessera test ${this.operands().join(" ")} ${find("main").dataset.acceptFlags}`);
+    const { acceptCommand, acceptFlags } = find("main").dataset;
+    copyOnClick(find("#accept-shown"), () => [acceptCommand, ...new Set(this.operands()), acceptFlags].join(" "));
     find("nav").hidden = find("#steps").hidden = findings.length === 1;
     document.body.classList.add("scripted");
     this.address.show();

@@ -81,3 +81,8 @@ const char *note_label(tsr_note_kind kind) {
 bool record_can_be_accepted(const tsr_report *report, const check_record *record) {
     return report->accept_flags && outcome_is_failure(record->check.outcome);
 }
+
+void write_accept_operand(FILE *out, const void *record) {
+    const check_record *accepted = record;
+    text_shell_path(out, accepted->operand ? accepted->operand : accepted->check.name);
+}

@@ -13,7 +13,11 @@ static const tsr_report *report_of(const void *digest) {
 }
 
 static void write_title(FILE *out, const void *digest) {
-    fputs(report_of(digest)->title, out);
+    text_markup(out, report_of(digest)->title);
+}
+
+static void write_accept_command(FILE *out, const void *digest) {
+    text_markup(out, report_of(digest)->accept_command);
 }
 
 static void write_accept_flags(FILE *out, const void *digest) {
@@ -100,17 +104,13 @@ static void write_notes(FILE *out, const check_record *record) {
     fputs(record->note_count > 0 ? "</ul>\n" : "", out);
 }
 
-static void write_operand(FILE *out, const void *name) {
-    text_shell_path(out, name);
-}
-
 static void write_finding(FILE *out, const tsr_report *report, const check_record *record, size_t *room) {
     const tsr_check *check = &record->check;
     const char *outcome = tsr_outcome_name(check->outcome);
     arena scratch = {0};
     tsr_error ignored; // a page is still of use without the command
     const char *operand = record_can_be_accepted(report, record)
-                              ? text_print(&scratch, write_operand, check->name, &ignored)
+                              ? text_print(&scratch, write_accept_operand, record, &ignored)
                               : NULL;
     fprintf(out, "<section class=\"card check\" data-status=\"%s\" data-brief=\"", outcome);
     if (check->difference) {
@@ -125,7 +125,9 @@ static void write_finding(FILE *out, const tsr_report *report, const check_recor
     fputs("</p>\n", out);
     write_notes(out, record);
     if (operand) {
-        fputs("<p class=\"accept\"><code>tessera test ", out);
+        fputs("<p class=\"accept\"><code>", out);
+        text_markup(out, report->accept_command);
+        fputc(' ', out);
         text_markup(out, operand);
         fputc(' ', out);
         text_markup(out, report->accept_flags);
@@ -180,6 +182,7 @@ bool tsr_report_write_html(const tsr_report *report, const char *path, tsr_error
     static const page_slot slots[] = {
         {"title", .write = write_title},
         {"counts", .write = write_counts},
+        {"accept_command", .write = write_accept_command},
         {"accept_flags", .write = write_accept_flags},
         {"findings", .write = write_findings},
         {"orphans", .write = write_orphans},

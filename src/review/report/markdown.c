@@ -96,8 +96,12 @@ static void write_accept_command(FILE *out, const report_digest *digest) {
     size_t named = 0;
     for (size_t rank = 0; rank < digest->count && rank < MAX_LISTED; rank++) {
         if (record_can_be_accepted(digest->report, digest->findings[rank])) {
-            fputs(named++ == 0 ? "\nTo accept what is listed:\n\n```sh\ntessera test " : " \\\n  ", out);
-            text_shell_path(out, digest->findings[rank]->check.name);
+            if (named++ == 0) {
+                fprintf(out, "\nTo accept what is listed:\n\n```sh\n%s ", digest->report->accept_command);
+            } else {
+                fputs(" \\\n  ", out);
+            }
+            write_accept_operand(out, digest->findings[rank]);
         }
     }
     if (named > 0) {

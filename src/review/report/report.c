@@ -10,6 +10,7 @@ tsr_report *report_create(const char *title, tsr_error *error) {
         return NULL;
     }
     report->title = title;
+    report->accept_command = GOLDEN_RUN_TITLE;
     return report;
 }
 

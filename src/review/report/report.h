@@ -19,6 +19,7 @@ typedef struct check_record {
     picture values[PICTURE_ROLES]; // of images with more than 8 bits
     heat_scale scale;
     const char *picture_stem; // of their files within an out folder; NULL: that folder is left alone
+    const char *operand;      // in the command that accepts it; NULL: its name
 
     // For a model or a scene in a diff.
     const tsr_note *notes;
@@ -35,7 +36,8 @@ struct tsr_report {
     ARRAY(check_record) records;
     path_list orphans;
     bool pruned;
-    const char *accept_flags; // what follows the names in a command that updates goldens; NULL for a diff
+    const char *accept_command; // what comes before the names in a command that updates goldens
+    const char *accept_flags;   // and after them; NULL for a diff
 };
 
 // An image and its reference, either of which may be NULL, and how to compare them.
@@ -100,5 +102,8 @@ const char *note_label(tsr_note_kind kind);
 
 // Whether `test NAME --update` would settle it.
 bool record_can_be_accepted(const tsr_report *report, const check_record *record);
+
+// That NAME, quoted for a shell.
+void write_accept_operand(FILE *out, const void *record);
 
 #endif

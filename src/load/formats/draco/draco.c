@@ -190,8 +190,8 @@ static bool decode_batch(void *data, size_t batch, int worker, tsr_error *error)
     return done;
 }
 
-bool draco_find_program(arena *memory, const char **program, tsr_error *error) {
-    return process_find_helper(memory, DRACO_PROGRAM, "TESSERA_DRACO", program, error);
+bool draco_find_program(arena *memory, const char *folder, const char **program, tsr_error *error) {
+    return process_find_helper(memory, DRACO_PROGRAM, "TESSERA_DRACO", folder, program, error);
 }
 
 bool draco_decode(pool *workers, arena *memory, const char *program, draco_mesh *meshes, size_t count,

@@ -25,7 +25,7 @@ typedef struct draco_mesh {
 } draco_mesh;
 
 // NULL in `*program` if it is not installed.
-bool draco_find_program(arena *memory, const char **program, tsr_error *error);
+bool draco_find_program(arena *memory, const char *folder, const char **program, tsr_error *error);
 
 // Fills in the rest of each mesh. The error is "PLACE: cause".
 bool draco_decode(pool *workers, arena *memory, const char *program, draco_mesh *meshes, size_t count,

@@ -53,7 +53,8 @@ bool gltf_decode_draco(gltf_reader *reader) {
         return false;
     }
     const char *program = NULL;
-    if (streams.count == 0 || !draco_find_program(&draft->scratch, &program, draft->error)) {
+    if (streams.count == 0 ||
+        !draco_find_program(&draft->scratch, draft->context->options.helper_folder, &program, draft->error)) {
         return streams.count == 0;
     }
     if (!program) {
