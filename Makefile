@@ -33,10 +33,10 @@ ISA_FLAGS_baseline := -DKERNEL_ISA=baseline -DLANES=4
 ISA_FLAGS_avx2 := -DKERNEL_ISA=avx2 -DLANES=8 -mavx2 -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := -DKERNEL_ISA=avx512 -DLANES=16 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mbmi -mbmi2 -mpopcnt
 
-# Unless told, GCC leaves loops over three corners rolled, and copies structs of vectors in narrow pieces, which
-# stalls the next wide load.
+# Unless told, GCC leaves loops over three corners rolled, keeps large structs of vectors in memory, and copies them
+# in narrow pieces, which stalls the next wide load.
 if_accepted = $(shell $(CC) -Werror $1 -E -x c /dev/null >/dev/null 2>&1 && echo $1)
-TUNING_baseline := $(call if_accepted,-fpeel-loops)
+TUNING_baseline := $(call if_accepted,-fpeel-loops --param=sra-max-scalarization-size-Ospeed=2048)
 TUNING_avx2 := $(TUNING_baseline) $(call if_accepted,-mmove-max=256 -mstore-max=256)
 TUNING_avx512 := $(TUNING_baseline) $(call if_accepted,-mmove-max=512 -mstore-max=512)
 

@@ -2,7 +2,7 @@
 #ifndef BASE_WIDE_AVX512_H
 #define BASE_WIDE_AVX512_H
 
-#include <immintrin.h>
+#include "base/wide/avx_loads.h"
 
 typedef __mmask16 wide_mask;
 
@@ -66,32 +66,26 @@ WIDE_INLINE wide_mask wide_mask_from_bits(uint32_t bits) {
     return (wide_mask)bits;
 }
 
+WIDE_INLINE __m512 join_halves(__m256 low, __m256 high) {
+    return _mm512_insertf32x8(_mm512_castps256_ps512(low), high, 1);
+}
+
 WIDE_INLINE wide_int wide_gather_bytes(const void *base, wide_int offsets) {
-    return (wide_int)_mm512_i32gather_epi32((__m512i)offsets, base, 1);
+    return (wide_int)join_halves(load_eight_words(base, offsets, 0), load_eight_words(base, offsets, 8));
 }
 
 WIDE_INLINE void wide_gather_pairs(const void *words, wide_int index, wide_int *first, wide_int *second) {
-    const __m512i low = _mm512_i32gather_epi64(_mm512_castsi512_si256((__m512i)index), words, 4);
-    const __m512i high = _mm512_i32gather_epi64(_mm512_extracti64x4_epi64((__m512i)index, 1), words, 4);
-    *first = (wide_int)_mm512_permutex2var_epi32(low, (__m512i)(wide_lane_numbers() * 2), high);
-    *second = (wide_int)_mm512_permutex2var_epi32(low, (__m512i)(wide_lane_numbers() * 2 + 1), high);
-}
-
-WIDE_INLINE __m512 load_every_fourth_row(const float *floats, const volatile int32_t *index) {
-    __m512 rows = _mm512_castps128_ps512(_mm_loadu_ps(floats + index[0]));
-    rows = _mm512_insertf32x4(rows, _mm_loadu_ps(floats + index[4]), 1);
-    rows = _mm512_insertf32x4(rows, _mm_loadu_ps(floats + index[8]), 2);
-    return _mm512_insertf32x4(rows, _mm_loadu_ps(floats + index[12]), 3);
+    const __m512 low = join_halves(load_four_pairs(words, index, 0), load_four_pairs(words, index, 8));
+    const __m512 high = join_halves(load_four_pairs(words, index, 2), load_four_pairs(words, index, 10));
+    *first = (wide_int)_mm512_shuffle_ps(low, high, 0x88);
+    *second = (wide_int)_mm512_shuffle_ps(low, high, 0xdd);
 }
 
 WIDE_INLINE void wide_gather_rows(const float *floats, wide_int index, wide_float columns[4]) {
-    // Volatile makes the indices come back through memory, which is cheaper than extracting each.
-    const volatile wide_int stored = index;
-    const volatile int32_t *lanes = (const volatile int32_t *)&stored;
-    const __m512 a = load_every_fourth_row(floats, lanes);
-    const __m512 b = load_every_fourth_row(floats, lanes + 1);
-    const __m512 c = load_every_fourth_row(floats, lanes + 2);
-    const __m512 d = load_every_fourth_row(floats, lanes + 3);
+    const __m512 a = join_halves(load_two_rows(floats, index, 0), load_two_rows(floats, index, 8));
+    const __m512 b = join_halves(load_two_rows(floats, index, 1), load_two_rows(floats, index, 9));
+    const __m512 c = join_halves(load_two_rows(floats, index, 2), load_two_rows(floats, index, 10));
+    const __m512 d = join_halves(load_two_rows(floats, index, 3), load_two_rows(floats, index, 11));
     columns[0] = _mm512_shuffle_ps(_mm512_unpacklo_ps(a, b), _mm512_unpacklo_ps(c, d), 0x44);
     columns[1] = _mm512_shuffle_ps(_mm512_unpacklo_ps(a, b), _mm512_unpacklo_ps(c, d), 0xee);
     columns[2] = _mm512_shuffle_ps(_mm512_unpackhi_ps(a, b), _mm512_unpackhi_ps(c, d), 0x44);

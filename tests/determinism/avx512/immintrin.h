@@ -1,15 +1,14 @@
-// The AVX-512 intrinsics that base/wide/avx512.h uses, in plain C, so that the kernels can be run at 16 lanes
+// The intrinsics that base/wide/avx512.h uses, in plain C, so that the kernels can be run at 16 lanes
 // on any processor. QEMU has no AVX-512.
 #ifndef DETERMINISM_AVX512_IMMINTRIN_H
 #define DETERMINISM_AVX512_IMMINTRIN_H
 
 #include <math.h>
 #include <stdint.h>
-#include <string.h>
 
-typedef float __m128 __attribute__((vector_size(16)));
+typedef float __m256 __attribute__((vector_size(32)));
+typedef double __m256d __attribute__((vector_size(32)));
 typedef float __m512 __attribute__((vector_size(64)));
-typedef int32_t __m256i __attribute__((vector_size(32)));
 typedef int32_t __m512i __attribute__((vector_size(64)));
 typedef uint16_t __mmask16;
 
@@ -30,12 +29,6 @@ enum { _MM_FROUND_TO_NEG_INF = 1, _MM_FROUND_NO_EXC = 8 };
         result |= (test) << i;                                                                               \
     }                                                                                                        \
     return (__mmask16)result
-
-static inline int32_t word_from(const void *base, int64_t offset) {
-    int32_t word;
-    memcpy(&word, (const char *)base + offset, sizeof word);
-    return word;
-}
 
 static inline int32_t int_or_indefinite(float whole) {
     return whole >= -0x1p31F && whole < 0x1p31F ? (int32_t)whole : INT32_MIN;
@@ -85,36 +78,28 @@ static inline __m512i _mm512_cvtps_epi32(__m512 a) {
     return _mm512_cvt_roundps_epi32(a, 0);
 }
 
-static inline __m512i _mm512_i32gather_epi32(__m512i index, const void *base, int64_t scale) {
-    RETURN_LANES(__m512i, word_from(base, index[i] * scale));
+static inline __m256 _mm256_set1_ps(float a) {
+    RETURN_LANES(__m256, a);
 }
 
-static inline __m512i _mm512_i32gather_epi64(__m256i index, const void *base, int64_t scale) {
-    RETURN_LANES(__m512i, word_from(base, index[i / 2] * scale + i % 2 * 4));
+static inline __m256d _mm256_set1_pd(double a) {
+    return (__m256d){a, a, a, a};
 }
 
-static inline __m256i _mm512_extracti64x4_epi64(__m512i a, int half) {
-    RETURN_LANES(__m256i, a[8 * half + i]);
+static inline __m256 _mm256_blend_ps(__m256 a, __m256 b, int mask) {
+    RETURN_LANES(__m256, mask >> i & 1 ? b[i] : a[i]);
 }
 
-static inline __m256i _mm512_castsi512_si256(__m512i a) {
-    return _mm512_extracti64x4_epi64(a, 0);
+static inline __m256 _mm256_loadu2_m128(const float *high, const float *low) {
+    RETURN_LANES(__m256, i < 4 ? low[i] : high[i - 4]);
 }
 
-static inline __m512i _mm512_permutex2var_epi32(__m512i a, __m512i index, __m512i b) {
-    RETURN_LANES(__m512i, (index[i] & 16 ? b : a)[index[i] & 15]);
+static inline __m512 _mm512_castps256_ps512(__m256 a) {
+    RETURN_LANES(__m512, i < 8 ? a[i] : NAN);
 }
 
-static inline __m128 _mm_loadu_ps(const float *floats) {
-    RETURN_LANES(__m128, floats[i]);
-}
-
-static inline __m512 _mm512_castps128_ps512(__m128 a) {
-    RETURN_LANES(__m512, i < 4 ? a[i] : NAN);
-}
-
-static inline __m512 _mm512_insertf32x4(__m512 a, __m128 b, int quarter) {
-    RETURN_LANES(__m512, i / 4 == quarter ? b[i % 4] : a[i]);
+static inline __m512 _mm512_insertf32x8(__m512 a, __m256 b, int half) {
+    RETURN_LANES(__m512, i / 8 == half ? b[i % 8] : a[i]);
 }
 
 static inline __m512 _mm512_unpacklo_ps(__m512 a, __m512 b) {
