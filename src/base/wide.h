@@ -14,6 +14,7 @@
 //   wide_gather_bytes(base, offsets)           32 bits from each byte offset
 //   wide_gather_pairs(words, index, &a, &b)    words[index] and words[index + 1]
 //   wide_gather_rows(floats, index, columns)   columns[c] = floats[index + c] for c below 4
+//   wide_unzip(a, b, &even, &odd)              the even and the odd lanes of a, and then of b
 //   wide_pack(mask, value)                     the chosen lanes moved to the front; the rest are undefined
 #ifndef BASE_WIDE_H
 #define BASE_WIDE_H

@@ -53,16 +53,28 @@ uint64_t tsr_image_hash(const tsr_image *image) {
 
 bool image_is_opaque(const tsr_image *image) {
     const size_t count = image_has_alpha(image) ? image_pixel_count(image) : 0;
+    const uint8_t *alphas = (const uint8_t *)image->pixels + image->channels - 1;
     for (size_t pixel = 0; pixel < count; pixel++) {
-        if (image_value(image, pixel, image->channels - 1) < 1) {
+        if (image->type == TSR_UINT8 ? alphas[pixel * (size_t)image->channels] < UINT8_MAX
+                                     : image_value(image, pixel, image->channels - 1) < 1) {
             return false;
         }
     }
     return true;
 }
 
+static bool bytes_are_grey(const uint8_t *pixel, size_t count, int channels) {
+    for (; count > 0 && pixel[0] == pixel[1] && pixel[0] == pixel[2]; count--) {
+        pixel += channels;
+    }
+    return count == 0;
+}
+
 bool image_is_grey(const tsr_image *image) {
     const size_t count = image->channels >= 3 ? image_pixel_count(image) : 0;
+    if (image->type == TSR_UINT8) {
+        return bytes_are_grey(image->pixels, count, image->channels);
+    }
     for (size_t pixel = 0; pixel < count; pixel++) {
         const float red = image_value(image, pixel, 0);
         if (image_value(image, pixel, 1) != red || image_value(image, pixel, 2) != red) {

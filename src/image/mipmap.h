@@ -23,6 +23,14 @@ static inline uint32_t *mip_texel(const mip_level *level, int x, int y) {
 
 KERNEL_DECLARE(void, mip_reduce_row, const mip_level *fine, const mip_level *coarse, int y);
 
+// Gives each scalar of a row, and of its border, the one below it.
+KERNEL_DECLARE(void, mip_pair_row, const mip_level *level, int y);
+
+// From a row of an 8-bit RGB or RGBA image of the level's size. `table` has the grey texel for each value,
+// and a scalar takes `channel`.
+KERNEL_DECLARE(void, mip_convert_row, const tsr_image *image, int channel, const uint32_t *table,
+               const mip_level *level, int y);
+
 // From a row of a float image of the level's size.
 KERNEL_DECLARE(void, mip_pack_rgb9e5_row, const tsr_image *image, const mip_level *level, int y);
 

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { TEXELS_PER_TASK = 1 << 15 };
+enum { TEXELS_PER_TASK = 1 << 15, FEWEST_ROWS_PER_TASK = 32 };
 
 typedef struct level_job {
     isa isa;
@@ -46,15 +46,14 @@ static const uint32_t *make_table(arena *memory, tsr_channel_type type, texture_
     return table;
 }
 
-static inline uint32_t grey_texel_at(const level_job *job, tsr_channel_type type, const void *row,
-                                     int index) {
+static inline uint32_t grey_texel_at(const level_job *job, const void *row, int index) {
+    const tsr_channel_type type = job->image->type;
     return type == TSR_UINT8    ? job->table[((const uint8_t *)row)[index]]
            : type == TSR_UINT16 ? job->table[((const uint16_t *)row)[index]]
                                 : grey_texel(job->options.format, ((const float *)row)[index]);
 }
 
-static inline __attribute__((always_inline)) void convert_row_of(const level_job *job, tsr_channel_type type,
-                                                                 int y) {
+static void convert_any_row(const level_job *job, int y) {
     const tsr_image image = *job->image;
     const void *row = image_row(&image, y);
     const int step = image.channels >= 3; // from one colour to the next
@@ -62,9 +61,9 @@ static inline __attribute__((always_inline)) void convert_row_of(const level_job
     if (job->options.format != TEXTURE_SCALAR) {
         const uint32_t mask = TEXEL_XY_MAX;
         for (int x = 0, red = 0; x < image.width; x++, red += image.channels) {
-            texels[x] = (grey_texel_at(job, type, row, red) & mask) |
-                        (grey_texel_at(job, type, row, red + step) & mask << TEXEL_Y_SHIFT) |
-                        (grey_texel_at(job, type, row, red + 2 * step) & mask << TEXEL_Z_SHIFT);
+            texels[x] = (grey_texel_at(job, row, red) & mask) |
+                        (grey_texel_at(job, row, red + step) & mask << TEXEL_Y_SHIFT) |
+                        (grey_texel_at(job, row, red + 2 * step) & mask << TEXEL_Z_SHIFT);
         }
     } else if (job->options.channel == CHANNEL_ALPHA && !image_has_alpha(&image)) {
         memset(texels, UINT8_MAX, (size_t)image.width * sizeof *texels);
@@ -79,17 +78,19 @@ static inline __attribute__((always_inline)) void convert_row_of(const level_job
         const int channel =
             job->options.channel == CHANNEL_ALPHA ? image.channels - 1 : (int)job->options.channel * step;
         for (int x = 0; x < image.width; x++) {
-            texels[x] = grey_texel_at(job, type, row, x * image.channels + channel);
+            texels[x] = grey_texel_at(job, row, x * image.channels + channel);
         }
     }
 }
 
-// The common type gets loops of its own.
 static void convert_row(const level_job *job, int y) {
-    if (job->image->type == TSR_UINT8) {
-        convert_row_of(job, TSR_UINT8, y);
+    const tsr_image *image = job->image;
+    const bool is_scalar = job->options.format == TEXTURE_SCALAR;
+    const int channel = is_scalar ? (int)job->options.channel : CHANNEL_BLUE;
+    if (image->type == TSR_UINT8 && image->channels >= 3 && channel < image->channels) {
+        KERNEL_FOR(job->isa, mip_convert_row)(image, channel, job->table, &job->level, y);
     } else {
-        convert_row_of(job, job->image->type, y);
+        convert_any_row(job, y);
     }
 }
 
@@ -108,33 +109,27 @@ static void fill_rows(void *data, size_t first, size_t end) {
         }
         *mip_texel(level, -1, y) = *mip_texel(level, repeats ? last : 0, y);
         *mip_texel(level, last + 1, y) = *mip_texel(level, repeats ? 0 : last, y);
-    }
-}
-
-// Rows count from the upper border. Halves are copied as bytes, so no task writes what another reads.
-static void pair_rows(void *data, size_t first, size_t end) {
-    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a texel's low half comes first");
-    const mip_level *level = data;
-    for (int y = (int)first - 1; y < (int)end - 1; y++) {
-        uint32_t *row = mip_texel(level, -1, y);
-        const uint32_t *below = mip_texel(level, -1, y + 1);
-        for (int x = 0, count = level->width + 2; x < count; x++) {
-            memcpy((char *)&row[x] + sizeof(uint16_t), &below[x], sizeof(uint16_t));
+        if (level->format == TEXTURE_SCALAR && y > (int)first) {
+            KERNEL_FOR(job->isa, mip_pair_row)(level, y - 1);
         }
     }
 }
 
 static void fill_level(pool *workers, level_job *job) {
     const mip_level *level = &job->level;
-    const size_t rows_a_task = (size_t)(TEXELS_PER_TASK / level->width);
+    const int rows_a_task = max_int(TEXELS_PER_TASK / level->width, FEWEST_ROWS_PER_TASK);
     const size_t row_size = (size_t)(level->width + 2) * sizeof(uint32_t);
-    pool_run_ranges(workers, (size_t)level->height, rows_a_task, fill_rows, job);
+    pool_run_ranges(workers, (size_t)level->height, (size_t)rows_a_task, fill_rows, job);
     const int last = level->height - 1;
     const bool repeats = job->options.wrap_v == WRAP_REPEAT;
     memcpy(mip_texel(level, -1, -1), mip_texel(level, -1, repeats ? last : 0), row_size);
     memcpy(mip_texel(level, -1, last + 1), mip_texel(level, -1, repeats ? 0 : last), row_size);
     if (level->format == TEXTURE_SCALAR) {
-        pool_run_ranges(workers, (size_t)level->height + 1, rows_a_task, pair_rows, &job->level);
+        // What the tasks could not pair: the upper border, and the last row of each.
+        for (int y = -1; y < last; y += rows_a_task) {
+            KERNEL_FOR(job->isa, mip_pair_row)(level, y);
+        }
+        KERNEL_FOR(job->isa, mip_pair_row)(level, last);
     }
 }
 

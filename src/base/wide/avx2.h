@@ -63,6 +63,11 @@ WIDE_INLINE void wide_gather_rows(const float *floats, wide_int index, wide_floa
     columns[3] = _mm256_shuffle_ps(_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d), 0xee);
 }
 
+WIDE_INLINE void wide_unzip(wide_int a, wide_int b, wide_int *even, wide_int *odd) {
+    *even = (wide_int)_mm256_permute4x64_pd((__m256d)_mm256_shuffle_ps((__m256)a, (__m256)b, 0x88), 0xd8);
+    *odd = (wide_int)_mm256_permute4x64_pd((__m256d)_mm256_shuffle_ps((__m256)a, (__m256)b, 0xdd), 0xd8);
+}
+
 WIDE_INLINE wide_int wide_pack(wide_mask mask, wide_int value) {
     const uint64_t chosen_bytes = _pdep_u64(wide_bits(mask), 0x0101010101010101U) * 0xff;
     const uint64_t lanes = _pext_u64(0x0706050403020100U, chosen_bytes);

@@ -110,6 +110,11 @@ WIDE_INLINE void wide_gather_pairs(const void *words, wide_int index, wide_int *
     *second = (wide_int)columns[1];
 }
 
+WIDE_INLINE void wide_unzip(wide_int a, wide_int b, wide_int *even, wide_int *odd) {
+    *even = __builtin_shufflevector(a, b, 0, 2, 4, 6);
+    *odd = __builtin_shufflevector(a, b, 1, 3, 5, 7);
+}
+
 WIDE_INLINE wide_int wide_pack(wide_mask mask, wide_int value) {
     int32_t packed[LANES] = {0};
     int count = 0;
