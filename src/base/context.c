@@ -3,9 +3,14 @@
 #include "base/confine.h"
 #include "base/reserved.h"
 
+#include <fenv.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+void tsr_reset_float_environment(void) {
+    fesetenv(FE_DFL_ENV);
+}
 
 tsr_context_options tsr_default_context_options(void) {
     return (tsr_context_options){0};

@@ -64,6 +64,11 @@ TSR_API tsr_context_options tsr_default_context_options(void);
 // Each warning ends with one of these in brackets: "[missing-texture]". NULL past the last.
 TSR_API const char *tsr_warning_code(size_t index);
 
+// Pixels are exact only in the default floating-point environment, which loading a library that was linked
+// with -ffast-math changes. This restores it in the calling thread, from which a new context's threads take
+// theirs.
+TSR_API void tsr_reset_float_environment(void);
+
 // NULL options are the default ones.
 TSR_API tsr_context *tsr_context_create(const tsr_context_options *options, tsr_error *error);
 

@@ -2,6 +2,7 @@
 #include "support/rendering.h"
 #include "tessera.h"
 
+#include <fenv.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -273,6 +274,13 @@ static void a_scene_is_refused_by_another_context(void **state) {
     tsr_scene_free(scene);
 }
 
+static void the_float_environment_can_be_reset(void **state) {
+    (void)state;
+    assert_int_equal(fesetround(FE_UPWARD), 0);
+    tsr_reset_float_environment();
+    assert_int_equal(fegetround(), FE_TONEAREST);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(text_is_a_scene_whose_paths_start_beside_its_name),
@@ -285,6 +293,7 @@ int main(void) {
         FIXTURE_TEST(cancelling_stops_at_once_and_spoils_no_later_frame),
         FIXTURE_TEST(contexts_on_separate_threads_give_the_same_pixels),
         FIXTURE_TEST(a_scene_is_refused_by_another_context),
+        cmocka_unit_test(the_float_environment_can_be_reset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 set -eu
 
 exact='sqrt|fabs|floor|ceil|trunc|l*round|l*rint|nearbyint|copysign|frexp|ldexp|scalbn|ilogb|modf|fmod|nextafter'
+exact="$exact|fesetenv"
 inexact=$(nm -D --defined-only "$(cc -print-file-name=libm.so.6)" | sed 's/.* //; s/@.*//' | grep -vxE "($exact)f?")
 imports=$(nm -A -u "$@")
 
