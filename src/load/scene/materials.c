@@ -291,7 +291,8 @@ static bool load_requests(loader *load, texture_request *requests) {
     }
     for (size_t i = 0; i < load->maps.count; i++) {
         if (requests[i].failed) {
-            return FAIL_AT(pending[i].file, load->error, "%s", requests[i].cause.message);
+            *load->error = requests[i].cause;
+            return FAIL_FROM(pending[i].file, load->error);
         }
         pending[i].destination->texture = requests[i].texture;
     }
