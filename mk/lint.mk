@@ -4,6 +4,8 @@ LINT_PACKAGES := clang-format clang-tidy shellcheck
 find_code = $(sort $(shell find $(wildcard src tests bench scripts) -name '$1'))
 C_SOURCES := $(call find_code,*.c)
 PYTHON_SOURCES := $(call find_code,*.py)
+PYTHON_SCRIPTS := $(filter-out tests/python/test_% tests/python/conftest.py,$(PYTHON_SOURCES)) # tests need no types
+MYPY = mypy --strict --ignore-missing-imports --no-error-summary --cache-dir $(BUILD)/mypy
 
 # Kernels are checked at the baseline's width, and each wider set's primitives through base/wide.h.
 TIDY_SOURCES := $(addprefix tidy/,$(C_SOURCES))
@@ -13,8 +15,8 @@ TIDY_SETS := $(addprefix tidy-,$(INSTRUCTION_SETS))
 TIDY = clang-tidy --quiet $1 -- -x c $(SOURCE_FLAGS) -Itests -Ibench -fno-caret-diagnostics \
        -Xclang -analyzer-config -Xclang max-nodes=40000
 
-.PHONY: lint lint-format lint-layers lint-entry-points lint-scripts $(TIDY_SOURCES) $(TIDY_SETS)
-lint: lint-format lint-layers lint-entry-points lint-scripts $(TIDY_SOURCES) $(TIDY_SETS)
+.PHONY: lint lint-format lint-layers lint-entry-points lint-scripts lint-python $(TIDY_SOURCES) $(TIDY_SETS)
+lint: lint-format lint-layers lint-entry-points lint-scripts lint-python $(TIDY_SOURCES) $(TIDY_SETS)
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_SOURCES) $(call find_code,*.h)
@@ -27,14 +29,13 @@ lint-entry-points:
 
 lint-scripts:
 	@shellcheck .ci/run $(call find_code,*.sh)
-ifneq ($(PYTHON_SOURCES),)
-	@flake8 --max-line-length 110 $(PYTHON_SOURCES)
-	@for file in $(PYTHON_SOURCES); do \
-	    mypy --strict --ignore-missing-imports --no-error-summary --cache-dir $(BUILD)/mypy $$file || exit; \
-	done
 
-LINT_PACKAGES += flake8 mypy
-endif
+lint-python:
+	@flake8 --max-line-length 110 --extend-ignore E203 python $(PYTHON_SOURCES)
+	@$(MYPY) python
+	@for file in $(PYTHON_SCRIPTS); do MYPYPATH=python $(MYPY) $$file || exit; done
+
+LINT_PACKAGES += flake8 mypy python3-numpy python3-pytest
 
 $(TIDY_SOURCES): tidy/%:
 	@echo "TIDY $*"

@@ -55,13 +55,8 @@ from_package() {
     echo "The package works"
 }
 
-# The repository is made here, so that it has the changes that are not yet committed.
 from_clone() {
-    git init -q --bare "$scratch/origin"
-    for words in 'add --all' 'commit -q --no-verify --no-gpg-sign -m sources'; do
-        # shellcheck disable=SC2086 # several words
-        git -c user.name=test -c user.email=test@localhost --git-dir="$scratch/origin" --work-tree=. $words
-    done
+    tests/install/snapshot.sh "$scratch/origin"
     clone=$scratch/clone
     prefix=$scratch/prefix
     git clone -q "file://$scratch/origin" "$clone"
