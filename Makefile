@@ -20,8 +20,9 @@ WARNING_FLAGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
                  -Wformat=2 -Wvla -Wundef
 SOURCE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -Isrc $(patsubst -I%,-isystem %,$(PACKAGE_FLAGS)) \
                $(if $(BASELINE_ONLY),-DBASELINE_ONLY)
+PIC := -fPIC
 COMPILE = $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNING_FLAGS) $(CFLAGS) $(DETERMINISM_FLAGS) -pthread \
-          -fPIC -fvisibility=hidden -MMD -MP
+          $(PIC) -fvisibility=hidden -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 LIBRARIES = $(PACKAGE_LIBRARIES) -lm
 
@@ -53,6 +54,7 @@ LIBRARY_SOURCES := $(wildcard $(foreach folder,$(LIBRARY_FOLDERS),src/$(folder)/
                                                              src/$(folder)/*/*/*.c))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES))
 ARCHIVE := $(BUILD)/obj/library.a
+DIST := $(BUILD)/dist
 
 include $(wildcard mk/*.mk bench/*/bench.mk)
 

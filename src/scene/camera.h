@@ -22,6 +22,7 @@ typedef intrinsics calibration;
 
 BEGIN_UNPADDED
 typedef struct camera {
+    calibration lens; // unless all zero, it stands in place of `fov` and `height`
     const char *name; // may be NULL
     projection projection;
     vec3 position;
@@ -29,7 +30,6 @@ typedef struct camera {
     float fov;        // perspective: vertical, in degrees
     float height;     // orthographic: of the view, in scene units
     float near, far;  // the clip planes' depths; 0: automatic
-    calibration lens; // unless all zero, it stands in place of `fov` and `height`
     motion motion;
     camera_axes axes;             // of the layers that are in camera space
     const struct camera *unmoved; // of a model's camera that moves: itself, where its motion begins

@@ -77,13 +77,13 @@ typedef struct ambient_light {
 // Adds to the ambient light.
 BEGIN_UNPADDED
 typedef struct environment_light {
-    const struct environment_map *map; // NULL: none
     uint64_t map_fingerprint;
+    const struct environment_map *map; // NULL: none
     float intensity;
     float rotation;  // degrees about +Y
     bool background; // shown behind the scene, in place of the background colour
     bool shadows;    // its bright sources are taken out of the map's levels, to be lights
-    bool unused[6];
+    bool unused[14 - sizeof(void *)];
 } environment_light;
 END_UNPADDED
 

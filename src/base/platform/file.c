@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FILE_MAX_GIB = 16, PIECE_BYTES = 2 << 20 };
+enum { FILE_MAX_GIB = SIZE_MAX > UINT32_MAX ? 16 : 2, PIECE_BYTES = 2 << 20 };
 
 typedef struct read_job {
     int file;

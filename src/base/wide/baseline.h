@@ -1,4 +1,4 @@
-// base/wide.h's primitives for four lanes: SSE2 on x86-64, NEON on ARM64.
+// base/wide.h's primitives for four lanes: SSE2 on x86-64, NEON on ARM64, SIMD128 in WebAssembly.
 #ifndef BASE_WIDE_BASELINE_H
 #define BASE_WIDE_BASELINE_H
 
@@ -59,8 +59,36 @@ WIDE_INLINE uint32_t wide_bits(wide_mask mask) {
     return (uint32_t)vaddvq_s32(mask & (wide_int){1, 2, 4, 8});
 }
 
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+
+WIDE_INLINE wide_float wide_select(wide_mask mask, wide_float yes, wide_float no) {
+    return (wide_float)wasm_v128_bitselect((v128_t)yes, (v128_t)no, mask);
+}
+
+// The pseudo-minimum and maximum are x86's, with the operands swapped.
+WIDE_INLINE wide_float wide_min(wide_float a, wide_float b) {
+    return (wide_float)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
+}
+
+WIDE_INLINE wide_float wide_max(wide_float a, wide_float b) {
+    return (wide_float)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
+}
+
+WIDE_INLINE wide_float wide_sqrt(wide_float value) {
+    return (wide_float)wasm_f32x4_sqrt((v128_t)value);
+}
+
+WIDE_INLINE wide_int wide_nearest_int(wide_float value) {
+    return wasm_i32x4_trunc_sat_f32x4(wasm_f32x4_nearest((v128_t)value));
+}
+
+WIDE_INLINE uint32_t wide_bits(wide_mask mask) {
+    return wasm_i32x4_bitmask(mask);
+}
+
 #else
-#error "Tessera runs on x86-64 and ARM64"
+#error "Tessera runs on x86-64, ARM64 and WebAssembly with SIMD"
 #endif
 
 WIDE_INLINE wide_int wide_int_min(wide_int a, wide_int b) {

@@ -27,7 +27,7 @@ bool pfm_decode(byte_span file, tsr_image **image, tsr_error *error) {
 
     const int channels = header[1] == 'F' ? 3 : 1;
     const size_t row_length = (size_t)width * (size_t)channels;
-    if (file.size < row_length * sizeof(float) * (size_t)height) {
+    if (file.size < row_length * sizeof(float) * (uint64_t)height) {
         return FAIL(error, TRUNCATED_MESSAGE);
     }
     *image = tsr_image_create((int)width, (int)height, channels, TSR_FLOAT, error);

@@ -32,7 +32,8 @@ static bool find_importer(import_run *run) {
            FAIL(draft->error,
                 "%s: is not named as glTF, OBJ, PLY, STL, 3MF or OFF, and other formats need the "
                 "program %s, which is missing; "
-                "install assimp (libassimp-dev on Debian and Ubuntu) and build Tessera again",
+                "install assimp (libassimp-dev on Debian and Ubuntu) and build Tessera from source, as the "
+                "static binary and the npm package leave it out",
                 draft->path, chosen ? chosen : IMPORTER);
 }
 

@@ -62,7 +62,7 @@ __attribute__((always_inline)) static inline bool take(cursor *place, ply_type t
 
 static inline bool skip(cursor *place, ply_type type, size_t count) {
     if (place->encoding != PLY_ASCII) {
-        if (span_length(place->rest) < count * ply_type_size(type)) {
+        if (span_length(place->rest) < (uint64_t)count * ply_type_size(type)) {
             return fail_truncated(place);
         }
         place->rest.at += count * ply_type_size(type);

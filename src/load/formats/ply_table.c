@@ -23,7 +23,9 @@ static bool measure_columns(const ply_file *file, ply_element *element, span res
             length = ply_decode(rest.at + size, property->length_type, file->encoding == PLY_BIG_ENDIAN);
             size += ply_type_size(property->length_type);
         }
-        if (!(length >= 0 && length <= (double)span_length(rest) && length == floor(length))) {
+        if (!(length >= 0 &&
+              (double)size + length * (double)ply_type_size(property->type) <= (double)span_length(rest) &&
+              length == floor(length))) {
             return false;
         }
         property->offset = size;

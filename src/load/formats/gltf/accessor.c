@@ -41,10 +41,10 @@ static bool locate(const gltf_object *owner, size_t count, int components, gltf_
         return GLTF_FAIL(owner, "its elements of %zu bytes overlap at a 'byteStride' of %zu", size,
                          view.stride);
     }
-    const size_t end = offset + (count - 1) * elements->stride + size;
+    const uint64_t end = offset + (uint64_t)(count - 1) * elements->stride + size;
     if (end > view.data.size) {
-        return GLTF_FAIL(owner, "%zu elements end at byte %zu, but its buffer view has only %zu", count, end,
-                         view.data.size);
+        return GLTF_FAIL(owner, "%zu elements end at byte %llu, but its buffer view has only %zu", count,
+                         (unsigned long long)end, view.data.size);
     }
     elements->bytes = view.data.bytes + offset;
     return true;

@@ -63,10 +63,10 @@ bool gltf_decode_draco(gltf_reader *reader) {
         return streams.has_fallback
                    ? draft_warn(draft, WARNING_UNSUPPORTED,
                                 "drawn from its uncompressed meshes: Draco " MISSING_PROGRAM)
-                   : GLTF_FAIL(
-                         &reader->document.root,
-                         "its Draco compression " MISSING_PROGRAM
-                         "; install libdraco (libdraco-dev on Debian and Ubuntu) and build Tessera again");
+                   : GLTF_FAIL(&reader->document.root,
+                               "its Draco compression " MISSING_PROGRAM
+                               "; install libdraco (libdraco-dev on Debian and Ubuntu) and build Tessera "
+                               "from source, as the npm package leaves it out");
     }
     if (!draco_decode(draft->context->workers, &draft->scratch, program, streams.meshes, streams.count,
                       draft->error)) {

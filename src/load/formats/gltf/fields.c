@@ -70,6 +70,8 @@ static size_t size_of(const gltf_object *object, const char *key, const json_t *
     const double number = json_real_value(value);
     if (value && (!json_is_real(value) || number < 0 || number > 0x1p48 || number != floor(number))) {
         gltf_error(object, "'%s' should be a whole number from 0 to 2^48", key);
+    } else if (number > (double)PTRDIFF_MAX) { // so that two can be added with a size_t of 32 bits
+        gltf_error(object, "'%s' is %.0f, which is too large for this build", key, number);
     }
     return value && gltf_ok(object) ? (size_t)number : fallback;
 }

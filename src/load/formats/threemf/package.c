@@ -144,6 +144,9 @@ static bool measure(package *zip, package_part part, uint64_t *size) {
         return FAIL(zip->error, "expands past the limit of %llu MiB for an archive of its size, in '%s'",
                     (unsigned long long)(zip->limit >> 20), part.name);
     }
+    if (facts.size > PTRDIFF_MAX) {
+        return FAIL(zip->error, "its part '%s' is too large for this build", part.name);
+    }
     zip->expanded += facts.size;
     *size = facts.size;
     return true;

@@ -1,0 +1,44 @@
+# `make npm` builds the npm package: the command in WebAssembly, and src/npm around it (docs/npm.md).
+
+WASM_PACKAGES := emscripten npm
+CHECK_PACKAGES += $(WASM_PACKAGES)
+WASM := $(BUILD)/wasm
+NPM_FOLDER := $(BUILD)/npm
+NPM_TARBALL = $(DIST)/tessera-render-$(VERSION).tgz
+
+# emcc takes longer to start than most files to compile, so its Clang is called directly.
+WASM_CC = $(shell em-config LLVM_ROOT)/clang-$(shell em-config CLANG_ADD_VERSION) $(shell emcc --cflags -pthread -msimd128)
+WASM_INCLUDES = -I$(LIBRARY_TREES)/include $(shell $(PKG_CONFIG) --cflags stb OpenEXR)
+
+.PHONY: npm build-wasm wasm-tools
+packages: npm
+npm: $(NPM_TARBALL)
+
+wasm-tools:
+	@$(INSTALL_PACKAGES) $(WASM_PACKAGES)
+
+build-wasm: wasm-tools $(LIBRARY_TREES)/include
+	@$(MAKE) --no-print-directory BUILD=$(WASM) LIBRARY_TREES=$(LIBRARY_TREES) CC='$(WASM_CC)' AR=emar PIC= \
+	    CFLAGS='-O2 $(filter -Werror,$(CFLAGS))' CPPFLAGS= PACKAGE_FLAGS='$(WASM_INCLUDES)' $(WASM)/tessera.js
+
+# src/npm/system.c takes the place of Emscripten's file system. The command runs on a thread of its own, which leaves
+# the first free to start workers and take signals. WebAssembly has no guard pages, so stacks are as large as Linux's.
+WASM_SETTINGS := ENVIRONMENT=node,worker MODULARIZE EXPORT_NAME=start WASM_BIGINT FILESYSTEM=0 \
+                 PROXY_TO_PTHREAD EXIT_RUNTIME ALLOW_MEMORY_GROWTH MAXIMUM_MEMORY=4GB INITIAL_MEMORY=32MB TOTAL_STACK=8MB \
+                 DEFAULT_PTHREAD_STACK_SIZE=8MB NODEJS_CATCH_EXIT=0 NODEJS_CATCH_REJECTION=0 ASSERTIONS=0 \
+                 EXPORTED_FUNCTIONS=_main,_raise EXPORTED_RUNTIME_METHODS=ENV
+
+$(BUILD)/tessera.js: $(call objects_of,$(wildcard src/cli/*.c src/npm/*.c)) $(ARCHIVE) \
+                     $(SOURCE_PACKAGES:%=$(BUILD)/libraries/%.a)
+	@echo "LINK $@"
+	@NODE_PATH=/usr/share/nodejs emcc -O1 -pthread -msimd128 -Wno-pthreads-mem-growth $(addprefix -s,$(WASM_SETTINGS)) \
+	    -Wl,--wrap=thread_without_signals $^ -o $@
+
+$(NPM_TARBALL): build-wasm
+	@rm -rf $(NPM_FOLDER) && mkdir -p $(NPM_FOLDER) $(@D)
+	@cp src/npm/*.js src/npm/*.d.ts $(addprefix $(WASM)/tessera.,js worker.js wasm) $(NPM_FOLDER)
+	@cp docs/npm.md $(NPM_FOLDER)/README.md
+	@sed 's/"0.0.0"/"$(VERSION)"/' src/npm/package.json >$(NPM_FOLDER)/package.json
+	@scripts/notices.sh $(addprefix $(LIBRARY_TREES)/,$(SOURCE_PACKAGES)) emscripten libimath-dev libstb-dev \
+	    >$(NPM_FOLDER)/NOTICES
+	@cd $(NPM_FOLDER) && npm pack --silent --pack-destination $(abspath $(@D))
