@@ -28,7 +28,8 @@ LIBRARIES = $(PACKAGE_LIBRARIES) -lm
 
 # A file named *.simd.c is compiled once for each instruction set (src/base/kernel.h). BASELINE_ONLY=1
 # leaves the wider sets out, for a quicker build of a slower program.
-WIDER_SETS := $(if $(BASELINE_ONLY),,$(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512))
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+WIDER_SETS := $(if $(BASELINE_ONLY),,$(if $(filter x86_64%,$(MACHINE)),avx2 avx512))
 INSTRUCTION_SETS := baseline $(WIDER_SETS)
 ISA_FLAGS_baseline := -DKERNEL_ISA=baseline -DLANES=4
 ISA_FLAGS_avx2 := -DKERNEL_ISA=avx2 -DLANES=8 -mavx2 -mbmi -mbmi2 -mpopcnt

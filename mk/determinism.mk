@@ -77,6 +77,27 @@ $(foreach isa,$(RUNNABLE_SETS),$(eval $(call configuration,other-compiler-$(isa)
 $(foreach isa,$(RUNNABLE_SETS),$(eval $(call configuration,7-threads-$(isa),,$(isa),7)))
 $(eval $(call configuration,2-threads,,baseline,2))
 
+# The packages are commands, so theirs is another reference: this build's command.
+$(BUILD)/list-cases: $(call objects_of,tests/determinism/list_cases.c) $(ARCHIVE)
+	@$(LINK) $^ $(LIBRARIES) -o $@
+
+RENDER_WITH = env -u TESSERA_DRACO tests/determinism/render-with.sh $1 $(BUILD)/list-cases $(IMAGES)/$2
+NOT_IN_WASM := $(filter %/draco.scene.yaml,$(SCENES))
+CONFIGURATIONS += same-static same-wasm
+
+.PHONY: command-images same-static same-wasm
+command-images: all $(BUILD)/list-cases
+	@$(call RENDER_WITH,$(BUILD)/tessera,command) $(SCENES)
+
+same-static: command-images static
+	@$(call RENDER_WITH,$(STATIC_BINARY),static) $(SCENES)
+	@tests/determinism/compare.sh $(BUILD)/tessera $(IMAGES)/command $(IMAGES)/static
+
+same-wasm: command-images npm-installed
+	@$(if $(NOT_IN_WASM),echo "Left out of WebAssembly as it has no Draco decoder: $(NOT_IN_WASM)")
+	@$(call RENDER_WITH,$(NPM_COMMAND),wasm) $(filter-out $(NOT_IN_WASM),$(SCENES))
+	@tests/determinism/compare.sh $(BUILD)/tessera $(IMAGES)/command $(IMAGES)/wasm -x 'draco*'
+
 .PHONY: check-determinism check-imports check-failing check-races
 
 # An optimiser can hide a call to libm, or add one.

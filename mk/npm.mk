@@ -4,13 +4,14 @@ WASM_PACKAGES := emscripten npm
 CHECK_PACKAGES += $(WASM_PACKAGES)
 WASM := $(BUILD)/wasm
 NPM_FOLDER := $(BUILD)/npm
+NPM_COMMAND := $(BUILD)/npm-installed/node_modules/.bin/tessera
 NPM_TARBALL = $(DIST)/tessera-render-$(VERSION).tgz
 
 # emcc takes longer to start than most files to compile, so its Clang is called directly.
 WASM_CC = $(shell em-config LLVM_ROOT)/clang-$(shell em-config CLANG_ADD_VERSION) $(shell emcc --cflags -pthread -msimd128)
 WASM_INCLUDES = -I$(LIBRARY_TREES)/include $(shell $(PKG_CONFIG) --cflags stb OpenEXR)
 
-.PHONY: npm build-wasm wasm-tools
+.PHONY: npm npm-installed build-wasm wasm-tools
 packages: npm
 npm: $(NPM_TARBALL)
 
@@ -42,3 +43,7 @@ $(NPM_TARBALL): build-wasm
 	@scripts/notices.sh $(addprefix $(LIBRARY_TREES)/,$(SOURCE_PACKAGES)) emscripten libimath-dev libstb-dev \
 	    >$(NPM_FOLDER)/NOTICES
 	@cd $(NPM_FOLDER) && npm pack --silent --pack-destination $(abspath $(@D))
+
+npm-installed: $(NPM_TARBALL)
+	@rm -rf $(BUILD)/npm-installed
+	@npm install --silent --offline --no-audit --no-fund --prefix $(BUILD)/npm-installed $(abspath $<)

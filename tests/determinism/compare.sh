@@ -1,14 +1,15 @@
 #!/bin/sh
 # Fails unless two folders from render-scenes hold the same files, and says how the first few differ.
 #
-# usage: compare.sh TESSERA REFERENCE FOLDER
+# usage: compare.sh TESSERA REFERENCE FOLDER [OPTION_OF_DIFF...]
 set -eu
 
 tessera=$1
 reference=$2
 folder=$3
+shift 3
 
-if differences=$(LC_ALL=C diff -rq "$reference" "$folder"); then
+if differences=$(LC_ALL=C diff -rq "$@" "$reference" "$folder"); then
     echo "$folder: the same $(find "$folder" -type f | wc -l) images"
     exit
 fi
