@@ -8,17 +8,21 @@ PKG_CONFIG ?= pkg-config
 .DELETE_ON_ERROR:
 .SECONDARY:
 
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+IS_MACOS := $(findstring darwin,$(MACHINE))$(findstring macos,$(MACHINE))
+
 PACKAGES := yaml-0.1 libdeflate jansson zlib OpenEXR libpng libjpeg libzip expat libwebp libzstd
 
-# pkg-config is asked once, and only when something is to be built.
-PACKAGE_FLAGS = $(eval PACKAGE_FLAGS := $(shell $(PKG_CONFIG) --cflags stb $(PACKAGES)))$(PACKAGE_FLAGS)
+# pkg-config is asked once, and only when something is to be built. stb is only headers, which CPPFLAGS may find.
+PACKAGE_FLAGS = $(eval PACKAGE_FLAGS := $(shell $(PKG_CONFIG) --cflags $(PACKAGES); $(PKG_CONFIG) --silence-errors --cflags stb))$(PACKAGE_FLAGS)
 PACKAGE_LIBRARIES = $(eval PACKAGE_LIBRARIES := $(shell $(PKG_CONFIG) --libs $(PACKAGES)))$(PACKAGE_LIBRARIES)
 
 # These follow the caller's CFLAGS, so that nothing there can change a pixel (docs/determinism.md).
 DETERMINISM_FLAGS := -fno-fast-math -ffp-contract=off -fno-math-errno -fsigned-char
 WARNING_FLAGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wwrite-strings \
                  -Wformat=2 -Wvla -Wundef
-SOURCE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -Isrc $(patsubst -I%,-isystem %,$(PACKAGE_FLAGS)) \
+SYSTEM_FLAGS = -D_XOPEN_SOURCE=700 $(if $(IS_MACOS),-D_DARWIN_C_SOURCE)
+SOURCE_FLAGS = -std=c11 $(SYSTEM_FLAGS) -Isrc $(patsubst -I%,-isystem %,$(PACKAGE_FLAGS)) \
                $(if $(BASELINE_ONLY),-DBASELINE_ONLY)
 PIC := -fPIC
 COMPILE = $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNING_FLAGS) $(CFLAGS) $(DETERMINISM_FLAGS) -pthread \
@@ -28,7 +32,6 @@ LIBRARIES = $(PACKAGE_LIBRARIES) -lm
 
 # A file named *.simd.c is compiled once for each instruction set (src/base/kernel.h). BASELINE_ONLY=1
 # leaves the wider sets out, for a quicker build of a slower program.
-MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 WIDER_SETS := $(if $(BASELINE_ONLY),,$(if $(filter x86_64%,$(MACHINE)),avx2 avx512))
 INSTRUCTION_SETS := baseline $(WIDER_SETS)
 ISA_FLAGS_baseline := -DKERNEL_ISA=baseline -DLANES=4

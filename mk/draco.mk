@@ -15,7 +15,7 @@ $(BUILD)/obj/src/draco_decoder/main.o: src/draco_decoder/main.cpp
 
 $(BUILD)/obj/src/draco_decoder/child.o: src/base/platform/child.c src/base/platform/child.h
 	@mkdir -p $(@D)
-	@$(CXX) -x c -std=c11 -D_XOPEN_SOURCE=700 -Isrc -O2 -c $< -o $@
+	@$(CXX) -x c -std=c11 $(SYSTEM_FLAGS) -Isrc -O2 -c $< -o $@
 
 $(BUILD)/tessera-draco: $(addprefix $(BUILD)/obj/src/draco_decoder/,main.o child.o)
 	@$(CXX) $(CXXFLAGS) $^ $(DRACO_LIBRARIES) -o $@

@@ -10,45 +10,59 @@ OBJCOPY ?= objcopy
 VERSION := $(shell sed -n 's/.*TSR_VERSION "\(.*\)"/\1/p' src/tessera/context.h)
 
 # Rises only if a compiled program would stop working.
-SONAME := libtessera.so.0
+ABI := 0
 
 CHECK_PACKAGES += dpkg-dev git
 
-$(BUILD)/libtessera.so.$(VERSION): $(ARCHIVE)
-	$(LINK) -shared -Wl,-soname,$(SONAME),--as-needed,--whole-archive $< -Wl,--no-whole-archive $(LIBRARIES) -o $@
+# An archive cannot hide what its members share, so they are joined into one first. Apple's linker hides it then.
+ifdef IS_MACOS
+shared_name = libtessera$1.dylib
+SHARED_FLAGS = -dynamiclib -install_name '$(LIBDIR)/$(SONAME)' -Wl,-dead_strip_dylibs
+whole_archive = -Wl,-force_load,$1
+else
+shared_name = libtessera.so$1
+SHARED_FLAGS = -shared -Wl,-soname,$(SONAME),--as-needed
+whole_archive = -Wl,--whole-archive $1 -Wl,--no-whole-archive
+endif
+SONAME := $(call shared_name,.$(ABI))
+SHARED_LIBRARY := $(call shared_name,.$(VERSION))
 
-# An archive cannot hide what its members share, so they are joined into one first.
+$(BUILD)/$(SHARED_LIBRARY): $(ARCHIVE)
+	$(LINK) $(SHARED_FLAGS) $(call whole_archive,$<) $(LIBRARIES) -o $@
+
 $(BUILD)/libtessera.a: $(ARCHIVE)
-	$(CC) -r -nostdlib -Wl,--whole-archive $< -o $(BUILD)/obj/libtessera.o
-	$(OBJCOPY) --wildcard --keep-global-symbol='tsr_*' $(BUILD)/obj/libtessera.o
+	$(CC) -r -nostdlib $(call whole_archive,$<) -o $(BUILD)/obj/libtessera.o
+	$(if $(IS_MACOS),,$(OBJCOPY) --wildcard --keep-global-symbol='tsr_*' $(BUILD)/obj/libtessera.o)
 	@rm -f $@
 	$(AR) qcs $@ $(BUILD)/obj/libtessera.o
 
 .PHONY: release install uninstall deb dist check-install
-release: all manual $(BUILD)/libtessera.so.$(VERSION) $(BUILD)/libtessera.a
+release: all manual $(BUILD)/$(SHARED_LIBRARY) $(BUILD)/libtessera.a
 
 TO_PREFIX = '$(DESTDIR)$(PREFIX)'
 TO_LIBDIR = '$(DESTDIR)$(LIBDIR)'
 
 install: release
-	install -D $(BUILD)/tessera -t $(TO_PREFIX)/bin
-	$(if $(IMPORTER)$(DRACO_DECODER),install -D $(IMPORTER) $(DRACO_DECODER) -t $(TO_PREFIX)/libexec/tessera)
-	install -Dm 644 src/tessera.h -t $(TO_PREFIX)/include
-	install -Dm 644 src/tessera/*.h -t $(TO_PREFIX)/include/tessera
-	install -Dm 644 $(BUILD)/libtessera.so.$(VERSION) $(BUILD)/libtessera.a -t $(TO_LIBDIR)
-	ln -sf libtessera.so.$(VERSION) $(TO_LIBDIR)/$(SONAME)
-	ln -sf $(SONAME) $(TO_LIBDIR)/libtessera.so
-	scripts/pkg-config-file.sh $(VERSION) '$(PREFIX)' '$(LIBDIR)' '$(LIBRARIES)' | \
-	    install -Dm 644 /dev/stdin $(TO_LIBDIR)/pkgconfig/tessera.pc
-	install -Dm 644 $(BUILD)/tessera.1 -t $(TO_PREFIX)/share/man/man1
-	install -Dm 644 $(BUILD)/tessera.bash $(TO_PREFIX)/share/bash-completion/completions/tessera
-	install -Dm 644 docs/scene.schema.json -t $(TO_PREFIX)/share/tessera
+	umask 022 && mkdir -p $(TO_LIBDIR)/pkgconfig $(addprefix $(TO_PREFIX)/,bin include/tessera share/man/man1 share/tessera \
+	    share/bash-completion/completions $(if $(IMPORTER)$(DRACO_DECODER),libexec/tessera))
+	install $(BUILD)/tessera $(TO_PREFIX)/bin
+	$(if $(IMPORTER)$(DRACO_DECODER),install $(IMPORTER) $(DRACO_DECODER) $(TO_PREFIX)/libexec/tessera)
+	install -m 644 src/tessera.h $(TO_PREFIX)/include
+	install -m 644 src/tessera/*.h $(TO_PREFIX)/include/tessera
+	install -m 644 $(BUILD)/$(SHARED_LIBRARY) $(BUILD)/libtessera.a $(TO_LIBDIR)
+	ln -sf $(SHARED_LIBRARY) $(TO_LIBDIR)/$(SONAME)
+	ln -sf $(SONAME) $(TO_LIBDIR)/$(call shared_name)
+	scripts/pkg-config-file.sh $(VERSION) '$(PREFIX)' '$(LIBDIR)' '$(LIBRARIES)' >$(TO_LIBDIR)/pkgconfig/tessera.pc
+	chmod 644 $(TO_LIBDIR)/pkgconfig/tessera.pc
+	install -m 644 $(BUILD)/tessera.1 $(TO_PREFIX)/share/man/man1
+	install -m 644 $(BUILD)/tessera.bash $(TO_PREFIX)/share/bash-completion/completions/tessera
+	install -m 644 docs/scene.schema.json $(TO_PREFIX)/share/tessera
 
 uninstall:
 	rm -rf $(addprefix $(TO_PREFIX)/,libexec/tessera include/tessera share/tessera)
 	rm -f $(addprefix $(TO_PREFIX)/,bin/tessera include/tessera.h share/man/man1/tessera.1) \
 	    $(TO_PREFIX)/share/bash-completion/completions/tessera \
-	    $(addprefix $(TO_LIBDIR)/,libtessera.a libtessera.so $(SONAME) libtessera.so.$(VERSION) pkgconfig/tessera.pc)
+	    $(addprefix $(TO_LIBDIR)/,libtessera.a $(call shared_name) $(SONAME) $(SHARED_LIBRARY) pkgconfig/tessera.pc)
 
 DEB_FOLDER := $(BUILD)/package
 

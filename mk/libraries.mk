@@ -10,6 +10,7 @@ PUBLIC_HEADERS := expat/expat/lib/expat.h expat/expat/lib/expat_external.h janss
                   libpng1.6/png.h libpng1.6/pngconf.h libyaml/include/yaml.h libzip/lib/zip.h libzstd/lib/zstd.h \
                   zlib/zconf.h zlib/zlib.h
 CONFIGURED_HEADERS = /usr/include/jansson_config.h /usr/include/libpng16/pnglibconf.h /usr/include/zipconf.h
+PORTABLE_INCLUDES = -I$(LIBRARY_TREES)/include $(shell $(PKG_CONFIG) --cflags stb OpenEXR)
 
 $(LIBRARY_TREES)/include:
 	@$(INSTALL_PACKAGES) dpkg-dev

@@ -9,7 +9,6 @@ NPM_TARBALL = $(DIST)/tessera-render-$(VERSION).tgz
 
 # emcc takes longer to start than most files to compile, so its Clang is called directly.
 WASM_CC = $(shell em-config LLVM_ROOT)/clang-$(shell em-config CLANG_ADD_VERSION) $(shell emcc --cflags -pthread -msimd128)
-WASM_INCLUDES = -I$(LIBRARY_TREES)/include $(shell $(PKG_CONFIG) --cflags stb OpenEXR)
 
 .PHONY: npm npm-installed build-wasm wasm-tools
 packages: npm
@@ -20,7 +19,7 @@ wasm-tools:
 
 build-wasm: wasm-tools $(LIBRARY_TREES)/include
 	@$(MAKE) --no-print-directory BUILD=$(WASM) LIBRARY_TREES=$(LIBRARY_TREES) CC='$(WASM_CC)' AR=emar PIC= \
-	    CFLAGS='-O2 $(filter -Werror,$(CFLAGS))' CPPFLAGS= PACKAGE_FLAGS='$(WASM_INCLUDES)' $(WASM)/tessera.js
+	    CFLAGS='-O2 $(filter -Werror,$(CFLAGS))' CPPFLAGS= PACKAGE_FLAGS='$(PORTABLE_INCLUDES)' $(WASM)/tessera.js
 
 # src/npm/system.c takes the place of Emscripten's file system. The command runs on a thread of its own, which leaves
 # the first free to start workers and take signals. WebAssembly has no guard pages, so stacks are as large as Linux's.

@@ -1,6 +1,6 @@
 # `make test` runs every tests/FOLDER/test_NAME.c as a cmocka program; `make test-FOLDER` runs one folder's.
 
-TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(if $(IS_MACOS),%/test_shortage.c),$(wildcard tests/*/test_*.c)))
 TEST_FOLDERS := $(sort $(patsubst $(BUILD)/tests/%/,%,$(dir $(TEST_PROGRAMS))))
 TEST_SUPPORT := $(BUILD)/obj/test-support.a
 
@@ -16,7 +16,7 @@ $(TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(ARC
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(LIBRARIES) $(shell $(PKG_CONFIG) --libs cmocka) -o $@
 
-# This one makes allocations fail.
+# This one makes allocations fail, which Apple's linker cannot arrange.
 $(BUILD)/tests/limits/test_shortage: LIBRARIES += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup
 
 # Programs run side by side, so each one's output is held until it ends.

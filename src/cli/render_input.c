@@ -34,7 +34,11 @@ static bool start_rendering(pthread_t *thread, shot_task *task) {
     sigset_t previous;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &previous);
-    const bool started = pthread_create(thread, NULL, render_shot, task) == 0;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 8 << 20); // macOS would give 512 KiB
+    const bool started = pthread_create(thread, &attributes, render_shot, task) == 0;
+    pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return started;
 }

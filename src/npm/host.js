@@ -4,7 +4,7 @@
 const fs = require("node:fs");
 const os = require("node:os");
 const tty = require("node:tty");
-const { fromWindows, toWindows } = require("./paths.js");
+const { fromWindows, isWindowsRoot, toWindows } = require("./paths.js");
 
 const onWindows = process.platform === "win32";
 
@@ -80,8 +80,8 @@ const calls = {
     access: (path, mode) => fs.accessSync(pathAt(path), mode),
     fchmod: (file, mode) => fs.fchmodSync(file, mode),
     fchown: (file, user, group) => fs.fchownSync(file, user, group),
-    // Windows refuses to make a drive's root with another error than that it exists.
-    mkdir: (path, mode) => (fs.existsSync(pathAt(path)) ? -ERRNO.EEXIST : fs.mkdirSync(pathAt(path), mode) && 0),
+    mkdir: (path, mode) =>
+        onWindows && isWindowsRoot(pathAt(path)) ? -ERRNO.EEXIST : void fs.mkdirSync(pathAt(path), mode),
     rmdir: (path) => fs.rmdirSync(pathAt(path)),
     unlink: (path) => fs.unlinkSync(pathAt(path)),
     rename: (from, to) => fs.renameSync(pathAt(from), pathAt(to)),

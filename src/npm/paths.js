@@ -5,8 +5,14 @@
 /** @type {(path: string) => string} */
 const fromWindows = (path) => path.replaceAll("\\", "/").replace(/^[a-z]:\//i, "/$&");
 
-/** @type {(path: string) => string} */
-const toWindows = (path) => path.replace(/^\/([a-z]:)(\/|$)/i, "$1/");
+/**
+ * A scene's `C:/a` arrives joined to the scene's folder. No name has a colon, so a drive anywhere begins the path.
+ * @type {(path: string) => string}
+ */
+const toWindows = (path) => path.replace(/^.*\/([a-z]:)([\\/]|$)/i, "$1/");
+
+/** Whether it is a drive, a server or a share, none of which can be made. @type {(path: string) => boolean} */
+const isWindowsRoot = (path) => /^([a-z]:\/|\/\/[^/]*(\/[^/]*)?)$/i.test(path);
 
 /**
  * A path may follow `=`, as in `--out=C:\a` and `--against name=C:\a`. A backslash after `--set` is YAML's.
@@ -17,4 +23,4 @@ const wordsFromWindows = (words) =>
         words[index - 1] === "--set" || word.startsWith("--set=") ? word : word.split("=").map(fromWindows).join("="),
     );
 
-module.exports = { fromWindows, toWindows, wordsFromWindows };
+module.exports = { fromWindows, isWindowsRoot, toWindows, wordsFromWindows };

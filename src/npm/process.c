@@ -9,9 +9,9 @@
 
 HOST(kill, int number)
 
-bool process_find_helper(arena *memory, const char *name, const char *variable, const char **path,
-                         tsr_error *error) {
-    (void)memory, (void)name, (void)variable, (void)error;
+bool process_find_helper(arena *memory, const char *name, const char *variable, const char *folder,
+                         const char **path, tsr_error *error) {
+    (void)memory, (void)name, (void)variable, (void)folder, (void)error;
     *path = NULL;
     return true;
 }
@@ -26,8 +26,8 @@ bool process_run(const char *const *arguments, file_contents input, process_resu
 // Shared by those who hold signals back.
 static pthread_rwlock_t ending = PTHREAD_RWLOCK_INITIALIZER;
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name for what takes thread_without_signals's
-// place
+// The linker puts this in the place of thread_without_signals.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
 bool __wrap_thread_without_signals(bool (*run)(void *argument), void *argument);
 
 bool __wrap_thread_without_signals(bool (*run)(void *argument), void *argument) {

@@ -1,4 +1,4 @@
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the C library's switch for pipe2 and environ
+// NOLINTNEXTLINE(bugprone-reserved-identifier): Linux's switch for pipe2 and environ
 #define _GNU_SOURCE
 #include "base/platform/process.h"
 
@@ -16,6 +16,36 @@
 enum { READ_END, WRITE_END };
 enum { READ_SIZE = 1 << 16 };
 
+// A child that another thread starts must not inherit a pipe, or the pipe would stay open as long as it runs.
+#ifdef __APPLE__
+#include <crt_externs.h>
+#include <mach-o/dyld.h>
+
+#define environ (*_NSGetEnviron())
+enum { SPAWN_FLAGS = POSIX_SPAWN_CLOEXEC_DEFAULT };
+
+static bool open_pipe(int ends[2]) {
+    return pipe(ends) == 0 && fcntl(ends[READ_END], F_SETFD, FD_CLOEXEC) == 0 &&
+           fcntl(ends[WRITE_END], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[WRITE_END], F_SETNOSIGPIPE, 1) == 0;
+}
+
+static bool find_own_program(char path[PATH_CAPACITY]) {
+    char started_as[PATH_CAPACITY];
+    return _NSGetExecutablePath(started_as, &(uint32_t){sizeof started_as}) == 0 &&
+           path_resolve(started_as, path);
+}
+#else
+enum { SPAWN_FLAGS = 0 };
+
+static bool open_pipe(int ends[2]) {
+    return pipe2(ends, O_CLOEXEC) == 0;
+}
+
+static bool find_own_program(char path[PATH_CAPACITY]) {
+    return path_resolve("/proc/self/exe", path);
+}
+#endif
+
 bool process_find_helper(arena *memory, const char *name, const char *variable, const char *folder,
                          const char **path, tsr_error *error) {
     static const char *const folders[] = {"", "../libexec/tessera/", "/usr/local/libexec/tessera/",
@@ -30,7 +60,7 @@ bool process_find_helper(arena *memory, const char *name, const char *variable, 
         *path = path_is_executable(place) ? place : NULL;
     }
     char command[PATH_CAPACITY];
-    const char *beside = path_resolve("/proc/self/exe", command) ? command : "";
+    const char *beside = find_own_program(command) ? command : "";
     for (size_t i = 0; !chosen && !*path && i < COUNT_OF(folders); i++) {
         const char *relative = arena_format(memory, error, "%s%s", folders[i], name);
         const char *place = relative ? path_beside(memory, beside, relative, error) : NULL;
@@ -52,7 +82,7 @@ static int spawn(const char *const *arguments, int input, int output, pid_t *chi
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | SPAWN_FLAGS);
     posix_spawn_file_actions_t streams;
     posix_spawn_file_actions_init(&streams);
     const bool arranged =
@@ -124,9 +154,8 @@ bool process_run(const char *const *arguments, file_contents input, process_resu
     int down[2] = {-1, -1};
     int up[2] = {-1, -1};
     pid_t child = 0;
-    int cause = pipe2(down, O_CLOEXEC) == 0 && pipe2(up, O_CLOEXEC) == 0
-                    ? spawn(arguments, down[READ_END], up[WRITE_END], &child)
-                    : errno;
+    int cause =
+        open_pipe(down) && open_pipe(up) ? spawn(arguments, down[READ_END], up[WRITE_END], &child) : errno;
     const bool started = cause == 0;
     close_if_open(down[READ_END]);
     close_if_open(up[WRITE_END]);

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <signal.h>
 
+enum { STACK_BYTES = 8 << 20 }; // as is usual on Linux; macOS would give 512 KiB
+
 static sigset_t block_signals(void) {
     sigset_t all;
     sigset_t previous;
@@ -12,9 +14,13 @@ static sigset_t block_signals(void) {
 }
 
 int thread_start(os_thread *started, void *(*run)(void *argument), void *argument) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     const sigset_t previous = block_signals();
-    const int cause = pthread_create(started, NULL, run, argument);
+    const int cause = pthread_create(started, &attributes, run, argument);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    pthread_attr_destroy(&attributes);
     return cause;
 }
 
