@@ -45,9 +45,11 @@ TUNING_baseline := $(call if_accepted,-fpeel-loops --param=sra-max-scalarization
 TUNING_avx2 := $(TUNING_baseline) $(call if_accepted,-mmove-max=256 -mstore-max=256)
 TUNING_avx512 := $(TUNING_baseline) $(call if_accepted,-mmove-max=512 -mstore-max=512)
 
-# GCC spends as long on <immintrin.h> as on a kernel, so it is precompiled. Clang would refuse a stale one.
+# A compiler spends as long on <immintrin.h> as on a kernel, so it is precompiled. Clang refuses a stale one, and so
+# needs it made again in each run, which only the checks ask for.
 IS_CLANG := $(findstring clang,$(shell $(CC) --version 2>/dev/null))
-intrinsics_for = $(if $(IS_CLANG),,$(patsubst %,$(BUILD)/obj/intrinsics/%.h,$(filter $(WIDER_SETS),$1)))
+PRECOMPILE := $(if $(IS_CLANG),,1)
+intrinsics_for = $(if $(PRECOMPILE),$(patsubst %,$(BUILD)/obj/intrinsics/%.h,$(filter $(WIDER_SETS),$1)))
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.simd.c,$1)) \
              $(foreach isa,$(INSTRUCTION_SETS),$(patsubst %.simd.c,$(BUILD)/obj/%.$(isa).o,$(filter %.simd.c,$1)))
@@ -59,10 +61,11 @@ LIBRARY_SOURCES := $(wildcard $(foreach folder,$(LIBRARY_FOLDERS),src/$(folder)/
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES))
 ARCHIVE := $(BUILD)/obj/library.a
 DIST := $(BUILD)/dist
+CONDA := $(abspath $(BUILD))/conda
 
 include $(wildcard mk/*.mk bench/*/bench.mk)
 
-.PHONY: all clean
+.PHONY: all always clean
 all: $(BUILD)/tessera
 
 $(BUILD)/tessera: $(call objects_of,$(wildcard src/cli/*.c)) $(ARCHIVE)
@@ -86,9 +89,9 @@ $(BUILD)/obj/%.$1.o: %.simd.c | $(addsuffix .gch,$(call intrinsics_for,$1))
 endef
 $(foreach isa,$(INSTRUCTION_SETS),$(eval $(call kernel_rule,$(isa))))
 
-$(BUILD)/obj/intrinsics/%.h.gch:
+$(BUILD)/obj/intrinsics/%.h.gch: $(if $(IS_CLANG),always)
 	@mkdir -p $(@D)
-	@echo '#include <immintrin.h>' >$(basename $@)
+	@[ -f $(basename $@) ] || echo '#include <immintrin.h>' >$(basename $@)
 	@$(COMPILE) $(ISA_FLAGS_$*) $(TUNING_$*) -x c-header -c $(basename $@) -o $@
 
 clean:

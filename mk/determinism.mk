@@ -13,9 +13,9 @@ VARIANTS := $(BUILD)/determinism
 SYSROOT := $(abspath $(VARIANTS))/sysroot
 SYSROOT_LIBRARIES := $(SYSROOT)/usr/lib/aarch64-linux-gnu:$(SYSROOT)/lib/aarch64-linux-gnu
 
-VARIANT_other-compiler = CC=$(if $(IS_CLANG),gcc,clang) CFLAGS='-O2 -Werror'
+VARIANT_other-compiler = CC=$(if $(IS_CLANG),gcc,clang) PRECOMPILE=1 CFLAGS='-O2 -Werror'
 VARIANT_unoptimized = BASELINE_ONLY=1 CFLAGS='-O0 -Werror'
-VARIANT_thread-sanitizer = BASELINE_ONLY=1 CC=clang CFLAGS='-O1 -gline-tables-only -fsanitize=thread'
+VARIANT_thread-sanitizer = BASELINE_ONLY=1 $(SANITIZED) CFLAGS='-O1 -gline-tables-only -fsanitize=thread'
 VARIANT_arm64 = CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar CFLAGS='-O2 -Werror' \
                 CPPFLAGS='-isystem $(SYSROOT)/usr/include -isystem $(SYSROOT)/usr/include/aarch64-linux-gnu' \
                 LDFLAGS='-L$(SYSROOT)/usr/lib/aarch64-linux-gnu -Wl,-rpath-link,$(SYSROOT_LIBRARIES)'

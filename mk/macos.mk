@@ -1,11 +1,9 @@
-# `make check-macos` compiles the sources against macOS's headers, with the Zig of conda-forge unless ZIG names another.
-# Nothing is linked or run. For x86-64 it takes only what depends on the processor.
+# `make check-macos` compiles the sources against macOS's headers, with the Zig of conda-forge. Nothing is linked or
+# run. For x86-64 it takes only the code that asks about the processor or the system, and one kernel.
 
 MACOS := $(BUILD)/macos
-ZIG ?= $(MACOS)/zig/bin/zig
-
-$(MACOS)/zig/bin/zig:
-	micromamba create --quiet --yes --prefix $(abspath $(MACOS))/zig --channel conda-forge 'zig=0.15'
+CONDA_zig := zig=0.15
+ZIG := $(CONDA)/zig/bin/zig
 
 $(MACOS)/include:
 	@mkdir -p $@ && ln -s /usr/include/assimp /usr/include/draco $@
@@ -18,7 +16,8 @@ MACOS_CHECKS := check-macos-aarch64 check-macos-x86_64
 check-macos: $(MACOS_CHECKS)
 
 $(MACOS_CHECKS): export ZIG_GLOBAL_CACHE_DIR = $(abspath $(MACOS))/cache
-$(MACOS_CHECKS): check-macos-%: $(ZIG) $(MACOS)/include $(LIBRARY_TREES)/include
+$(MACOS_CHECKS): export ZIG_LOCAL_CACHE_DIR = $(abspath $(MACOS))/cache
+$(MACOS_CHECKS): check-macos-%: $(CONDA)/zig/installed $(MACOS)/include $(LIBRARY_TREES)/include
 	@$(MAKE) --no-print-directory BUILD=$(MACOS)/$* CC='$(ZIG) cc -target $*-macos' CXX='$(ZIG) c++ -target $*-macos' \
 	    CFLAGS='-O0 -g0 -Werror -fno-sanitize=undefined' CXXFLAGS='-O0 -g0 -isystem $(MACOS)/include' ASSIMP=no DRACO=no \
 	    PACKAGE_FLAGS='$(PORTABLE_INCLUDES) -I$(MACOS)/include' MACOS_PROCESSOR=$* macos-objects

@@ -10,9 +10,14 @@ NPM_TARBALL = $(DIST)/tessera-render-$(VERSION).tgz
 # emcc takes longer to start than most files to compile, so its Clang is called directly.
 WASM_CC = $(shell em-config LLVM_ROOT)/clang-$(shell em-config CLANG_ADD_VERSION) $(shell emcc --cflags -pthread -msimd128)
 
-.PHONY: npm npm-installed build-wasm wasm-tools
+.PHONY: npm check-npm lint-npm npm-installed build-wasm wasm-tools
 packages: npm
+check-packages: check-npm
+lint: lint-npm
 npm: $(NPM_TARBALL)
+
+check-npm: $(NPM_TARBALL)
+	@tests/packages/npm.sh $<
 
 wasm-tools:
 	@$(INSTALL_PACKAGES) $(WASM_PACKAGES)
@@ -36,7 +41,7 @@ $(BUILD)/tessera.js: $(call objects_of,$(wildcard src/cli/*.c src/npm/*.c)) $(AR
 
 $(NPM_TARBALL): build-wasm
 	@rm -rf $(NPM_FOLDER) && mkdir -p $(NPM_FOLDER) $(@D)
-	@cp src/npm/*.js src/npm/*.d.ts $(addprefix $(WASM)/tessera.,js worker.js wasm) $(NPM_FOLDER)
+	@cp src/npm/*.js src/npm/index.d.ts $(addprefix $(WASM)/tessera.,js worker.js wasm) $(NPM_FOLDER)
 	@cp docs/npm.md $(NPM_FOLDER)/README.md
 	@sed 's/"0.0.0"/"$(VERSION)"/' src/npm/package.json >$(NPM_FOLDER)/package.json
 	@scripts/notices.sh $(addprefix $(LIBRARY_TREES)/,$(SOURCE_PACKAGES)) emscripten libimath-dev libstb-dev \
@@ -46,3 +51,18 @@ $(NPM_TARBALL): build-wasm
 npm-installed: $(NPM_TARBALL)
 	@rm -rf $(BUILD)/npm-installed
 	@npm install --silent --offline --no-audit --no-fund --prefix $(BUILD)/npm-installed $(abspath $<)
+
+JS_LINTERS := eslint@9.39.1 @eslint/js@9.39.1 typescript@5.9.3 @types/node@18.19.130
+JS_MODULES := $(abspath $(BUILD))/js-linters/node_modules
+
+$(BUILD)/js-linters/installed: mk/npm.mk
+	npm install --silent --ignore-scripts --no-audit --no-fund --prefix $(@D) $(JS_LINTERS)
+	@touch $@
+
+lint-npm: $(BUILD)/js-linters/installed
+	@NODE_PATH=$(JS_MODULES) $(JS_MODULES)/.bin/eslint --config scripts/eslint.config.js --max-warnings 0 \
+	    src/npm tests/packages
+	@$(JS_MODULES)/.bin/tsc --noEmit --strict --allowJs --checkJs --module node16 --target es2022 \
+	    --typeRoots $(JS_MODULES)/@types --types node src/npm/*.js src/npm/*.d.ts
+
+tidy/src/npm/%: SOURCE_FLAGS += --target=wasm32-unknown-emscripten --sysroot=$(shell em-config CACHE)/sysroot -pthread

@@ -25,7 +25,12 @@ $(BUILD)/installed.mk: setup
 endif
 endif
 
+# A program of conda-forge, in $(CONDA)/NAME/bin. CONDA_NAME is its package and version.
+$(CONDA)/%/installed:
+	micromamba create --quiet --yes --prefix $(@D) --override-channels --channel conda-forge '$(CONDA_$*)'
+	@touch $@
+
 # What `make lint` and the checks need besides.
 .PHONY: setup-checks
 setup-checks:
-	@$(INSTALL_PACKAGES) $(SETUP_PACKAGES) $(LINT_PACKAGES) $(CHECK_PACKAGES) $(sort $(BENCHMARK_HEADERS)) chromium
+	@$(INSTALL_PACKAGES) $(SETUP_PACKAGES) $(LINT_PACKAGES) $(CHECK_PACKAGES) $(sort $(BENCHMARK_HEADERS))

@@ -9,9 +9,13 @@ STATIC_NOTICES := libyaml-dev libdeflate-dev libjansson-dev libpng-dev libjpeg62
                   libzstd-dev zlib1g-dev libdraco-dev libimath-dev libstb-dev libc6-dev libgcc-s1 \
                   $(addprefix $(LIBRARY_TREES)/,$(STATIC_COMPILED))
 
-.PHONY: static
+.PHONY: static check-static
 packages: static
+check-packages: check-static
 static: $(STATIC_BINARY)
+
+check-static: $(STATIC_BINARY)
+	@tests/packages/static.sh $<
 
 $(STATIC)/command.o: $(BUILD)/obj/src/cli/main.o
 $(STATIC)/draco.o: $(BUILD)/obj/src/draco_decoder/main.o

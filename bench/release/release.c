@@ -1,8 +1,7 @@
 // Today's command against release 1's. They take turns, and each is given its least time.
-#include "support/bench.h"
+#include "support/command.h"
 #include "support/terrain.h"
 
-#include <jansson.h>
 #include <math.h>
 
 enum { TODAY, RELEASE, CONTENDERS };
@@ -21,31 +20,13 @@ typedef struct row {
     double target;
 } row;
 
-// The first frame also pays for what the others find in the cache.
-static double least_frame_ms(const char *statistics) {
-    json_t *document = json_load_file(statistics, 0, NULL);
-    const json_t *frames = json_object_get(document, "frames");
-    tsr_error error;
-    bench_require(json_array_size(frames) > 1 || FAIL(&error, "%s: has too few frames", statistics), &error);
-    double least = INFINITY;
-    for (size_t i = 1; i < json_array_size(frames); i++) {
-        least = fmin(least, json_number_value(json_object_get(json_array_get(frames, i), "render_ms")));
-    }
-    json_decref(document);
-    return least;
-}
-
 static double time_ms(const setting *run, const char *command, const row *entry) {
     if (!entry->frames) {
         return RUN(command, "render", entry->input, "--set", entry->change, "--threads", "2", "-o",
                    bench_format("%s/release.png", run->folder).text)
             .ms;
     }
-    // With one thread, no frame is drawn while another is being written.
-    const bench_text statistics = bench_format("%s/release.json", run->folder);
-    RUN(command, "render", entry->input, "--set", entry->change, "--threads", "1", "--size", "960x540",
-        "--frames", entry->frames, "-o", "-", "--stats", statistics.text);
-    return least_frame_ms(statistics.text);
+    return bench_command_frame_ms(command, entry->input, entry->change, entry->frames, run->folder);
 }
 
 static void race(const setting *run, row entry) {

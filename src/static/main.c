@@ -1,5 +1,5 @@
-// The static binary is the command, tessera-draco and the libraries' notices in one file. mk/static.mk renames the two
-// programs' `main`.
+// The static binary is the command, tessera-draco and the libraries' notices in one file. mk/static.mk
+// renames the two programs' `main`.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -60,7 +60,7 @@ from_clone() {
     clone=$scratch/clone
     prefix=$scratch/prefix
     git clone -q "file://$scratch/origin" "$clone"
-    make -s -C "$clone" install dist BUILD=build PREFIX="$prefix" BASELINE_ONLY=1 CFLAGS=-O0 >"$scratch/log"
+    make -s -C "$clone" install dist BUILD=build PREFIX="$prefix" BASELINE_ONLY=1 CFLAGS='-O0 -Werror' >"$scratch/log"
     tar -xzf "$clone/build/tessera-$version.tar.gz" -C "$scratch"
     diff -r -x .git -x build "$clone" "$scratch/tessera-$version"
     rm -rf "$clone"
