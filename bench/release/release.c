@@ -1,5 +1,5 @@
 // Today's command against release 1's. They take turns, and each is given its least time.
-#include "support/command.h"
+#include "support/other_build.h"
 #include "support/terrain.h"
 
 #include <math.h>

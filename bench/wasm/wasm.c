@@ -1,5 +1,5 @@
 // The npm package's command against a native one. They take turns, and each is given its least time.
-#include "support/command.h"
+#include "support/other_build.h"
 #include "support/terrain.h"
 
 #include <math.h>

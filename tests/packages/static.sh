@@ -35,9 +35,10 @@ alone() {
 check_alone() {
     cp -R "$sources/scenes" examples
     cp "$sources/tests/load/samples/draco.glb" .
+    mkdir dev && : >dev/null # for the messages of the Draco decoder
     : >model.fbx
     expect 0 passed alone test examples
-    expect 0 draco.png alone render draco.glb --strict --size 64x64 -o draco.png
+    expect 0 hash alone render draco.glb --strict --size 64x64 -o draco.png --stats -
     expect 2 'the static binary and the npm package leave it out' alone render model.fbx
     for library in draco glibc libzip openexr zlib; do
         expect 0 "^$library, from Debian" alone --notices

@@ -1,6 +1,6 @@
 // Timing the frames of another build, through its command.
-#ifndef BENCH_SUPPORT_COMMAND_H
-#define BENCH_SUPPORT_COMMAND_H
+#ifndef BENCH_SUPPORT_OTHER_BUILD_H
+#define BENCH_SUPPORT_OTHER_BUILD_H
 
 #include "support/bench.h"
 

@@ -1,4 +1,4 @@
-#include "support/command.h"
+#include "support/other_build.h"
 
 #include <jansson.h>
 #include <math.h>
