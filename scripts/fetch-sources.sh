@@ -25,7 +25,8 @@ download() {
     for_sources source --download-only --only-source "$1" >/dev/null
 }
 
-for_sources update
+# One unreachable source need not be the one that has our packages.
+for_sources update || true
 for name; do
     if ! download "$name" 2>/dev/null; then
         echo "warning: the mirror lacks the newest sources of $name; taking $release's, without later security updates" >&2
