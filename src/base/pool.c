@@ -12,19 +12,26 @@ typedef struct batch {
     void *job;
     size_t count;
     atomic_size_t next;
-    size_t failed_index; // under the pool's lock, like the error
+    const struct batch *parent; // the one whose task began it; may be NULL
+
+    // Under the pool's lock.
+    struct batch *newer;
+    int helpers; // threads inside it, besides the one that began it
+    size_t failed_index;
     tsr_error *error;
 } batch;
 
 struct pool {
     os_mutex lock;
-    os_condition posted, drained;
-    batch *current; // NULL between batches
-    int busy;       // helper threads inside the current batch
+    os_condition posted;  // for idle threads
+    os_condition changed; // for those that wait for their batch's helpers
+    batch *oldest;        // of the batches that are open to help
     bool closing;
     int thread_count;
     os_thread threads[]; // [0] is the caller's and stays unused
 };
+
+static _Thread_local const batch *running;
 
 static int own_worker_number(const pool *workers) {
     for (int worker = 1; worker < workers->thread_count; worker++) {
@@ -36,6 +43,8 @@ static int own_worker_number(const pool *workers) {
 }
 
 static void drain(pool *workers, batch *work, int worker) {
+    const batch *outer = running;
+    running = work;
     for (size_t index; (index = atomic_fetch_add(&work->next, 1)) < work->count;) {
         tsr_error error;
         if (!work->task(work->job, index, worker, &error)) {
@@ -48,6 +57,34 @@ static void drain(pool *workers, batch *work, int worker) {
             mutex_unlock(&workers->lock);
         }
     }
+    running = outer;
+}
+
+static bool is_within(const batch *work, const batch *outer) {
+    while (work && work != outer) {
+        work = work->parent;
+    }
+    return work == outer;
+}
+
+// Joins the oldest batch with tasks left, of those within `outer`, or of all if that is NULL. Returns false
+// if there is none. The lock is held before and after.
+static bool help(pool *workers, const batch *outer, int worker) {
+    batch *work = workers->oldest;
+    while (work && (atomic_load(&work->next) >= work->count || !is_within(work, outer))) {
+        work = work->newer;
+    }
+    if (!work) {
+        return false;
+    }
+    work->helpers++;
+    mutex_unlock(&workers->lock);
+    drain(workers, work, worker);
+    mutex_lock(&workers->lock);
+    if (--work->helpers == 0) {
+        condition_broadcast(&workers->changed);
+    }
+    return true;
 }
 
 static void *serve(void *argument) {
@@ -55,17 +92,8 @@ static void *serve(void *argument) {
     mutex_lock(&workers->lock);
     const int worker = own_worker_number(workers);
     while (!workers->closing) {
-        batch *work = workers->current;
-        if (!work || atomic_load(&work->next) >= work->count) {
+        if (!help(workers, NULL, worker)) {
             condition_wait(&workers->posted, &workers->lock);
-            continue;
-        }
-        workers->busy++;
-        mutex_unlock(&workers->lock);
-        drain(workers, work, worker);
-        mutex_lock(&workers->lock);
-        if (--workers->busy == 0) {
-            condition_broadcast(&workers->drained);
         }
     }
     mutex_unlock(&workers->lock);
@@ -92,7 +120,7 @@ pool *pool_create(int threads, tsr_error *error) {
     }
     mutex_create(&workers->lock);
     condition_create(&workers->posted);
-    condition_create(&workers->drained);
+    condition_create(&workers->changed);
     workers->thread_count = 1;
     const int status = start_threads(workers, threads);
     if (status != 0) {
@@ -114,7 +142,7 @@ void pool_free(pool *workers) {
     for (int worker = 1; worker < workers->thread_count; worker++) {
         thread_join(workers->threads[worker]);
     }
-    condition_destroy(&workers->drained);
+    condition_destroy(&workers->changed);
     condition_destroy(&workers->posted);
     mutex_destroy(&workers->lock);
     free(workers);
@@ -124,26 +152,51 @@ int pool_threads(const pool *workers) {
     return workers->thread_count;
 }
 
-bool pool_try(pool *workers, size_t count, pool_fallible_task *task, void *job, tsr_error *error) {
-    batch work = {.task = task, .job = job, .count = count, .failed_index = SIZE_MAX, .error = error};
-
-    mutex_lock(&workers->lock);
-    const bool shared = !workers->current && count > 1;
-    if (shared) {
-        workers->current = &work;
-        condition_broadcast(&workers->posted);
+// The link that points to this batch, or the last if it is NULL.
+static batch **link_to(pool *workers, const batch *work) {
+    batch **link = &workers->oldest;
+    while (*link != work) {
+        link = &(*link)->newer;
     }
+    return link;
+}
+
+static void post(pool *workers, batch *work) {
+    mutex_lock(&workers->lock);
+    *link_to(workers, NULL) = work;
+    condition_broadcast(&workers->posted);
+    condition_broadcast(&workers->changed);
     mutex_unlock(&workers->lock);
+}
 
-    drain(workers, &work, own_worker_number(workers));
-
-    if (shared) {
-        mutex_lock(&workers->lock);
-        while (workers->busy > 0) {
-            condition_wait(&workers->drained, &workers->lock);
+// Meanwhile this thread takes only what the batch itself waits for: any other task might need the scratch of
+// one that the thread is in the middle of.
+static void await(pool *workers, const batch *work, int worker) {
+    mutex_lock(&workers->lock);
+    while (work->helpers > 0) {
+        if (!help(workers, work, worker)) {
+            condition_wait(&workers->changed, &workers->lock);
         }
-        workers->current = NULL;
-        mutex_unlock(&workers->lock);
+    }
+    *link_to(workers, work) = work->newer;
+    mutex_unlock(&workers->lock);
+}
+
+bool pool_try(pool *workers, size_t count, pool_fallible_task *task, void *job, tsr_error *error) {
+    batch work = {.task = task,
+                  .job = job,
+                  .count = count,
+                  .parent = running,
+                  .failed_index = SIZE_MAX,
+                  .error = error};
+    const int worker = own_worker_number(workers);
+    const bool is_shared = count > 1 && workers->thread_count > 1;
+    if (is_shared) {
+        post(workers, &work);
+    }
+    drain(workers, &work, worker);
+    if (is_shared) {
+        await(workers, &work, worker);
     }
     return work.failed_index == SIZE_MAX;
 }

@@ -138,29 +138,13 @@ static bool serve_group(load_job *job, const group *members, source *pixels, tsr
     return true;
 }
 
-static bool load_group(load_job *job, const group *members, tsr_error *error) {
+static bool load_group(void *argument, size_t index, int worker, tsr_error *error) {
+    (void)worker;
+    load_job *job = argument;
     source pixels = {0};
-    const bool done = serve_group(job, members, &pixels, error);
+    const bool done = serve_group(job, &job->groups[index], &pixels, error);
     image_source_close(&pixels.image);
     arena_free(&pixels.memory);
-    return done;
-}
-
-static bool load_if_file(void *data, size_t index, int worker, tsr_error *error) {
-    (void)worker;
-    load_job *job = data;
-    return job->groups[index].kind != PATTERN_COUNT || load_group(job, &job->groups[index], error);
-}
-
-// Files take a thread each. A pattern, or a lone file, has the whole pool for its rows.
-static bool load_groups(load_job *job, tsr_error *error) {
-    const bool lone = job->group_count == 1;
-    bool done = lone || pool_try(job->context->workers, job->group_count, load_if_file, job, error);
-    for (size_t i = 0; done && i < job->group_count; i++) {
-        if (lone || job->groups[i].kind != PATTERN_COUNT) {
-            done = load_group(job, &job->groups[i], error);
-        }
-    }
     return done;
 }
 
@@ -176,7 +160,7 @@ bool textures_load(tsr_context *context, arena *holder, texture_request *request
         items[i].request = &requests[i];
         done = add_to_group(&job, &items[i], error);
     }
-    done = done && load_groups(&job, error);
+    done = done && pool_try(context->workers, job.group_count, load_group, &job, error);
     lookup_free(&job.group_of_source);
     arena_free(&scratch);
     return done;

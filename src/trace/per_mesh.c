@@ -3,8 +3,6 @@
 #include "base/lookup.h"
 #include "world/fingerprint.h"
 
-enum { LARGE_MESH_TRIANGLES = 20000 };
-
 typedef struct missing_entry {
     cache_entry *entry;
     uint32_t instance; // the first that has the mesh
@@ -16,7 +14,6 @@ typedef struct per_mesh_job {
     per_mesh_maker maker;
     lookup entries; // by the triangles' fingerprint
     ARRAY(missing_entry) missing;
-    bool large; // which meshes this round is for
 } per_mesh_job;
 
 static bool open_entry(per_mesh_job *job, arena *holder, uint32_t index, tsr_error *error) {
@@ -38,23 +35,9 @@ static bool make_one(void *argument, size_t index, int worker, tsr_error *error)
     (void)worker;
     const per_mesh_job *job = argument;
     const missing_entry *wanted = &job->missing.items[index];
-    if ((job->posed->instances[wanted->instance].mesh->primitive_count >= LARGE_MESH_TRIANGLES) !=
-        job->large) {
-        return true;
-    }
     wanted->entry->value =
         job->maker.make(job->context, job->maker.user, wanted->instance, &wanted->entry->memory, error);
     return wanted->entry->value != NULL;
-}
-
-// Small meshes go side by side; large ones in turn, each on the whole pool.
-static bool make_missing(per_mesh_job *job, tsr_error *error) {
-    bool done = pool_try(job->context->workers, job->missing.count, make_one, job, error);
-    job->large = true;
-    for (size_t i = 0; done && i < job->missing.count; i++) {
-        done = make_one(job, i, 0, error);
-    }
-    return done;
 }
 
 const void *const *per_mesh_prepare(tsr_context *context, arena *memory, const world *posed,
@@ -65,7 +48,7 @@ const void *const *per_mesh_prepare(tsr_context *context, arena *memory, const w
     for (uint32_t i = 0; done && i < posed->instance_count; i++) {
         done = mesh_triangle_count(posed->instances[i].mesh) == 0 || open_entry(&job, memory, i, error);
     }
-    done = done && make_missing(&job, error);
+    done = done && pool_try(context->workers, job.missing.count, make_one, &job, error);
     for (uint32_t i = 0; done && i < posed->instance_count; i++) {
         const cache_entry *entry =
             lookup_find(&job.entries, world_triangles_fingerprint(posed, &posed->instances[i]));

@@ -55,6 +55,44 @@ static void a_task_may_run_tasks(void **state) {
     assert_runs(&seen, 12);
 }
 
+typedef struct rendezvous {
+    pool *workers;
+    pthread_mutex_t lock;
+    pthread_cond_t arrival;
+    size_t starter; // the outer task that runs tasks
+    int arrived;
+} rendezvous;
+
+// Ends only if every thread of the pool takes one.
+static void wait_for_all(void *job, size_t index, int worker) {
+    (void)index, (void)worker;
+    rendezvous *place = job;
+    pthread_mutex_lock(&place->lock);
+    place->arrived++;
+    pthread_cond_broadcast(&place->arrival);
+    while (place->arrived < THREADS) {
+        pthread_cond_wait(&place->arrival, &place->lock);
+    }
+    pthread_mutex_unlock(&place->lock);
+}
+
+static void start_rendezvous(void *job, size_t index, int worker) {
+    (void)worker;
+    rendezvous *place = job;
+    if (index == place->starter) {
+        pool_run(place->workers, THREADS, wait_for_all, place);
+    }
+}
+
+static void every_thread_shares_the_tasks_of_a_task(void **state) {
+    pool *workers = five_threads(*state);
+    for (size_t starter = 0; starter < TASKS; starter += 25) {
+        rendezvous place = {workers, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, starter, 0};
+        pool_run(workers, TASKS, start_rendezvous, &place);
+        assert_int_equal(place.arrived, THREADS);
+    }
+}
+
 static bool fail_from_100(void *job, size_t index, int worker, tsr_error *error) {
     count_run(job, index, worker);
     return index < 100 || FAIL(error, "task %zu", index);
@@ -92,6 +130,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(each_task_runs_once_with_a_worker_number_to_itself),
         FIXTURE_TEST(a_task_may_run_tasks),
+        FIXTURE_TEST(every_thread_shares_the_tasks_of_a_task),
         FIXTURE_TEST(the_first_failure_is_reported_and_ends_the_batch),
         FIXTURE_TEST(ranges_cover_each_item_once),
     };
