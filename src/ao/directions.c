@@ -70,6 +70,23 @@ static const uint32_t *masks_below(const direction_set *set, arena *memory, int 
     return masks;
 }
 
+static bool add_masks(direction_set *set, arena *memory, tsr_error *error) {
+    const size_t room = (size_t)set->word_count * 32;
+    int32_t *terms = ARENA_NEW(memory, int32_t, DIRECTION_TERMS * room, error);
+    for (size_t term = 0; terms && term < DIRECTION_TERMS; term++) {
+        set->terms[term] = terms + term * room;
+        for (size_t i = 0; i < (size_t)set->count; i++) {
+            const float value = term < BEND_X
+                                    ? set->coordinate[term][i] / max_float(set->coordinate[2][i], 0.125F)
+                                    : set->coordinate[term - BEND_X][i];
+            terms[term * room + i] = floor_to_int(value * TERM_UNIT + 0.5F);
+        }
+    }
+    set->below[0] = terms ? masks_below(set, memory, 0, error) : NULL;
+    set->below[1] = set->below[0] ? masks_below(set, memory, 1, error) : NULL;
+    return set->below[1] != NULL;
+}
+
 bool direction_set_create(direction_set *set, arena *memory, int count, bool with_masks, tsr_error *error) {
     enum { GRAIN = 32 * MAX_LANES };
     const size_t room = ((size_t)count + GRAIN - 1) / GRAIN * GRAIN;
@@ -86,20 +103,21 @@ bool direction_set_create(direction_set *set, arena *memory, int count, bool wit
             coordinates[(size_t)axis * room + (size_t)i] = vec3_component(directions[i], axis);
         }
         set->coordinate[axis] = coordinates + (size_t)axis * room;
-        if (with_masks) {
-            set->below[axis] = masks_below(set, memory, axis, error);
-            if (!set->below[axis]) {
-                return false;
-            }
-        }
     }
-    return true;
+    return !with_masks || add_masks(set, memory, error);
+}
+
+vec2 spin_of(uint64_t seed) {
+    const double degrees = 360 * (double)hash_to_unit(hash_mix(seed));
+    return (vec2){(float)cos_degrees(degrees), (float)sin_degrees(degrees)};
+}
+
+affine frame_with_spin(const surface_point *point, vec2 spin) {
+    const vec3 first = vec3_perpendicular(point->normal);
+    const vec3 x = vec3_add_scaled(vec3_scale(first, spin.x), vec3_cross(point->normal, first), spin.y);
+    return (affine){x, vec3_cross(point->normal, x), point->normal, point->position};
 }
 
 affine frame_around(const surface_point *point, uint64_t seed) {
-    const double degrees = 360 * (double)hash_to_unit(hash_mix(seed));
-    const vec3 first = vec3_perpendicular(point->normal);
-    const vec3 x = vec3_add_scaled(vec3_scale(first, (float)cos_degrees(degrees)),
-                                   vec3_cross(point->normal, first), (float)sin_degrees(degrees));
-    return (affine){x, vec3_cross(point->normal, x), point->normal, point->position};
+    return frame_with_spin(point, spin_of(seed));
 }

@@ -1,5 +1,6 @@
 #include "ao/field.h"
 
+#include "ao/meetings.h"
 #include "mesh/placed_triangle.h"
 
 #define OVERLOOK 0.3F          // of a cell: from this height its receivers are in sight, however it curves
@@ -30,102 +31,36 @@ double field_take_time_ms(field *receivers) {
     return total;
 }
 
-// A line along one axis of object space, and the meeting with the surface that is nearest to `place`.
-typedef struct line_search {
-    const mesh *shape;
-    const bvh *tree;
-    int axes[3]; // two across the line, then the one along it
-    double place[3];
-    double facing; // the sign that a triangle's normal must have along the line
-    float nearest;
-    bool found;
-    uint32_t triangle;
-    double weights[2]; // of its second and third corners
-} line_search;
-
-static void meet_triangle(line_search *search, uint32_t triangle) {
-    double offsets[3][3];
-    for (int corner = 0; corner < 3; corner++) {
-        const float *position =
-            &search->shape->positions[search->shape->indices[3 * (size_t)triangle + corner]].x;
-        for (int i = 0; i < 3; i++) {
-            offsets[corner][i] = (double)position[search->axes[i]] - search->place[i];
-        }
-    }
-    const double first = (offsets[1][0] * offsets[2][1] - offsets[1][1] * offsets[2][0]) * search->facing;
-    const double second = (offsets[2][0] * offsets[0][1] - offsets[2][1] * offsets[0][0]) * search->facing;
-    const double third = (offsets[0][0] * offsets[1][1] - offsets[0][1] * offsets[1][0]) * search->facing;
-    const double sum = first + second + third;
-    if ((first < 0) | (second < 0) | (third < 0) | !(sum > 0)) {
-        return;
-    }
-    const float distance =
-        (float)fabs((first * offsets[0][2] + second * offsets[1][2] + third * offsets[2][2]) / sum);
-    if (distance < search->nearest) {
-        search->nearest = distance;
-        search->found = true;
-        search->triangle = triangle;
-        search->weights[0] = second / sum;
-        search->weights[1] = third / sum;
-    }
-}
-
-static void search_node(line_search *search, uint32_t index) {
-    const bvh_node *node = &search->tree->nodes[index];
-    const int *axes = search->axes;
-    const float place[3] = {(float)search->place[0], (float)search->place[1], (float)search->place[2]};
-    int32_t crossed[BVH_WIDTH];
-    for (int slot = 0; slot < BVH_WIDTH; slot++) {
-        crossed[slot] = (node->low[axes[0]][slot] <= place[0]) & (place[0] <= node->high[axes[0]][slot]) &
-                        (node->low[axes[1]][slot] <= place[1]) & (place[1] <= node->high[axes[1]][slot]) &
-                        (node->low[axes[2]][slot] - place[2] < search->nearest) &
-                        (place[2] - node->high[axes[2]][slot] < search->nearest);
-    }
-    for (int slot = 0; slot < node->child_count; slot++) {
-        if (crossed[slot] && node->child[slot] != 0) {
-            search_node(search, node->child[slot]);
-        } else if (crossed[slot]) {
-            for (uint32_t i = 0; i < node->count[slot]; i++) {
-                meet_triangle(search, search->tree->order[node->first[slot] + i]);
-            }
-        }
-    }
-}
-
 // A point of a triangle, in world space. Its hit has no weights.
 typedef struct receiver_site {
     surface_hit hit;
     vec3 position;
 } receiver_site;
 
-// Bit 0 of `corner` is the far side along the first axis, and bit 1 along the second.
-static bool locate_corner(const field *receivers, const lattice *grid, const cell_address *address,
-                          int corner, receiver_site *site) {
-    const instance *placed = &receivers->occluders->world->instances[address->instance];
-    line_search search = {
-        .shape = placed->mesh,
-        .tree = receivers->occluders->bvh->instances[address->instance].triangles,
+static cell_lines lines_of(const lattice *grid, const cell_address *address) {
+    cell_lines lines = {
         .axes = {(address->axis + 1) % 3, (address->axis + 2) % 3, address->axis},
+        .middle = (lattice_line(grid, address->axis, address->level, address->index[2]) +
+                   lattice_line(grid, address->axis, address->level, address->index[2] + 1)) /
+                  2,
+        .range = SEARCH_CELLS * lattice_width(address->level) / grid->length[address->axis],
         .facing = address->negative == address->back ? 1 : -1,
-        .nearest = SEARCH_CELLS * lattice_width(address->level) / grid->length[address->axis],
     };
     for (int i = 0; i < 2; i++) {
-        search.place[i] =
-            lattice_line(grid, search.axes[i], address->level, address->index[i] + (corner >> i & 1));
+        for (int side = 0; side < 2; side++) {
+            lines.across[i][side] =
+                lattice_line(grid, lines.axes[i], address->level, address->index[i] + side);
+        }
     }
-    search.place[2] = (lattice_line(grid, address->axis, address->level, address->index[2]) +
-                       lattice_line(grid, address->axis, address->level, address->index[2] + 1)) /
-                      2;
-    search_node(&search, 0);
-    if (search.found) {
-        const placed_triangle met =
-            triangle_placed(placed->mesh, &placed->world_from_object, search.triangle);
-        const dvec3 along_first = dvec3_add_scaled(met.first, met.edges[0], search.weights[0]);
-        *site = (receiver_site){
-            {.instance = address->instance, .triangle = search.triangle, .back = address->back},
-            dvec3_rounded(dvec3_add_scaled(along_first, met.edges[1], search.weights[1]))};
-    }
-    return search.found;
+    return lines;
+}
+
+static receiver_site site_of(const instance *placed, const cell_address *address, const meeting *found) {
+    const placed_triangle met = triangle_placed(placed->mesh, &placed->world_from_object, found->triangle);
+    const dvec3 along_first = dvec3_add_scaled(met.first, met.edges[0], found->weights[0]);
+    return (receiver_site){
+        {.instance = address->instance, .triangle = found->triangle, .back = address->back},
+        dvec3_rounded(dvec3_add_scaled(along_first, met.edges[1], found->weights[1]))};
 }
 
 static store_key receiver_key(const receiver_site *site, bool is_rough) {
@@ -178,6 +113,29 @@ static float least_clearance(const cell *square) {
     return least;
 }
 
+// Lines of sight end a little above a receiver, so that rounding cannot put them through its surface; but
+// below a decal that lies on it.
+void cell_aim_at(const cell *square, unsigned corners, float width, sight_lines *lines) {
+    lines->target_count = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        const receiver *at = square->corners[corner];
+        if (at && corners >> corner & 1) {
+            lines->targets[lines->target_count++] =
+                vec3_add_scaled(at->position, at->normal, min_float(width * 0.002F, at->clearance / 2));
+        }
+    }
+}
+
+static bool sees_corners(const field *receivers, const cell *square, vec3 point, float width) {
+    sight_lines lines;
+    lines.points_used = 1;
+    lines.points[0] = point;
+    cell_aim_at(square, ~0U, width, &lines);
+    uint32_t hidden[SIGHT_TARGETS];
+    KERNEL_FOR(receivers->isa, find_hidden)(receivers->occluders->bvh, &lines, hidden);
+    return (hidden[0] | hidden[1] | hidden[2] | hidden[3]) == 0;
+}
+
 // Blending receivers on two sides of a wall, or one under an object with one beside it, would leak light or
 // darkness. A line of sight passes over what is low, such as a rug, but under that it is far darker;
 // and where all the receivers are buried, none differs.
@@ -199,7 +157,7 @@ static bool is_divided(const field *receivers, const cell *square, float width) 
     const bool differs = lightest - darkest > 0.015F || receivers->method.channel_count > 0;
     return square->clearance < CELL_DIAGONAL * width &&
            (darkest < 0.02F || lightest - darkest > 0.01F + 0.4F * lightest ||
-            (differs && !KERNEL_FOR(receivers->isa, field_sees_corners)(receivers, square, above, width)));
+            (differs && !sees_corners(receivers, square, above, width)));
 }
 
 static uint8_t buried_corners(const cell *square, float width) {
@@ -224,9 +182,14 @@ static const cell *make_cell(field *receivers, int worker, const lattice *grid, 
     }
     const float width = lattice_width(address->level);
     made->entry.key = key;
+    const instance *placed = &receivers->occluders->world->instances[address->instance];
+    const cell_lines lines = lines_of(grid, address);
+    meeting found[4];
+    KERNEL_FOR(receivers->isa, find_meetings)
+    (placed->mesh, receivers->occluders->bvh->instances[address->instance].triangles, &lines, found);
     for (int corner = 0; corner < 4; corner++) {
-        receiver_site site;
-        if (locate_corner(receivers, grid, address, corner, &site)) {
+        if (found[corner].distance < lines.range) {
+            const receiver_site site = site_of(placed, address, &found[corner]);
             made->corners[corner] = find_receiver(receivers, worker, &site, false);
         }
     }

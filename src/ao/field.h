@@ -15,6 +15,7 @@
 #include "ao/lattice.h"
 #include "ao/occluders.h"
 #include "ao/query.h"
+#include "ao/sight_lines.h"
 #include "ao/store.h"
 #include "trace/hit.h"
 
@@ -85,8 +86,8 @@ static inline bool field_is_spent(const field *receivers) {
 const cell *field_cell(field *receivers, int worker, const lattice *grid, const cell_address *address);
 const receiver *field_pixel_receiver(field *receivers, int worker, const ao_query *query, int lane);
 
-// Whether nothing stands between a point and any of a cell's receivers.
-KERNEL_DECLARE(bool, field_sees_corners, const field *receivers, const cell *square, vec3 point, float width);
+// Makes the targets of those of the cell's receivers that have a bit in `corners`, in order.
+void cell_aim_at(const cell *square, unsigned corners, float width, sight_lines *lines);
 
 // The time spent computing cells and receivers since the last call, summed over the workers.
 double field_take_time_ms(field *receivers);

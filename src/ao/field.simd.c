@@ -1,11 +1,14 @@
 #include "ao/field.simd.h"
 
-#include "trace/any_hit.simd.h"
-
 #define COARSEST 10.0F // the widest cells and
 #define FINEST 0.2F    // the narrowest, in spacings
 #define SMALLEST 1.2F  // an instance under this many spacings would need more receivers than it has pixels
-#define BEND 0.02F     // one minus the cosine by which normals may differ within a cell above the spacing
+#define FEWEST_PIXELS 3.0F // across a cell; below it, a pixel's own receiver costs less than lines of sight
+#define BEND 0.02F         // one minus the cosine by which normals may differ within a cell above the spacing
+
+// Where less than this share is blocked, there is less to get wrong, and normals may differ by more.
+#define LITTLE_BLOCKED 0.2F
+#define MOST_BENDS 8
 
 #define DIVIDED 0.6F // the widest cells that an occluder may stand in, in spacings
 
@@ -13,9 +16,12 @@
 #define SIGHT_RETREAT 0.25F
 #define SIGHT_LIFT 0.02F
 
+// While the lattice leaves less than this of a point's answer open, the rest stands for it.
+#define NEGLIGIBLE_SHARE 0.4F
+
 #define LEAST_WEIGHT 0x1p-20F
-#define LEVEL_BLEND 0.25F // a level fades out as its cells outgrow what is allowed by this share
-#define AXIS_BLEND 0.08F  // two axes are blended while the normal's components on them are this close
+#define LEVEL_BLEND 0.1F // a level fades out as its cells outgrow what is allowed by this share
+#define AXIS_BLEND 0.03F // two axes are blended while the normal's components on them are this close
 
 // A query on its way down the levels. A lane's shares add up to 1 in an order of its own, so its sums do not
 // depend on its neighbours: what is added to a lane on their account is exactly zero.
@@ -50,7 +56,7 @@ WIDE_INLINE wide_float ramp(wide_float value, float from, float to) {
 }
 
 WIDE_INLINE wide_float narrowest_cell(const descent *state) {
-    return state->footprint * max_float(state->receivers->method.spacing * FINEST, 1);
+    return state->footprint * max_float(state->receivers->method.spacing * FINEST, FEWEST_PIXELS);
 }
 
 WIDE_INLINE void add_channels(descent *state, const receiver *source, wide_float share) {
@@ -68,51 +74,48 @@ WIDE_INLINE wide_float likeness(const descent *state, const receiver *corner, wi
     return ramp(step / wide_min(width, finest), 0.6F, 0.3F) * ramp(cosine, 0.8F, 0.92F);
 }
 
-// Lines of sight end a little above a receiver, so that rounding cannot put them through its surface; but
-// below a decal that lies on it.
-WIDE_INLINE vec3 sight_target(const receiver *corner, float width) {
-    return vec3_add_scaled(corner->position, corner->normal,
-                           min_float(width * 0.002F, corner->clearance / 2));
-}
-
-static uint32_t lines_in_sight(const field *receivers, const wide_vec3 *from, const wide_vec3 *to,
-                               uint32_t lanes) {
-    const wide_ray rays = {*from, wide3_subtract(*to, *from), wide_splat(1), wide_int_splat(0)};
-    return lanes & ~KERNEL(trace_any_hit)(receivers->occluders->bvh, &rays, lanes);
-}
-
-bool KERNEL(field_sees_corners)(const field *receivers, const cell *square, vec3 point, float width) {
-    const wide_vec3 from = wide3_splat(point);
-    wide_vec3 to = from;
-    uint32_t lanes = 0;
-    for (int i = 0; i < 4; i++) {
-        if (square->corners[i]) {
-            to = wide3_select(wide_mask_from_bits(1U << i),
-                              wide3_splat(sight_target(square->corners[i], width)), to);
-            lanes |= 1U << i;
-        }
-    }
-    return lines_in_sight(receivers, &from, &to, lanes) == lanes;
-}
-
-// For lanes in one cell. Even in a crease, the way to the eye is clear.
-WIDE_INLINE wide_mask sees_receiver(const descent *state, const receiver *corner, const rung *at,
-                                    uint32_t lanes) {
-    const float width = at->width[__builtin_ctz(lanes)];
+// For each receiver of a divided cell, those of `lanes` that see it. Even in a crease, the way to the eye is
+// clear.
+static void find_in_sight(const descent *state, const cell *square, float width, uint32_t lanes,
+                          uint32_t in_sight[4]) {
     const wide_vec3 nearer =
         wide3_add_scaled(state->position, wide3_load(state->query->wo), wide_splat(width * SIGHT_RETREAT));
     const wide_vec3 from = wide3_add_scaled(nearer, state->normal, wide_splat(width * SIGHT_LIFT));
-    const wide_vec3 to = wide3_splat(sight_target(corner, width));
-    return wide_mask_from_bits(lines_in_sight(state->receivers, &from, &to, lanes));
+    sight_lines lines;
+    lines.points_used = lanes;
+    FOR_EACH_BIT (lane, lanes) {
+        lines.points[lane] = wide3_lane(from, (int)lane);
+    }
+    cell_aim_at(square, ~(unsigned)square->buried, width, &lines);
+    uint32_t hidden[SIGHT_TARGETS];
+    KERNEL(find_hidden)(state->receivers->occluders->bvh, &lines, hidden);
+    for (int corner = 0, target = 0; corner < 4; corner++) {
+        const bool is_target = square->corners[corner] && !(square->buried >> corner & 1);
+        in_sight[corner] = is_target ? lanes & ~hidden[target++] : 0;
+    }
+}
+
+// No point of the cell allows wider ones than this, or than its spacing.
+WIDE_INLINE float most_room(const descent *state, const cell *square, float width) {
+    float clearance = 0;
+    for (int i = 0; i < 4; i++) {
+        clearance = square->corners[i] ? max_float(clearance, square->corners[i]->clearance) : clearance;
+    }
+    return min_float(clearance, width * CELL_DIAGONAL + square->clearance) * state->receivers->method.spread;
 }
 
 WIDE_INLINE void add_cell(descent *state, const cell *square, wide_mask lanes, rung *at) {
     const wide_float finest = state->footprint * state->receivers->method.spacing;
+    const float width = at->width[__builtin_ctz(wide_bits(lanes))];
+    const wide_float widest =
+        square->is_divided ? finest * DIVIDED : wide_at_least(finest, most_room(state, square, width));
+    lanes &= wide_less(at->width, widest * (1 + LEVEL_BLEND));
+    if (!wide_any(lanes)) {
+        return;
+    }
+    uint32_t in_sight[4] = {ALL_LANE_BITS, ALL_LANE_BITS, ALL_LANE_BITS, ALL_LANE_BITS};
     if (square->is_divided) {
-        lanes &= wide_less(at->width, finest * (DIVIDED * (1 + LEVEL_BLEND)));
-        if (!wide_any(lanes)) {
-            return;
-        }
+        find_in_sight(state, square, width, wide_bits(lanes), in_sight);
     }
     // A receiver overlooks what is low and far, but it is no further from that than from its neighbours.
     const wide_float most_clearance = at->width * CELL_DIAGONAL + min_float(square->clearance, 0x1p100F);
@@ -130,11 +133,7 @@ WIDE_INLINE void add_cell(descent *state, const cell *square, wide_mask lanes, r
             const wide_float cosine = wide3_dot(state->normal, wide3_splat(corner->normal));
             weights[i] = across[i & 1] * along[i >> 1] * likeness(state, corner, cosine, at->width, finest);
             present += weights[i];
-            if (square->is_divided) {
-                weights[i] = square->buried >> i & 1
-                                 ? wide_splat(0)
-                                 : wide_keep(sees_receiver(state, corner, at, wide_bits(lanes)), weights[i]);
-            }
+            weights[i] = wide_keep(wide_mask_from_bits(in_sight[i]), weights[i]);
             total += weights[i];
             open += weights[i] * (corner->open + wide3_dot(state->normal, wide3_splat(corner->gradient)));
             clearance += weights[i] * wide_min(wide_splat(corner->clearance), most_clearance);
@@ -142,16 +141,16 @@ WIDE_INLINE void add_cell(descent *state, const cell *square, wide_mask lanes, r
         }
     }
     // Cells above the finest must be clear of occluders, complete, and nearly flat.
-    const wide_float roomy =
-        clearance * state->receivers->method.spread * ramp(alignment, 1 - 2 * BEND, 1 - BEND);
+    const wide_float bend =
+        BEND * wide_clamp(LITTLE_BLOCKED / wide_at_least(total - open, 0.001F), 1, MOST_BENDS);
+    const wide_float roomy = clearance * state->receivers->method.spread * ramp(total, 0.9F, 0.98F) *
+                             wide_saturate(2.0F - (1.0F - alignment) / bend);
     const wide_float allowed =
         square->is_divided ? finest * DIVIDED : wide_max(finest, wide_min(roomy, finest * COARSEST));
     wide_float trust = ramp(at->width / allowed, 1 + LEVEL_BLEND, 1) * ramp(present, 0.1F, 0.25F);
     if (square->is_divided) {
-        // Reaching past the receivers in sight gives a saw-toothed contact, so it is left to the finest
-        // level.
-        trust *= wide_select(wide_less(narrowest_cell(state) * 2.0F, at->width),
-                             ramp(total / present, 0.7F, 0.99F), wide_splat(1));
+        // Reaching past the receivers in sight would give a saw-toothed contact.
+        trust *= ramp(total / present, 0.7F, 0.99F);
     }
     const wide_float share =
         wide_keep(lanes & wide_less(wide_splat(LEAST_WEIGHT), total), at->wanted * trust);
@@ -285,7 +284,14 @@ wide_float KERNEL(field_sample)(field *receivers, int worker, const ao_query *qu
     }
     const wide_mask lanes = wide_first_lanes(query->count);
     const instance_bvh *place = &receivers->occluders->bvh->instances[query->instance];
-    const wide_float left = place->has_area ? descend(&state, place, lanes) : wide_keep(lanes, wide_splat(1));
+    const wide_float unanswered =
+        place->has_area ? descend(&state, place, lanes) : wide_keep(lanes, wide_splat(1));
+    const wide_float left = ramp(unanswered, NEGLIGIBLE_SHARE, 1);
+    const wide_float scale = (1.0F - left) / wide_at_least(1.0F - unanswered, LEAST_WEIGHT);
+    state.open *= scale;
+    for (int i = 0; i < receivers->method.channel_count; i++) {
+        channels[i] *= scale;
+    }
     FOR_EACH_BIT (lane, wide_bits(wide_is_positive(left))) {
         const receiver *own = field_pixel_receiver(receivers, worker, query, (int)lane);
         if (own) {

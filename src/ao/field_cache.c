@@ -3,7 +3,7 @@
 #include "base/cache_folder.h"
 #include "base/hash.h"
 
-enum { FORMAT_VERSION = 2 };
+enum { FORMAT_VERSION = 3 };
 
 // A file is this, then each receiver's key and values, then the cells.
 typedef struct file_header {

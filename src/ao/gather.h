@@ -20,10 +20,11 @@ typedef struct gather_request {
     const occluder_tree *occluders;
     const half_spaces *table;
     float disc_angle;
-    float reach;        // FLT_MAX when unlimited
-    affine frame;       // from frame_around
-    vec3 face_normal;   //
-    uint32_t seed;      // for blended surfaces
+    float reach;      // FLT_MAX when unlimited
+    affine frame;     // from frame_around
+    vec3 face_normal; //
+    uint32_t seed;    // for blended surfaces
+    bool with_bend;
     sightings *nearest; // NULL unless they are wanted, which is slower
 } gather_request;
 
@@ -32,7 +33,7 @@ typedef struct gather_result {
     float open;
     float clearance; // the distance to the nearest occluder above the horizon
     vec3 gradient;   // of `open`, as the normal tilts
-    vec3 bend;       // what the blocked directions take from the mean one
+    vec3 bend;       // what the blocked directions take from the mean one, if it is wanted
 } gather_result;
 
 // A length about the size of the scene. In this unit, products of lengths stay within range. It is a power of

@@ -9,6 +9,7 @@ bool gatherer_prepare(tsr_context *context, const world *posed, ao_settings sett
                       gatherer *scope, tsr_error *error) {
     *scope = (gatherer){.occluders = occluder_tree_prepare(context, posed, with_discs, error),
                         .settings = ao_resolve_settings(settings),
+                        .spin = spin_of(SHARED_SPIN),
                         .isa = context->isa};
     scope->settings.direct = 0; // it acts in shading
     if (scope->occluders && with_discs) {
@@ -25,8 +26,9 @@ gather_request gatherer_request(const gatherer *scope, const receiver_task *task
         .table = scope->table,
         .disc_angle = task->is_rough ? min_float(2 * angle, MAX_ROUGH_ANGLE) : angle,
         .reach = reach_of(&scope->settings),
-        .frame = frame_around(&task->point, SHARED_SPIN),
+        .frame = frame_with_spin(&task->point, scope->spin),
         .face_normal = task->point.face_normal,
+        .with_bend = scope->settings.bent_normals,
         .seed = (uint32_t)(task->seed >> 32),
     };
 }

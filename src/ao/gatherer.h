@@ -9,6 +9,7 @@ typedef struct gatherer {
     const occluder_tree *occluders;
     const half_spaces *table; // NULL unless discs are gathered
     ao_settings settings;     // resolved
+    vec2 spin;
     isa isa;
 } gatherer;
 

@@ -7,16 +7,11 @@
 
 enum { INSTANCES_PER_TASK = 1024 };
 
-static void *fit_mesh_discs(const tsr_context *context, const void *user, uint32_t index, arena *memory,
-                            tsr_error *error) {
+static void *fit_mesh_clusters(const tsr_context *context, const void *user, uint32_t index, arena *memory,
+                               tsr_error *error) {
     const world_bvh *tree = user;
-    mesh_discs *discs = ARENA_NEW(memory, mesh_discs, 1, error);
-    if (discs) {
-        discs->nodes =
-            clusters_fit(context->workers, memory, tree->instances[index].triangles,
-                         clusters_of_triangles(tree->world->instances[index].mesh), &discs->whole, error);
-    }
-    return discs && discs->nodes ? discs : NULL;
+    return clusters_fit(context->workers, memory, tree->instances[index].triangles,
+                        clusters_of_triangles(tree->world->instances[index].mesh), error);
 }
 
 // A bound on the largest singular value, by Gershgorin's circles; exact when the axes are at right angles.
@@ -32,7 +27,7 @@ static float stretch_bound(const affine *transform) {
 
 typedef struct measuring_job {
     const world_bvh *tree;
-    const void *const *discs; // may be NULL
+    const void *const *clusters; // may be NULL
     occluder *instances;
 } measuring_job;
 
@@ -49,7 +44,7 @@ static void measure_occluders(void *argument, size_t first, size_t end) {
         const bool as_last = i > first && place[-1].has_area && placed[-1].mesh == placed->mesh &&
                              placed[-1].material == placed->material;
         job->instances[i] =
-            (occluder){.discs = job->discs ? job->discs[i] : NULL,
+            (occluder){.clusters = job->clusters ? job->clusters[i] : NULL,
                        .axis_lengths = {vec3_length(axes->x), vec3_length(axes->y), vec3_length(axes->z)},
                        .most_stretch = (float)stretch,
                        .volume_ratio = (float)(affine_determinant(*axes) / (stretch * stretch * stretch)),
@@ -63,7 +58,7 @@ static moments measure_instances(const void *items, const uint32_t *numbers, uin
     moments sums = {0};
     for (uint32_t i = 0; i < count; i++) {
         const occluder *member = &tree->instances[numbers[i]];
-        sums = moments_merge(sums, moments_place(member->discs->whole,
+        sums = moments_merge(sums, moments_place(member->clusters->whole,
                                                  tree->bvh->instances[numbers[i]].world_from_object,
                                                  occluder_share(tree, numbers[i])));
     }
@@ -84,12 +79,12 @@ static void cover_instances(const void *items, const uint32_t *numbers, uint32_t
 }
 
 static uint64_t bvh_bytes(const bvh *tree, bool with_discs) {
-    return tree->node_count * (sizeof(bvh_node) + (with_discs ? sizeof(node_discs) : 0)) +
-           tree->item_count * sizeof(uint32_t);
+    return tree->node_count * (sizeof(bvh_node) + (with_discs ? CLUSTER_BYTES_PER_NODE : 0)) +
+           tree->item_count * (sizeof(uint32_t) + (tree->corners ? LEAF_ROWS * sizeof(float) : 0));
 }
 
 static bool count_bytes(occluder_tree *tree, tsr_error *error) {
-    const bool with_discs = tree->discs != NULL;
+    const bool with_discs = tree->clusters != NULL;
     tree->bytes = tree->world->instance_count * (sizeof(instance_bvh) + sizeof(occluder)) +
                   bvh_bytes(&tree->bvh->top, with_discs);
     lookup counted = {0};
@@ -105,26 +100,44 @@ static bool count_bytes(occluder_tree *tree, tsr_error *error) {
     return done;
 }
 
+// Instances of one mesh and material share theirs.
+static bool make_room_for_covers(arena *memory, const world *posed, occluder *instances, tsr_error *error) {
+    lookup first_users = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < posed->instance_count; i++) {
+        const instance *placed = &posed->instances[i];
+        if (!instances[i].clusters || placed->material->alpha == ALPHA_OPAQUE) {
+            continue;
+        }
+        const uint64_t hash = hash_pair((uintptr_t)placed->mesh, (uintptr_t)placed->material);
+        const occluder *first = lookup_find(&first_users, hash);
+        instances[i].covers =
+            first ? first->covers : ARENA_NEW(memory, alpha_cover, placed->mesh->primitive_count, error);
+        done = instances[i].covers && (first || lookup_put(&first_users, hash, &instances[i], error));
+    }
+    lookup_free(&first_users);
+    return done;
+}
+
 static occluder_tree *create(tsr_context *context, arena *memory, const world_bvh *hierarchy, bool with_discs,
                              tsr_error *error) {
     const world *posed = hierarchy->world;
     measuring_job job = {hierarchy, .instances = ARENA_NEW(memory, occluder, posed->instance_count, error)};
     if (job.instances && with_discs) {
-        job.discs = per_mesh_prepare(context, memory, posed,
-                                     (per_mesh_maker){"mesh discs", fit_mesh_discs, hierarchy}, error);
+        job.clusters = per_mesh_prepare(context, memory, posed,
+                                        (per_mesh_maker){"mesh discs", fit_mesh_clusters, hierarchy}, error);
     }
-    if (!job.instances || (with_discs && !job.discs)) {
+    if (!job.instances || (with_discs && !job.clusters)) {
         return NULL;
     }
     pool_run_ranges(context->workers, posed->instance_count, INSTANCES_PER_TASK, measure_occluders, &job);
 
     occluder_tree tree = {.world = posed, .bvh = hierarchy, .instances = job.instances};
-    if (with_discs) {
+    if (with_discs && make_room_for_covers(memory, posed, job.instances, error)) {
         const cluster_source source = {&tree, measure_instances, cover_instances};
-        moments whole;
-        tree.discs = clusters_fit(context->workers, memory, &hierarchy->top, source, &whole, error);
+        tree.clusters = clusters_fit(context->workers, memory, &hierarchy->top, source, error);
     }
-    return (!with_discs || tree.discs) && count_bytes(&tree, error)
+    return (!with_discs || tree.clusters) && count_bytes(&tree, error)
                ? arena_copy(memory, &tree, 1, sizeof tree, error)
                : NULL;
 }

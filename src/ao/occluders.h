@@ -5,16 +5,20 @@
 #include "ao/clusters.h"
 #include "trace/world_bvh.h"
 
-typedef struct mesh_discs {
-    const node_discs *nodes;
-    moments whole;
-} mesh_discs;
+// How much of a triangle its alpha leaves, and where. It is measured when a receiver first needs it.
+typedef struct alpha_cover {
+    _Alignas(uint32_t) uint16_t size; // 1 + the root of the mean opacity, in ALPHA_SIZES; 0: not yet known
+    uint8_t center[2];                // the weights of the second and third corners there, in UINT8_MAX
+} alpha_cover;
+
+enum { ALPHA_SIZES = 1 << 15 };
 
 // For an instance that has area.
 typedef struct occluder {
-    const mesh_discs *discs; // NULL unless they were wanted
-    vec3 axis_lengths;       // of its transform
-    float most_stretch;      // bounds on the world length of a unit in object space
+    const tree_clusters *clusters; // NULL unless discs were wanted
+    alpha_cover *covers;           // then, of each triangle, unless the material is opaque
+    vec3 axis_lengths;             // of its transform
+    float most_stretch;            // bounds on the world length of a unit in object space
     float least_stretch;
     float volume_ratio; // its determinant, over the cube of most_stretch
     float opacity;      // the mean
@@ -23,9 +27,9 @@ typedef struct occluder {
 typedef struct occluder_tree {
     const world *world;
     const world_bvh *bvh;
-    const occluder *instances; // one for each of the world's
-    const node_discs *discs;   // of the top level; NULL unless they were wanted
-    uint64_t bytes;            // of all of this, with the hierarchy
+    const occluder *instances;     // one for each of the world's
+    const tree_clusters *clusters; // of the top level; NULL unless discs were wanted
+    uint64_t bytes;                // of all of this, with the hierarchy
 } occluder_tree;
 
 // Of the light that meets an instance, the share that it stops.

@@ -9,6 +9,8 @@ enum {
     HEURISTIC_DEPTH = 20, // and so are all below this depth, which keeps 2^32 items within BVH_MAX_DEPTH
     TRIANGLES_PER_TASK = 8192,
     ITEMS_PER_TASK = 2048,
+    NODES_PER_TASK = 256,
+    MOST_KEPT_CORNERS = 1 << 18, // triangles; of more, few leaves are ever opened
 };
 
 typedef struct range {
@@ -269,7 +271,6 @@ static void bound_branches(bvh_node *nodes, size_t count) {
 
 bool bvh_build(pool *workers, arena *memory, bvh_item *items, uint32_t count, uint32_t leaf_size, bvh *tree,
                tsr_error *error) {
-    enum { NODES_PER_TASK = 256 };
     builder build = {.items = items, .leaf_size = leaf_size};
     bool ok = ARRAY_PUSH(build.ranges, ((range){0, count}), error);
     while (ok && build.level_start < build.ranges.count) {
@@ -282,7 +283,7 @@ bool bvh_build(pool *workers, arena *memory, bvh_item *items, uint32_t count, ui
     if (leaves.order) {
         pool_run_ranges(workers, build.nodes.count, NODES_PER_TASK, finish_leaves, &leaves);
         bound_branches(leaves.nodes, build.nodes.count);
-        *tree = (bvh){leaves.nodes, (uint32_t)build.nodes.count, leaves.order, count};
+        *tree = (bvh){leaves.nodes, (uint32_t)build.nodes.count, leaves.order, count, NULL};
     }
     ARRAY_FREE(build.nodes);
     ARRAY_FREE(build.ranges);
@@ -306,6 +307,44 @@ static void bound_triangles(void *job, size_t first, size_t end) {
     }
 }
 
+void bvh_fill_leaf(const mesh *shape, const uint32_t *triangles, uint32_t count, float *rows) {
+    for (size_t slot = 0; slot < count; slot++) {
+        for (size_t corner = 0; corner < 3; corner++) {
+            const vec3 position = shape->positions[shape->indices[3 * (size_t)triangles[slot] + corner]];
+            rows[3 * corner * count + slot] = position.x;
+            rows[(3 * corner + 1) * count + slot] = position.y;
+            rows[(3 * corner + 2) * count + slot] = position.z;
+        }
+    }
+}
+
+typedef struct corner_job {
+    const mesh *shape;
+    const bvh *tree;
+    float *corners;
+} corner_job;
+
+static void fill_leaves(void *argument, size_t first, size_t end) {
+    const corner_job *job = argument;
+    for (const bvh_node *node = job->tree->nodes + first; node < job->tree->nodes + end; node++) {
+        for (int slot = 0; slot < node->child_count; slot++) {
+            if (node->child[slot] == 0) {
+                bvh_fill_leaf(job->shape, job->tree->order + node->first[slot], node->count[slot],
+                              job->corners + (size_t)LEAF_ROWS * node->first[slot]);
+            }
+        }
+    }
+}
+
+static bool keep_corners(pool *workers, arena *memory, const mesh *shape, bvh *tree, tsr_error *error) {
+    corner_job job = {shape, tree, ARENA_NEW(memory, float, (size_t)LEAF_ROWS * tree->item_count, error)};
+    if (job.corners) {
+        pool_run_ranges(workers, tree->node_count, NODES_PER_TASK, fill_leaves, &job);
+    }
+    tree->corners = job.corners;
+    return job.corners != NULL;
+}
+
 bool bvh_build_for_mesh(pool *workers, arena *memory, const mesh *shape, bvh *tree, tsr_error *error) {
     const uint32_t count = mesh_triangle_count(shape);
     arena scratch = {0};
@@ -315,5 +354,5 @@ bool bvh_build_for_mesh(pool *workers, arena *memory, const mesh *shape, bvh *tr
     }
     const bool built = items && bvh_build(workers, memory, items, count, BVH_WIDTH, tree, error);
     arena_free(&scratch);
-    return built;
+    return built && (count > MOST_KEPT_CORNERS || keep_corners(workers, memory, shape, tree, error));
 }

@@ -24,7 +24,17 @@ typedef struct bvh {
     uint32_t node_count;
     const uint32_t *order; // the items' numbers
     uint32_t item_count;
+    const float *corners; // of a mesh that is not huge, the rows of each bvh_leaf in turn; else NULL
 } bvh;
+
+// A leaf's triangles side by side, for kernels: a row of `count` for each coordinate of each corner.
+typedef struct bvh_leaf {
+    const float *rows;
+    const uint32_t *triangles;
+    uint32_t count;
+} bvh_leaf;
+
+enum { LEAF_ROWS = 9, LEAF_ROOM = LEAF_ROWS * BVH_WIDTH };
 
 typedef struct bvh_item {
     box bounds;
@@ -37,6 +47,29 @@ bool bvh_build(pool *workers, arena *memory, bvh_item *items, uint32_t count, ui
 
 // Over the mesh's triangles, with up to BVH_WIDTH in a leaf.
 bool bvh_build_for_mesh(pool *workers, arena *memory, const mesh *shape, bvh *tree, tsr_error *error);
+
+void bvh_fill_leaf(const mesh *shape, const uint32_t *triangles, uint32_t count, float *rows);
+
+// If the tree does not keep the rows, they are written to `scratch`. Eight floats can be read from each.
+static inline bvh_leaf bvh_leaf_at(const bvh *tree, const mesh *shape, const bvh_node *parent, uint32_t slot,
+                                   float scratch[LEAF_ROOM]) {
+    bvh_leaf leaf = {scratch, tree->order + parent->first[slot], parent->count[slot]};
+    if (tree->corners) {
+        leaf.rows = tree->corners + (size_t)LEAF_ROWS * parent->first[slot];
+    } else {
+        bvh_fill_leaf(shape, leaf.triangles, leaf.count, scratch);
+    }
+    return leaf;
+}
+
+static inline const float *leaf_row(bvh_leaf leaf, int corner, int axis) {
+    return leaf.rows + (size_t)(3 * corner + axis) * leaf.count;
+}
+
+static inline vec3 leaf_corner(bvh_leaf leaf, uint32_t slot, int corner) {
+    return (vec3){leaf_row(leaf, corner, 0)[slot], leaf_row(leaf, corner, 1)[slot],
+                  leaf_row(leaf, corner, 2)[slot]};
+}
 
 static inline box bvh_child_bounds(const bvh_node *parent, int slot) {
     return (box){{parent->low[0][slot], parent->low[1][slot], parent->low[2][slot]},

@@ -1,6 +1,6 @@
 #include "trace/any_hit.simd.h"
 
-#include "trace/hit.h"
+#include "trace/opacity.simd.h"
 
 // The rays in the space of one tree: the world's, or an instance's.
 typedef struct walk {
@@ -48,19 +48,6 @@ WIDE_INLINE wide_float edge_side(const walk *state, vec3 a, vec3 b, wide_vec3 to
     return wide3_dot(wide3_cross(wide3_splat(vec3_subtract(b, a)), wide3_add(to_a, to_b)), state->direction);
 }
 
-static uint32_t stopped_rays(const walk *state, uint32_t triangle, wide_float second, wide_float third,
-                             uint32_t hits) {
-    const world *posed = state->top->world;
-    FOR_EACH_BIT (lane, hits) {
-        const surface_hit hit = {
-            (uint32_t)(state->placed - posed->instances), triangle, {second[lane], third[lane]}, false};
-        if (!hit_stops_ray(posed, hit, (uint32_t)state->rays->seed[lane])) {
-            hits &= ~(1U << lane);
-        }
-    }
-    return hits;
-}
-
 WIDE_INLINE uint32_t rays_hitting_triangle(const walk *state, uint32_t triangle, uint32_t lanes) {
     const mesh *shape = state->placed->mesh;
     const uint32_t *indices = shape->indices + 3 * (size_t)triangle;
@@ -88,9 +75,12 @@ WIDE_INLINE uint32_t rays_hitting_triangle(const walk *state, uint32_t triangle,
     }
     lanes &= wide_bits(wide_is_positive(distance) & wide_less_equal(distance, state->rays->length) &
                        wide_is_positive(slack));
-    return state->placed->material->alpha == ALPHA_OPAQUE || state->top->rays == RAYS_SEEK_GLASS
-               ? lanes
-               : stopped_rays(state, triangle, second / sum, third / sum, lanes);
+    if (lanes == 0 || state->placed->material->alpha == ALPHA_OPAQUE || state->top->rays == RAYS_SEEK_GLASS) {
+        return lanes;
+    }
+    const world *posed = state->top->world;
+    return KERNEL(triangle_stops_rays)(posed, (uint32_t)(state->placed - posed->instances), triangle,
+                                       &(wide_vec2){second / sum, third / sum}, &state->rays->seed, lanes);
 }
 
 static uint32_t unblocked_in_node(const walk *state, uint32_t index, uint32_t lanes);

@@ -212,11 +212,14 @@ float instance_transmittance(const instance *placed) {
     return material_is_solid(surface) ? once * once : once;
 }
 
-bool hit_stops_ray(const world *posed, surface_hit hit, uint32_t seed) {
-    const float opacity =
-        hit_opacity(&posed->instances[hit.instance], hit.triangle, hit.weight[0], hit.weight[1]);
+bool opacity_stops_ray(float opacity, surface_hit hit, uint32_t seed) {
     if (seed == 0) {
         return opacity >= 0.5F;
     }
     return hash_to_unit(hash_pair(seed, (uint64_t)hit.instance << 32 | hit.triangle)) < opacity;
+}
+
+bool hit_stops_ray(const world *posed, surface_hit hit, uint32_t seed) {
+    return opacity_stops_ray(
+        hit_opacity(&posed->instances[hit.instance], hit.triangle, hit.weight[0], hit.weight[1]), hit, seed);
 }

@@ -44,5 +44,6 @@ float instance_transmittance(const instance *placed);
 // Whether one ray is stopped. A blended surface has stochastic alpha, by the ray's seed; seed 0 is
 // stopped by an alpha of one half or more.
 bool hit_stops_ray(const world *posed, surface_hit hit, uint32_t seed);
+bool opacity_stops_ray(float opacity, surface_hit hit, uint32_t seed);
 
 #endif

@@ -108,7 +108,7 @@ bool octree_build(arena *memory, bvh_item *items, uint32_t count, bvh *tree, tsr
     for (uint32_t i = 0; order && i < count; i++) {
         order[i] = items[i].number;
     }
-    *tree = (bvh){nodes, (uint32_t)build.nodes.count, order, count};
+    *tree = (bvh){nodes, (uint32_t)build.nodes.count, order, count, NULL};
     ARRAY_FREE(build.nodes);
     return order != NULL;
 }

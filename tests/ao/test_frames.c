@@ -42,6 +42,40 @@ static void each_preset_is_more_accurate_than_the_last(void **state) {
     assert_near(last, 0, 0.004);
 }
 
+// The camera looks at a floor from under what occludes it.
+static void assert_near_the_rays(fixture *test, const char *occluders, double tolerance) {
+    const char *scene =
+        fixture_format(test,
+                       "image: {width: 24, height: 24, samples: 1}\nlights: []\n"
+                       "camera: {position: [0, 0.3, 0], target: [0, 0, 0], up: [0, 0, -1], fov: 150}\n"
+                       "objects: [{shape: plane, size: 9}, %s]\n",
+                       occluders);
+    const tsr_frame *reference = fixture_render(test, scene, "ao.method=traced;ao.quality=ultra");
+    assert_true(frame_value(reference, TSR_LAYER_AO, 12, 12, 0) < 0.9F);
+    assert_near(mean_difference(reference, fixture_render(test, scene, "ao.method=disc")), 0, tolerance);
+}
+
+static void long_thin_pipes_block_as_much_as_their_triangles(void **state) {
+    assert_near_the_rays(
+        *state,
+        "{shape: cylinder, radius: 0.03, height: 8, rotate: [0, 40, 85], translate: [0, 1, 0], "
+        "repeat: {count: [1, 3, 9], step: [0, 0.3, 0.35], centered: true}}",
+        0.03);
+}
+
+static vec3 off_center_dot(float u, float v) {
+    return vec3_splat(hypotf(u - 0.4F, v - 0.6F) < 0.3F ? 1 : 0);
+}
+
+static void far_cards_block_as_much_as_their_alpha_leaves(void **state) {
+    fixture_write_texture(*state, "dot.exr", 32, off_center_dot);
+    assert_near_the_rays(*state,
+                         "{shape: plane, size: 0.3, rotate: [20, 30, 0], translate: [0, 1.2, 0], "
+                         "material: {opacity_map: dot.exr, alpha: mask}, "
+                         "repeat: {count: [8, 2, 8], step: [0.33, 0.4, 0.31], centered: true}}",
+                         0.015);
+}
+
 static void keys_set_singly_replace_the_presets(void **state) {
     const uint64_t low = frame_hash(fixture_render(*state, YARD, "ao.quality=low"));
     assert_int_equal(frame_hash(fixture_render(
@@ -250,6 +284,8 @@ static void runs_can_share_the_folder_at_once(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(each_preset_is_more_accurate_than_the_last),
+        FIXTURE_TEST(long_thin_pipes_block_as_much_as_their_triangles),
+        FIXTURE_TEST(far_cards_block_as_much_as_their_alpha_leaves),
         FIXTURE_TEST(keys_set_singly_replace_the_presets),
         FIXTURE_TEST(the_bounce_is_radiance_times_form_factor),
         FIXTURE_TEST(a_white_metal_shows_what_it_faces),

@@ -1,5 +1,6 @@
 // Trees over random boxes and triangles, against brute force.
 #include "ao/gather.h"
+#include "ao/sight_lines.h"
 #include "ao/stage.h"
 #include "ao/traced.h"
 #include "base/hash.h"
@@ -129,19 +130,23 @@ static bool meets_triangle(const instance *placed, size_t triangle, vec3 origin,
     return u >= 0 && v >= 0 && u + v <= 1 && distance > 0 && distance <= reach;
 }
 
+static bool is_blocked(const tsr_scene *scene, vec3 origin, vec3 direction, float reach) {
+    for (const instance *placed = scene->instances; placed < scene->instances + scene->instance_count;
+         placed++) {
+        for (size_t triangle = 0; triangle < placed->mesh->primitive_count; triangle++) {
+            if (meets_triangle(placed, triangle, origin, direction, reach)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static float open_by_brute_force(const tsr_scene *scene, const direction_set *fan, const affine *frame,
                                  float reach) {
     int open = 0;
     for (size_t ray = 0; ray < (size_t)fan->count; ray++) {
-        const vec3 direction = affine_direction(*frame, direction_at(fan, ray));
-        bool blocked = false;
-        for (const instance *placed = scene->instances; placed < scene->instances + scene->instance_count;
-             placed++) {
-            for (size_t triangle = 0; !blocked && triangle < placed->mesh->primitive_count; triangle++) {
-                blocked = meets_triangle(placed, triangle, frame->origin, direction, reach);
-            }
-        }
-        open += !blocked;
+        open += !is_blocked(scene, frame->origin, affine_direction(*frame, direction_at(fan, ray)), reach);
     }
     return (float)open / (float)fan->count;
 }
@@ -198,11 +203,40 @@ static void a_gather_misses_no_triangle(void **state) {
     }
 }
 
+static void lines_of_sight_are_blocked_as_by_brute_force(void **state) {
+    fixture *test = *state;
+    enum { POINTS = 4 };
+    int blocked = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        uint64_t random = seed << 32;
+        stage *set = draw_stage(test, &random, AO_DISC);
+        const world_bvh *tree =
+            world_bvh_prepare(test->context, stage_world(set), RAYS_SEE_ALL, &test->error);
+        assert_ok(tree, test->error);
+        sight_lines lines = {.points_used = (1U << POINTS) - 1, .target_count = SIGHT_TARGETS};
+        for (int i = 0; i < POINTS; i++) {
+            lines.points[i] = draw_vector(&random, 0.5F);
+            lines.targets[i] = draw_vector(&random, 0.5F);
+        }
+        uint32_t hidden[SIGHT_TARGETS];
+        KERNEL_FOR(test->context->isa, find_hidden)(tree, &lines, hidden);
+        for (int i = 0; i < POINTS * SIGHT_TARGETS; i++) {
+            const vec3 from = lines.points[i % POINTS];
+            const bool expected =
+                is_blocked(&set->scene, from, vec3_subtract(lines.targets[i / POINTS], from), 1);
+            assert_int_equal(hidden[i / POINTS] >> i % POINTS & 1, expected);
+            blocked += expected;
+        }
+    }
+    assert_near(blocked / (double)(SEEDS * POINTS * SIGHT_TARGETS), 0.5, 0.4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(every_item_is_in_one_leaf_and_every_box_is_tight),
         FIXTURE_TEST(rays_are_blocked_as_by_brute_force),
         FIXTURE_TEST(a_gather_misses_no_triangle),
+        FIXTURE_TEST(lines_of_sight_are_blocked_as_by_brute_force),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

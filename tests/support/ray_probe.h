@@ -1,4 +1,4 @@
-// trace/closest_hit.simd.h on arrays of rays, for plain code.
+// The kernels of trace/ on arrays, for plain code.
 #ifndef SUPPORT_RAY_PROBE_H
 #define SUPPORT_RAY_PROBE_H
 
@@ -25,5 +25,9 @@ typedef struct ray_probe {
 } ray_probe;
 
 KERNEL_DECLARE(void, probe_rays, const ray_probe *probe);
+
+// triangle_opacity at each of `count` points, which is a multiple of MAX_LANES.
+KERNEL_DECLARE(void, probe_opacity, const instance *placed, uint32_t triangle, const vec2 *weights,
+               size_t count, float *opacities);
 
 #endif

@@ -1,6 +1,7 @@
 #include "support/ray_probe.h"
 
 #include "trace/closest_hit.simd.h"
+#include "trace/opacity.simd.h"
 
 void KERNEL(probe_rays)(const ray_probe *probe) {
     const unsigned options =
@@ -22,5 +23,17 @@ void KERNEL(probe_rays)(const ray_probe *probe) {
             probe->results[first + (size_t)lane] =
                 (probe_result){found >> lane & 1, hits.distance[lane], hit};
         }
+    }
+}
+
+void KERNEL(probe_opacity)(const instance *placed, uint32_t triangle, const vec2 *weights, size_t count,
+                           float *opacities) {
+    for (size_t first = 0; first < count; first += LANES) {
+        wide_vec2 points = {wide_splat(0), wide_splat(0)};
+        for (int lane = 0; lane < LANES; lane++) {
+            points.x[lane] = weights[first + (size_t)lane].x;
+            points.y[lane] = weights[first + (size_t)lane].y;
+        }
+        wide_store(opacities + first, KERNEL(triangle_opacity)(placed, triangle, &points));
     }
 }
