@@ -1,5 +1,5 @@
-// Prints a line for each test case of the named scenes: its name, and then the arguments with which `tessera render`
-// draws it with all layers. Tabs separate them.
+// Prints a line for each test case of the named scenes: its name, and then the arguments with which `tessera
+// render` draws it with all layers. Tabs separate them.
 //
 // usage: list-cases SCENE...
 #include "base/file.h"

@@ -23,15 +23,18 @@ WIDE_INLINE __m256 broadcast_word(const void *base, wide_int offsets, int lane) 
 
 // The words of two lanes, in turns.
 WIDE_INLINE __m256 load_two_words(const void *base, wide_int offsets, int lane) {
-    return _mm256_blend_ps(broadcast_word(base, offsets, lane), broadcast_word(base, offsets, lane + 1), 0xaa);
+    return _mm256_blend_ps(broadcast_word(base, offsets, lane), broadcast_word(base, offsets, lane + 1),
+                           0xaa);
 }
 
 WIDE_INLINE __m256 load_four_words(const void *base, wide_int offsets, int lane) {
-    return _mm256_blend_ps(load_two_words(base, offsets, lane), load_two_words(base, offsets, lane + 2), 0xcc);
+    return _mm256_blend_ps(load_two_words(base, offsets, lane), load_two_words(base, offsets, lane + 2),
+                           0xcc);
 }
 
 WIDE_INLINE __m256 load_eight_words(const void *base, wide_int offsets, int lane) {
-    return _mm256_blend_ps(load_four_words(base, offsets, lane), load_four_words(base, offsets, lane + 4), 0xf0);
+    return _mm256_blend_ps(load_four_words(base, offsets, lane), load_four_words(base, offsets, lane + 4),
+                           0xf0);
 }
 
 WIDE_INLINE __m256 broadcast_pair(const void *words, wide_int index, int lane) {
