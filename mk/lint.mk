@@ -37,6 +37,21 @@ lint-python:
 
 LINT_PACKAGES += flake8 mypy python3-numpy python3-pytest
 
+# Ruff sets the layout of the package, its tests and its benchmark. Debian 12 lacks it.
+CONDA_ruff := ruff=0.16
+RUFF_FOLDERS := python tests/python bench/python
+
+.PHONY: lint-ruff
+lint: lint-ruff
+ifneq ($(shell command -v micromamba),)
+lint-ruff: $(CONDA)/ruff/installed
+	@$(<D)/bin/ruff check --quiet --no-cache $(RUFF_FOLDERS)
+	@$(<D)/bin/ruff format --quiet --no-cache --diff $(RUFF_FOLDERS)
+else
+lint-ruff:
+	@echo "NOT RUN: ruff, as it comes from conda-forge, through micromamba"
+endif
+
 $(TIDY_SOURCES): tidy/%:
 	@echo "TIDY $*"
 	@$(call TIDY,$*) $(if $(filter %.simd.c,$*),$(ISA_FLAGS_baseline))

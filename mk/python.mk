@@ -3,7 +3,7 @@
 #   make check-wheel   installs it outside the checkout, and also from a git URL, and uses it
 
 PYTHON ?= python3
-WHEEL_FILES = $(BUILD)/libtessera.so.$(VERSION) $(BUILD)/tessera $(DRACO_DECODER) $(IMPORTER)
+WHEEL_FILES = $(BUILD)/$(SHARED_LIBRARY) $(BUILD)/tessera $(DRACO_DECODER) $(IMPORTER)
 WHEEL_CHECK_PACKAGES := git python3-pip python3-venv python3-numpy python3-pytest python3-pytest-xdist
 
 CHECK_PACKAGES += patchelf $(WHEEL_CHECK_PACKAGES)
