@@ -30,16 +30,26 @@ static void add_block(arena *memory, arena_block *block, size_t size) {
     block->older = __atomic_exchange_n(&memory->newest, block, __ATOMIC_RELAXED);
 }
 
-void *arena_allocate(arena *memory, size_t count, size_t size, tsr_error *error) {
+static void *allocate(arena *memory, size_t count, size_t size, bool zeroed, tsr_error *error) {
     const bool fits = size == 0 || count <= (PTRDIFF_MAX - OVERHEAD) / size;
-    arena_block *block = fits ? calloc(1, count * size + OVERHEAD) : NULL;
+    const size_t total = count * size + OVERHEAD;
+    arena_block *block = !fits ? NULL : zeroed ? calloc(1, total) : malloc(total);
     if (!block) {
         error_set(error, "out of memory: could not get %.1f MiB", (double)count * (double)size / (1 << 20));
         return NULL;
     }
     prefer_huge_pages(block, count * size);
-    add_block(memory, block, count * size + OVERHEAD);
+    *block = (arena_block){0};
+    add_block(memory, block, total);
     return payload(block);
+}
+
+void *arena_allocate(arena *memory, size_t count, size_t size, tsr_error *error) {
+    return allocate(memory, count, size, true, error);
+}
+
+void *arena_allocate_uninitialized(arena *memory, size_t count, size_t size, tsr_error *error) {
+    return allocate(memory, count, size, false, error);
 }
 
 bool arena_defer(arena *memory, void (*release)(void *thing), void *thing, tsr_error *error) {

@@ -24,6 +24,9 @@ typedef struct arena {
 void *arena_allocate(arena *memory, size_t count, size_t size, tsr_error *error);
 #define ARENA_NEW(memory, type, count, error) ((type *)arena_allocate(memory, count, sizeof(type), error))
 
+// For what is large and made for every frame: calloc clears reused memory on one thread, needed or not.
+void *arena_allocate_uninitialized(arena *memory, size_t count, size_t size, tsr_error *error);
+
 void *arena_copy(arena *memory, const void *items, size_t count, size_t size, tsr_error *error);
 char *arena_format(arena *memory, tsr_error *error, const char *format, ...) PRINTF_LIKE(3);
 

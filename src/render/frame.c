@@ -22,6 +22,14 @@ struct tsr_frame {
     arena memory; // the labels'
 };
 
+// The rasterizer writes every pixel of its layers, so those are not cleared first.
+static tsr_image *create_image(tsr_image layout, tsr_layer layer, tsr_error *error) {
+    const size_t size = (size_t)layout.height * image_row_size(&layout);
+    layout.pixels = PATH_LAYERS >> layer & 1 ? calloc(1, size) : malloc(size);
+    layout.pixel_revision = TSR_PIXEL_REVISION;
+    return image_adopt(layout, error);
+}
+
 // Of the request's window. All but the colour hold floats until the frame is finished.
 static bool create_images(const render_request *request, tsr_channel_type color_type, tsr_frame *frame,
                           tsr_error *error) {
@@ -33,13 +41,14 @@ static bool create_images(const render_request *request, tsr_channel_type color_
         if (!(request->layers >> layer & 1)) {
             continue;
         }
-        frame->images[layer] = tsr_image_create(
-            window.right + 1 - window.left, window.bottom + 1 - window.top,
-            layer_channels(layer) + (is_color && !is_opaque), is_color ? color_type : TSR_FLOAT, error);
+        const tsr_image layout = {.width = window.right + 1 - window.left,
+                                  .height = window.bottom + 1 - window.top,
+                                  .channels = layer_channels(layer) + (is_color && !is_opaque),
+                                  .type = is_color ? color_type : TSR_FLOAT};
+        frame->images[layer] = create_image(layout, layer, error);
         if (!frame->images[layer]) {
             return false;
         }
-        frame->images[layer]->pixel_revision = TSR_PIXEL_REVISION;
     }
     return true;
 }

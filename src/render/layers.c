@@ -151,30 +151,13 @@ static vec3 layer_value(const sighting *seen, tsr_layer layer) {
     }
 }
 
-// At the first sample, the depth buffer is all that is needed, and nothing need be looked up.
-static void copy_depths(const frame_job *job, const raster_tile *tile) {
-    for (int y = 0; y < tile->height; y++) {
-        float *row = tile_row(job, tile, job->images[TSR_LAYER_DEPTH], y);
-        for (int x = 0; x < tile->width; x++) {
-            const int index = TILE_INDEX(x, y);
-            row[x] =
-                tile->triangle[0][index] == NO_TRIANGLE ? 0 : view_depth(job->view, tile->nearness[0][index]);
-        }
-    }
-}
-
 void layers_resolve(const frame_job *job, const tile_scratch *scratch) {
     const raster_tile *tile = &scratch->tile;
-    const bool copies_depths =
-        job->images[TSR_LAYER_DEPTH] && job->settings->image.layer_sampling == LAYERS_AT_FIRST_SAMPLE;
-    if (copies_depths) {
-        copy_depths(job, tile);
-    }
     tsr_layer wanted[TSR_LAYER_COUNT];
     int count = 0;
     for (tsr_layer layer = TSR_LAYER_COLOR + 1; layer < TSR_LAYER_COUNT; layer++) {
         wanted[count] = layer;
-        count += job->images[layer] && !(layer == TSR_LAYER_DEPTH && copies_depths);
+        count += job->images[layer] && !(layer == TSR_LAYER_DEPTH && copies_depths(job));
     }
     const bool locates = job->images[TSR_LAYER_UV] || job->images[TSR_LAYER_MOTION] ||
                          (job->settings->image.layer_sampling == LAYERS_AT_CENTER &&

@@ -80,11 +80,15 @@ static bool prepare_rays(raster_call *call, tsr_error *error) {
 static bool prepare_workers(raster_call *call, tsr_error *error) {
     frame_job *job = &call->job;
     const int threads = pool_threads(call->context->workers);
-    job->scratch = ARENA_NEW(call->memory, tile_scratch, (size_t)threads, error);
+    job->scratch = arena_allocate_uninitialized(call->memory, (size_t)threads, sizeof *job->scratch, error);
+    for (int worker = 0; job->scratch && worker < threads; worker++) {
+        tile_scratch_start(&job->scratch[worker]);
+    }
     for (int worker = 0; job->scratch && worker < threads; worker++) {
         tile_scratch *scratch = &job->scratch[worker];
         const size_t planes = (size_t)job->samples->count * (size_t)job->channel_count;
-        scratch->color_buffer = ARENA_NEW(call->memory, float, planes *TILE_PLANE, error);
+        scratch->color_buffer =
+            arena_allocate_uninitialized(call->memory, planes * TILE_PLANE, sizeof(float), error);
         scratch->lights.lights =
             ARENA_NEW(call->memory, const prepared_light *, job->lighting.all_lights.count, error);
         if (!scratch->color_buffer || !scratch->lights.lights) {

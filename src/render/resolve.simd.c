@@ -197,3 +197,18 @@ void KERNEL(resolve_color)(const frame_job *job, const tile_scratch *scratch) {
         resolve_linear(job, scratch, image);
     }
 }
+
+void KERNEL(resolve_depth)(const frame_job *job, const raster_tile *tile) {
+    int32_t bits[TILE_PIXELS];
+    for (int index = 0; index < TILE_PIXELS; index += LANES) {
+        const wide_float nearness = wide_load(&tile->nearness[0][index]);
+        const wide_float depth = view_is_perspective(job->view) ? 1.0F / nearness : -nearness;
+        const wide_mask empty =
+            wide_int_equal(wide_int_load(&tile->triangle[0][index]), wide_int_splat(NO_TRIANGLE));
+        wide_int_store(&bits[index], (wide_int)wide_select(empty, wide_splat(0), depth));
+    }
+    for (int y = 0; y < tile->height; y++) {
+        copy_row(tile_row(job, tile, job->images[TSR_LAYER_DEPTH], y), &bits[TILE_INDEX(0, y)], tile->width,
+                 sizeof(float));
+    }
+}

@@ -9,4 +9,7 @@
 
 void KERNEL(resolve_color)(const frame_job *job, const tile_scratch *scratch);
 
+// Where copies_depths holds.
+void KERNEL(resolve_depth)(const frame_job *job, const raster_tile *tile);
+
 #endif

@@ -11,6 +11,8 @@
 #include "shade/lighting.h"
 #include "tessera/render.h"
 
+#include <string.h>
+
 // A blended triangle's part of one pixel.
 typedef struct blend_fragment {
     int32_t pixel, coverage, triangle;
@@ -34,6 +36,12 @@ typedef struct tile_scratch {
     uint64_t shaded, shaded_open; // fragments so far, and those of them that ambient light reaches
     uint64_t shown;               // pixels that show an object, until they are more than a few
 } tile_scratch;
+
+// Zeroes all but the tile, which is most of it, and is cleared for each use.
+static inline void tile_scratch_start(tile_scratch *scratch) {
+    _Static_assert(offsetof(tile_scratch, tile) == 0, "the rest follows the tile");
+    memset((char *)scratch + sizeof scratch->tile, 0, sizeof *scratch - sizeof scratch->tile);
+}
 
 typedef struct frame_job {
     const struct render_request *request;
@@ -68,6 +76,11 @@ static inline void *tile_row(const frame_job *job, const raster_tile *tile, cons
     return (char *)image_row(image, tile->y + y - job->window.top) +
            (size_t)(tile->x - job->window.left) * (size_t)image->channels *
                (image->type == TSR_FLOAT ? sizeof(float) : 1);
+}
+
+// At the first sample, the depth layer is the depth buffer's, and no triangle need be looked up.
+static inline bool copies_depths(const frame_job *job) {
+    return job->images[TSR_LAYER_DEPTH] && job->settings->image.layer_sampling == LAYERS_AT_FIRST_SAMPLE;
 }
 
 // Over a path-traced picture, the rest only hide what is behind them.

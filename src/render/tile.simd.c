@@ -125,6 +125,9 @@ bool KERNEL(render_tile)(void *job, size_t index, int worker, tsr_error *error) 
     if (frame->images[TSR_LAYER_COLOR]) {
         KERNEL(resolve_color)(frame, scratch);
     }
+    if (copies_depths(frame)) {
+        KERNEL(resolve_depth)(frame, tile);
+    }
     layers_resolve(frame, scratch);
     return true;
 }
