@@ -14,6 +14,8 @@
 //   wide_gather_bytes(base, offsets)           32 bits from each byte offset
 //   wide_gather_pairs(words, index, &a, &b)    words[index] and words[index + 1]
 //   wide_gather_rows(floats, index, columns)   columns[c] = floats[index + c] for c below 4
+//   wide_load_rows(floats, index)              four floats from each of the first LANES / 4 indices, in turn
+//   wide_permute(values, lanes)                values[lanes[i]] in lane i
 //   wide_unzip(a, b, &even, &odd)              the even and the odd lanes of a, and then of b
 //   wide_pack(mask, value)                     the chosen lanes moved to the front; the rest are undefined
 #ifndef BASE_WIDE_H
@@ -153,6 +155,14 @@ WIDE_INLINE wide_float wide_lerp(wide_float from, wide_float to, wide_float shar
     return from + (to - from) * share;
 }
 
+// Of all the lanes, which must hold no NaN.
+WIDE_INLINE float wide_greatest(wide_float values) {
+    for (int distance = LANES / 2; distance > 0; distance /= 2) {
+        values = wide_max(values, (wide_float)wide_permute((wide_int)values, wide_lane_numbers() ^ distance));
+    }
+    return values[0];
+}
+
 // As floor_to_int: saturates at +-2^30, and NaN gives -2^30.
 WIDE_INLINE wide_int wide_floor_to_int(wide_float value) {
     return wide_floor_int(wide_clamp(value, -0x1p30F, 0x1p30F));
@@ -160,6 +170,11 @@ WIDE_INLINE wide_int wide_floor_to_int(wide_float value) {
 
 WIDE_INLINE wide_int wide_int_gather(const int32_t *values, wide_int index) {
     return wide_gather_bytes(values, index * 4);
+}
+
+// For indices below `count`, which is a constant.
+WIDE_INLINE wide_int wide_look_up(const int32_t table[MAX_LANES], int count, wide_int index) {
+    return count <= LANES ? wide_permute(wide_int_load(table), index) : wide_int_gather(table, index);
 }
 
 // Up to index 2^29.

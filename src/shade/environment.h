@@ -32,7 +32,7 @@ typedef struct environment_source {
 // lie on the cuts themselves, and equal their twins across them, so interpolation leaves no seam.
 typedef struct environment_map {
     panorama background;
-    int32_t level_side[ENVIRONMENT_LEVELS], level_start[ENVIRONMENT_LEVELS];
+    int32_t level_side[MAX_LANES], level_start[MAX_LANES]; // with room to be loaded as vectors
     vec3 *texels;
     environment_source
         sources[MAX_ENVIRONMENT_SOURCES]; // whose light the levels lack, and the background has

@@ -1,5 +1,6 @@
 #include "shade/environment.simd.h"
 
+#include "base/wide_groups.h"
 #include "shade/environment_panorama.simd.h"
 
 // The direction's place on the unfolded octahedron, from 0 to 1.
@@ -20,8 +21,14 @@ WIDE_INLINE wide_vec3 look_up(const vec3 *texels, wide_int start, wide_int side,
     const wide_int row = wide_int_min(wide_floor_int(y), side - 2);
     const wide_int above = start + row * side + column;
     const wide_float across = x - wide_from_int(column);
-    return wide3_lerp(gather_between(texels, above, above + 1, across),
-                      gather_between(texels, above + side, above + side + 1, across), y - wide_from_int(row));
+    const lane_groups groups = lane_groups_of(above);
+    wide_vec3 rows[2];
+    for (int i = 0; i < 2; i++) {
+        const wide_int left = above + side * i;
+        rows[i] = wide3_lerp(wide3_gather_in_groups(&groups, texels, left),
+                             wide3_gather_in_groups(&groups, texels, left + 1), across);
+    }
+    return wide3_lerp(rows[0], rows[1], y - wide_from_int(row));
 }
 
 wide_vec3 KERNEL(environment_diffuse)(const environment_map *map, const wide_vec3 *normal) {
@@ -35,12 +42,12 @@ wide_vec3 KERNEL(environment_specular)(const environment_map *map, const wide_ve
     const wide_float level = wide_saturate(roughness) * (float)(ENVIRONMENT_LEVELS - 1);
     const wide_int sharper = wide_int_min(wide_floor_int(level), wide_int_splat(ENVIRONMENT_LEVELS - 2));
     const wide_vec2 place = unfold(*direction);
-    wide_int starts[2];
-    wide_int sides[2];
-    wide_gather_pairs(map->level_start, sharper, &starts[0], &starts[1]);
-    wide_gather_pairs(map->level_side, sharper, &sides[0], &sides[1]);
-    return wide3_lerp(look_up(map->texels, starts[0], sides[0], place),
-                      look_up(map->texels, starts[1], sides[1], place), level - wide_from_int(sharper));
+    wide_vec3 levels[2];
+    for (int i = 0; i < 2; i++) {
+        levels[i] = look_up(map->texels, wide_look_up(map->level_start, ENVIRONMENT_LEVELS, sharper + i),
+                            wide_look_up(map->level_side, ENVIRONMENT_LEVELS, sharper + i), place);
+    }
+    return wide3_lerp(levels[0], levels[1], level - wide_from_int(sharper));
 }
 
 wide_vec3 KERNEL(environment_background)(const environment_map *map, const wide_vec3 *direction) {

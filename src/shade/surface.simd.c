@@ -1,26 +1,16 @@
 #include "shade/surface.simd.h"
 
 #include "mesh/simplify.h"
-#include "raster/patch.simd.h"
 #include "raster/point_sprites.simd.h"
 
 // The first `size` floats of one corner's entry in a stream.
 WIDE_INLINE void fetch(const surface *point, const void *stream, int size, int corner,
                        wide_float columns[4]) {
-    if (point->one_triangle) {
-        const float *entry = (const float *)stream + (ptrdiff_t)point->vertex[corner][0] * size;
-        for (int i = 0; i < size; i++) {
-            columns[i] = wide_splat(entry[i]);
-        }
-    } else {
-        wide_gather_rows(stream, point->vertex[corner] * size, columns);
-    }
+    gather_rows_in_groups(&point->groups, stream, point->vertex[corner] * size, size, columns);
 }
 
 WIDE_INLINE wide_vec3 fetch_vec3(const surface *point, const vec3 *stream, int corner) {
-    wide_float columns[4];
-    fetch(point, stream, 3, corner, columns);
-    return (wide_vec3){columns[0], columns[1], columns[2]};
+    return wide3_gather_in_groups(&point->groups, stream, point->vertex[corner]);
 }
 
 WIDE_INLINE wide_float interpolate(const surface *point, wide_float a, wide_float b, wide_float c) {
@@ -58,17 +48,15 @@ WIDE_INLINE void fetch_triangles(surface *point, const drawable *object, wide_in
     point->on_own_mesh = point;
     point->samples = NULL;
     point->triangle = triangle;
-    point->one_triangle = wide_all(wide_int_equal(triangle, wide_int_splat(triangle[0])));
+    point->groups = lane_groups_of(triangle);
     if (object->sprites) {
         fetch_sprites(point);
         return;
     }
-    if (point->one_triangle) {
-        for (int corner = 0; corner < 3; corner++) {
-            point->vertex[corner] = wide_int_splat((int32_t)object->mesh->indices[triangle[0] * 3 + corner]);
-        }
-    } else {
-        gather_corner_indices(object->mesh->indices, triangle, point->vertex);
+    wide_float corners[4];
+    gather_rows_in_groups(&point->groups, (const void *)object->mesh->indices, triangle * 3, 3, corners);
+    for (int corner = 0; corner < 3; corner++) {
+        point->vertex[corner] = (wide_int)corners[corner];
     }
     point->first = fetch_vec3(point, object->mesh->positions, 0);
     point->edges[0] = wide3_subtract(fetch_vec3(point, object->mesh->positions, 1), point->first);

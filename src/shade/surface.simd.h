@@ -2,7 +2,7 @@
 #ifndef SHADE_SURFACE_SIMD_H
 #define SHADE_SURFACE_SIMD_H
 
-#include "base/wide_vector.h"
+#include "base/wide_groups.h"
 #include "raster/draw.h"
 #include "raster/samples.h"
 #include "shade/drawable.h"
@@ -23,7 +23,7 @@ typedef struct surface {
     const drawable *object;
     const struct surface *on_own_mesh; // see surface_on_own_mesh; usually this surface itself
     const pixel_samples *samples;      // NULL unless the camera sees the points
-    bool one_triangle;                 // in all lanes, which spares the gathers
+    lane_groups groups;                // by triangle
     wide_int triangle, vertex[3];
     wide_vec3 first, edges[2]; // in object space: the first corner, and the way to the other two
     wide_vec3 in_object;       // the point itself

@@ -12,8 +12,8 @@ typedef struct texture_level {
 WIDE_INLINE texture_level level_of(const texture *map, wide_int level) {
     const wide_int width = wide_int_max(wide_int_splat(map->width) >> level, wide_int_splat(1));
     const wide_int height = wide_int_max(wide_int_splat(map->height) >> level, wide_int_splat(1));
-    return (texture_level){wide_int_gather(map->level_start, level), width + 2, wide_from_int(width),
-                           wide_from_int(height)};
+    return (texture_level){wide_look_up(map->level_start, TEXTURE_MAX_LEVELS, level), width + 2,
+                           wide_from_int(width), wide_from_int(height)};
 }
 
 // Into [0, 1], whatever comes in.

@@ -63,6 +63,14 @@ WIDE_INLINE void wide_gather_rows(const float *floats, wide_int index, wide_floa
     columns[3] = _mm256_shuffle_ps(_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d), 0xee);
 }
 
+WIDE_INLINE wide_float wide_load_rows(const float *floats, wide_int index) {
+    return _mm256_loadu2_m128(floats + lane_of(index, 1), floats + lane_of(index, 0));
+}
+
+WIDE_INLINE wide_int wide_permute(wide_int values, wide_int lanes) {
+    return (wide_int)_mm256_permutevar8x32_epi32((__m256i)values, (__m256i)lanes);
+}
+
 WIDE_INLINE void wide_unzip(wide_int a, wide_int b, wide_int *even, wide_int *odd) {
     *even = (wide_int)_mm256_permute4x64_pd((__m256d)_mm256_shuffle_ps((__m256)a, (__m256)b, 0x88), 0xd8);
     *odd = (wide_int)_mm256_permute4x64_pd((__m256d)_mm256_shuffle_ps((__m256)a, (__m256)b, 0xdd), 0xd8);

@@ -92,6 +92,15 @@ WIDE_INLINE void wide_gather_rows(const float *floats, wide_int index, wide_floa
     columns[3] = _mm512_shuffle_ps(_mm512_unpackhi_ps(a, b), _mm512_unpackhi_ps(c, d), 0xee);
 }
 
+WIDE_INLINE wide_float wide_load_rows(const float *floats, wide_int index) {
+    return join_halves(_mm256_loadu2_m128(floats + lane_of(index, 1), floats + lane_of(index, 0)),
+                       _mm256_loadu2_m128(floats + lane_of(index, 3), floats + lane_of(index, 2)));
+}
+
+WIDE_INLINE wide_int wide_permute(wide_int values, wide_int lanes) {
+    return (wide_int)_mm512_permutexvar_epi32((__m512i)lanes, (__m512i)values);
+}
+
 WIDE_INLINE void wide_unzip(wide_int a, wide_int b, wide_int *even, wide_int *odd) {
     *even = __builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
     *odd = __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);

@@ -138,6 +138,14 @@ WIDE_INLINE void wide_gather_pairs(const void *words, wide_int index, wide_int *
     *second = (wide_int)columns[1];
 }
 
+WIDE_INLINE wide_float wide_load_rows(const float *floats, wide_int index) {
+    return wide_load(floats + index[0]);
+}
+
+WIDE_INLINE wide_int wide_permute(wide_int values, wide_int lanes) {
+    return (wide_int){values[lanes[0]], values[lanes[1]], values[lanes[2]], values[lanes[3]]};
+}
+
 WIDE_INLINE void wide_unzip(wide_int a, wide_int b, wide_int *even, wide_int *odd) {
     *even = __builtin_shufflevector(a, b, 0, 2, 4, 6);
     *odd = __builtin_shufflevector(a, b, 1, 3, 5, 7);

@@ -114,6 +114,10 @@ static inline __m512 _mm512_shuffle_ps(__m512 a, __m512 b, int order) {
     RETURN_LANES(__m512, (i & 2 ? b : a)[(i & 12) + (order >> i % 4 * 2 & 3)]);
 }
 
+static inline __m512i _mm512_permutexvar_epi32(__m512i lanes, __m512i a) {
+    RETURN_LANES(__m512i, a[lanes[i] & 15]);
+}
+
 static inline __m512i _mm512_maskz_compress_epi32(__mmask16 mask, __m512i a) {
     __m512i result = {0};
     for (int i = 0, count = 0; i < 16; i++) {
