@@ -1,5 +1,6 @@
 #include "image/texture.h"
 
+#include "image/ceilings.h"
 #include "image/image.h"
 #include "image/mipmap.h"
 #include "image/srgb.h"
@@ -145,6 +146,26 @@ static size_t lay_out(texture *map) {
     }
 }
 
+static bool add_ceilings(isa set, texture *map, uint32_t *texels, arena *memory, arena *scratch,
+                         tsr_error *error) {
+    int32_t count = 0;
+    for (int level = 0; level < map->level_count; level++) {
+        const mip_level layout = describe_level(map, level);
+        map->ceiling_start[level] = count;
+        count += CEILING_CELLS(layout.width) * CEILING_CELLS(layout.height);
+    }
+    const mip_level finest = describe_level(map, 0);
+    int32_t *planes = ARENA_NEW(scratch, int32_t, 2 * ceiling_plane_size(&finest), error);
+    int32_t *ceilings = planes ? ARENA_NEW(memory, int32_t, (size_t)count + MAX_LANES, error) : NULL;
+    for (int level = 0; ceilings && level < map->level_count; level++) {
+        mip_level layout = describe_level(map, level);
+        layout.texels = texels + map->level_start[level];
+        KERNEL_FOR(set, ceilings_find)(&layout, planes, ceilings + map->ceiling_start[level]);
+    }
+    map->ceilings = ceilings;
+    return ceilings != NULL;
+}
+
 static bool exceeds_one(const tsr_image *image) {
     for (size_t pixel = 0; image->type == TSR_FLOAT && pixel < image_pixel_count(image); pixel++) {
         for (int channel = 0; channel < image_color_channels(image); channel++) {
@@ -174,8 +195,10 @@ const texture *texture_create(const tsr_context *context, arena *memory, const t
         job.level.texels = texels + map.level_start[level];
         fill_level(context->workers, &job);
     }
+    const bool done = job.table && (!options.has_ceilings ||
+                                    add_ceilings(context->isa, &map, texels, memory, &scratch, error));
     arena_free(&scratch);
-    return job.table ? arena_copy(memory, &map, 1, sizeof map, error) : NULL;
+    return done ? arena_copy(memory, &map, 1, sizeof map, error) : NULL;
 }
 
 // Into [0, 1].

@@ -41,7 +41,7 @@ typedef struct texture_options {
     bool nearest;       // no filtering between magnified texels
     bool nearest_level; // nor between levels
     bool no_mipmaps;    // only level 0
-    bool unused;
+    bool has_ceilings;  // for a height map (image/ceilings.h)
 } texture_options;
 END_UNPADDED
 
@@ -61,6 +61,8 @@ typedef struct texture {
     int level_count;
     int32_t level_start[TEXTURE_MAX_LEVELS];
     const uint32_t *texels; // in an arena
+    int32_t ceiling_start[TEXTURE_MAX_LEVELS];
+    const int32_t *ceilings; // NULL unless the options ask for them
 } texture;
 
 // For TEXTURE_COLOR, integer images are sRGB and float images linear. The other formats hold 0 to 1.

@@ -2,10 +2,12 @@
 // (2006) for parallax occlusion, whose last interval we narrow before intersecting it.
 #include "shade/relief.simd.h"
 
+#include "image/ceilings.h"
 #include "shade/sampler.simd.h"
 
-enum { FEWEST_LAYERS = 4, MOST_LAYERS = 96, NARROWINGS = 2, MOST_SHADOW_STEPS = 12, PROBES = 4 };
+enum { FEWEST_LAYERS = 4, MOST_LAYERS = 96, NARROWINGS = 2, MOST_SHADOW_STEPS = 12, PROBES = 4, SKIPS = 2 };
 static const float TEXELS_A_LAYER = 2;
+static const float FEWEST_TO_SKIP = 12; // fewer layers are as quick to probe
 
 // Flatter rays would cross the whole texture; they are treated as having this sine.
 static const float FLATTEST_RAY = 0.1F;
@@ -97,22 +99,54 @@ WIDE_INLINE wide_float crossing_depth(ray_point above, ray_point below) {
                      wide_saturate(above.clearance / (above.clearance - below.clearance)));
 }
 
+// A depth down to which the rays are sure to stay above the relief, or else 0. Each radius of a cell takes a
+// ray to its ceiling or to its side, whichever comes first.
+WIDE_INLINE wide_float clear_depth(const relief *field, wide_int level, wide_vec2 descent) {
+    const float rounding = 0.25F; // in texels
+    const texture *heights = field->map->texture;
+    const wide_int start = wide_look_up(heights->ceiling_start, TEXTURE_MAX_LEVELS, level);
+    const wide_int stride = CEILING_CELLS(field->level.stride - 2);
+    const wide_float depth_a_texel = 1.0F / wide_max(wide_abs(descent.x), wide_abs(descent.y));
+    wide_float clear = wide_splat(0);
+    for (int skip = 0; skip < SKIPS; skip++) {
+        const wide_float from = clear;
+        const wide_vec2 place = wide2_add_scaled(field->at, descent, from);
+        const wide_int x = wide_truncate(wide_min(wide_at_least(place.x, 0), field->level.width));
+        const wide_int y = wide_truncate(wide_min(wide_at_least(place.y, 0), field->level.height));
+        const wide_int ceilings = wide_int_gather(
+            heights->ceilings, start + (y >> CEILING_CELL_BITS) * stride + (x >> CEILING_CELL_BITS));
+        for (int radius = 0; radius < CEILING_RADII; radius++) {
+            const wide_float side = from + depth_a_texel * ((float)(CEILING_CELL << radius) - rounding);
+            const wide_float ceiling = wide_from_int(ceilings >> 8 * radius & UINT8_MAX) * (1.0F / 256);
+            clear = wide_max(clear, wide_min(side, ceiling));
+        }
+    }
+    return clear;
+}
+
 // The depth at which the ray first meets the relief, when it moves by `descent` on its way to the bottom.
-static wide_float march(const relief *field, const wide_vec2 *descent) {
+static wide_float march(const relief *field, wide_int level, const wide_vec2 *descent) {
     const int fixed = field->material->relief_steps;
-    const wide_float thickness = fixed > 0 ? wide_splat(1 / (float)fixed)
-                                           : 1.0F / whole_steps(length_of(*descent) * (1 / TEXELS_A_LAYER),
-                                                                FEWEST_LAYERS, MOST_LAYERS);
+    const wide_float layer_count =
+        fixed > 0 ? wide_splat((float)fixed)
+                  : whole_steps(length_of(*descent) * (1 / TEXELS_A_LAYER), FEWEST_LAYERS, MOST_LAYERS);
+    const wide_float thickness = 1.0F / layer_count;
+
+    // The layers before a clear one change nothing.
+    wide_float layer = wide_splat(0);
+    if (field->map->texture->ceilings && wide_any(wide_less(wide_splat(FEWEST_TO_SKIP), layer_count))) {
+        layer = wide_from_int(wide_truncate(clear_depth(field, level, *descent) * layer_count));
+    }
 
     // No clearance is left past a depth of 1, so the loop ends.
     ray_point above = {wide_splat(0), wide_splat(0)};
     ray_point below = above;
     wide_mask falling = wide_mask_from_bits(ALL_LANE_BITS);
-    for (int layer = 0; wide_any(falling); layer += PROBES) {
+    for (; wide_any(falling); layer += (float)PROBES) {
         wide_float layers[PROBES];
         wide_float depths[PROBES];
         for (int i = 0; i < PROBES; i++) {
-            layers[i] = thickness * (float)(layer + i);
+            layers[i] = thickness * (layer + (float)i);
         }
         depths_along(field, *descent, layers, PROBES, depths);
         for (int i = 0; i < PROBES; i++) {
@@ -159,7 +193,7 @@ void KERNEL(relief_find)(relief *field, const surface *point, wide_int level, wi
     const wide_vec2 uv_descent = {-ascent.x, -ascent.y};
     const wide_vec2 descent = in_texels(field, uv_descent);
     field->depth =
-        mode == RELIEF_PARALLAX ? depth_along(field, &descent, wide_splat(0)) : march(field, &descent);
+        mode == RELIEF_PARALLAX ? depth_along(field, &descent, wide_splat(0)) : march(field, level, &descent);
     field->at = wide2_add_scaled(field->at, descent, field->depth);
     *uv = wide2_add_scaled(*uv, uv_descent, field->depth);
 }

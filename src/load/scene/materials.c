@@ -160,7 +160,8 @@ static texture_options options_of(map_slot slot, const map_description *map) {
                              .wrap_u = map->wrap,
                              .wrap_v = map->wrap,
                              .nearest = map->filter == 1,
-                             .no_mipmaps = !map->mipmaps};
+                             .no_mipmaps = !map->mipmaps,
+                             .has_ceilings = slot == MAP_HEIGHT};
 }
 
 static bool add_rig(loader *load, const material_description *described, material *surface) {
