@@ -281,13 +281,11 @@ WIDE_INLINE void cover_all(raster_tile *tile, const raster_pass *pass, const tri
     }
 }
 
-void KERNEL(cover_triangles)(raster_tile *tile, const raster_pass *pass, const screen_triangles *triangles,
-                             wide_mask lanes, kept_winding kept) {
+static void cover_vector(raster_tile *tile, const raster_pass *pass, const screen_triangles *triangles,
+                         const triangle_outline *outline) {
+    const wide_mask lanes = outline->lanes;
     triangle_setup setup;
-    lanes = set_up_triangles(&setup, tile, triangles, lanes, kept);
-    if (!wide_any(lanes)) {
-        return;
-    }
+    set_up_triangles(&setup, tile, triangles, outline);
     tile->farthest_is_stale = true;
 
     if (pass->filter) {
@@ -298,5 +296,65 @@ void KERNEL(cover_triangles)(raster_tile *tile, const raster_pass *pass, const s
         cover_all(tile, pass, &setup, lanes, COVER_ONE_SAMPLE);
     } else {
         cover_all(tile, pass, &setup, lanes, COVER_SAMPLES);
+    }
+}
+
+// The first `count` lanes hold triangles that wait for more to fill their vector.
+typedef struct triangle_queue {
+    screen_triangles triangles;
+    int count;
+} triangle_queue;
+
+WIDE_INLINE wide_int take_lanes(wide_mask kept, wide_int queued, wide_int more, wide_int order) {
+    return wide_int_select(kept, queued, wide_permute(more, order));
+}
+
+// They must fit.
+WIDE_INLINE void enqueue(triangle_queue *queue, const screen_triangles *more, wide_mask lanes) {
+    const wide_int packed = wide_pack(lanes, wide_lane_numbers());
+    const wide_int order =
+        wide_permute(packed, (wide_lane_numbers() - queue->count) & (LANES - 1)) & (LANES - 1);
+    const wide_mask kept = wide_first_lanes(queue->count);
+    screen_triangles *queued = &queue->triangles;
+    for (int corner = 0; corner < 3; corner++) {
+        queued->x[corner] = take_lanes(kept, queued->x[corner], more->x[corner], order);
+        queued->y[corner] = take_lanes(kept, queued->y[corner], more->y[corner], order);
+        queued->nearness[corner] = (wide_float)take_lanes(kept, (wide_int)queued->nearness[corner],
+                                                          (wide_int)more->nearness[corner], order);
+    }
+    queued->id = take_lanes(kept, queued->id, more->id, order);
+    queue->count += __builtin_popcount(wide_bits(lanes));
+}
+
+static void cover_queued(raster_tile *tile, const raster_pass *pass, triangle_queue *queue) {
+    const triangle_outline outline =
+        outline_of(tile, &queue->triangles, wide_first_lanes(queue->count), KEEP_BOTH);
+    cover_vector(tile, pass, &queue->triangles, &outline);
+    queue->count = 0;
+}
+
+// Far away, most triangles fall between the samples. The few of each vector that are left are set up
+// together.
+void KERNEL(cover_triangles)(raster_tile *tile, const raster_pass *pass, const screen_triangles *triangles,
+                             const wide_mask *lanes, int vectors, kept_winding kept) {
+    triangle_queue queue;
+    queue.count = 0;
+    for (int i = 0; i < vectors; i++) {
+        const triangle_outline outline = outline_of(tile, &triangles[i], lanes[i], kept);
+        const int count = __builtin_popcount(wide_bits(outline.lanes));
+        if (count == 0) {
+            continue;
+        }
+        if (LANES == 4 || vectors == 1 || count > LANES / 2) {
+            cover_vector(tile, pass, &triangles[i], &outline);
+            continue;
+        }
+        if (queue.count + count > LANES) {
+            cover_queued(tile, pass, &queue);
+        }
+        enqueue(&queue, &triangles[i], outline.lanes);
+    }
+    if (queue.count > 0) {
+        cover_queued(tile, pass, &queue);
     }
 }

@@ -39,6 +39,6 @@ typedef enum kept_winding { KEEP_BOTH, KEEP_COUNTER_CLOCKWISE, KEEP_CLOCKWISE } 
 // A sample on a shared edge goes to exactly one triangle (the top-left rule), and a tie in depth to the lower
 // id, so the order of drawing never shows. The pass's judge is told of each loser that came close.
 void KERNEL(cover_triangles)(raster_tile *tile, const raster_pass *pass, const screen_triangles *triangles,
-                             wide_mask lanes, kept_winding kept);
+                             const wide_mask *lanes, int vectors, kept_winding kept);
 
 #endif

@@ -43,7 +43,8 @@ static void draw_clipped(const patch_job *job, const vec3 corners[3], int32_t id
             }
             snap_corner(job, &fan, corner, x, y);
         }
-        KERNEL(cover_triangles)(job->tile, job->pass, &fan, wide_first_lanes(count), job->kept);
+        const wide_mask lanes = wide_first_lanes(count);
+        KERNEL(cover_triangles)(job->tile, job->pass, &fan, &lanes, 1, job->kept);
     }
 }
 
@@ -114,9 +115,7 @@ WIDE_INLINE void draw_triangles(const patch_job *job, int start, int end, bool m
         lanes[count] = project_triangles(job, place, min_int(end - place, LANES), may_need_clipping,
                                          are_sprites, &triangles[count]);
     }
-    for (int i = 0; i < count; i++) {
-        KERNEL(cover_triangles)(job->tile, job->pass, &triangles[i], lanes[i], job->kept);
-    }
+    KERNEL(cover_triangles)(job->tile, job->pass, triangles, lanes, count, job->kept);
 }
 
 static void draw_cluster(const patch_job *job, int start, int end, bool may_need_clipping) {

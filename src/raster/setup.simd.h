@@ -14,6 +14,17 @@
 
 _Static_assert(2 * GUARD_BAND * SUBPIXELS <= 1 << 23 && TILE_SIDE <= 64, "edge values must fit in 32 bits");
 
+// What it takes to know whether triangles can cover anything.
+typedef struct triangle_outline {
+    wide_int left, top, right, bottom; // pixels in the tile
+    wide_float area;                   // as doubled_area
+    wide_mask lanes;                   // those that are wound as asked, and may cover a sample
+    bool is_near;                      // no corner in those lanes is further than NEAR_TILE from the tile
+} triangle_outline;
+
+// In subpixels. Then |a|, |b| < 2^15 and |x0|, |y0| < 3 * 2^13, so an edge's value fits before it is shifted.
+enum { NEAR_TILE = 32 * SUBPIXELS };
+
 typedef struct triangle_setup {
     wide_int left, top, right, bottom; // pixels in the tile
     wide_int a[3], b[3];
@@ -39,19 +50,6 @@ WIDE_INLINE wide_mask fits_in_word(wide_float estimate) {
     return wide_less(wide_abs(estimate), wide_splat(0x1p30F));
 }
 
-WIDE_INLINE wide_mask bound(triangle_setup *setup, const raster_tile *tile, const screen_triangles *t) {
-    const int reach = tile->samples->reach * (SUBPIXELS / SAMPLE_GRID);
-    const wide_int left = wide_int_min(t->x[0], wide_int_min(t->x[1], t->x[2])) + (SUBPIXELS - 1 - reach);
-    const wide_int top = wide_int_min(t->y[0], wide_int_min(t->y[1], t->y[2])) + (SUBPIXELS - 1 - reach);
-    const wide_int right = wide_int_max(t->x[0], wide_int_max(t->x[1], t->x[2])) + reach;
-    const wide_int bottom = wide_int_max(t->y[0], wide_int_max(t->y[1], t->y[2])) + reach;
-    setup->left = wide_int_max(left >> SUBPIXEL_BITS, wide_int_splat(0));
-    setup->top = wide_int_max(top >> SUBPIXEL_BITS, wide_int_splat(0));
-    setup->right = wide_int_min(right >> SUBPIXEL_BITS, wide_int_splat(tile->width - 1));
-    setup->bottom = wide_int_min(bottom >> SUBPIXEL_BITS, wide_int_splat(tile->height - 1));
-    return ~(wide_int_less(setup->right, setup->left) | wide_int_less(setup->bottom, setup->top));
-}
-
 // Twice the area in subpixels squared, positive when clockwise on the screen. Its sign is exact.
 WIDE_INLINE wide_float doubled_area(const screen_triangles *t) {
     const wide_int x1 = t->x[1] - t->x[0];
@@ -63,34 +61,75 @@ WIDE_INLINE wide_float doubled_area(const screen_triangles *t) {
                        estimate);
 }
 
-WIDE_INLINE void set_up_edge(triangle_setup *setup, const sample_pattern *samples, const screen_triangles *t,
-                             int edge, wide_mask clockwise) {
-    const int next = (edge + 1) % 3;
-    const wide_int a = wide_int_select(clockwise, t->y[edge] - t->y[next], t->y[next] - t->y[edge]);
-    const wide_int b = wide_int_select(clockwise, t->x[next] - t->x[edge], t->x[edge] - t->x[next]);
-    const wide_int zero = wide_int_splat(0);
-    const wide_mask top_left = wide_int_less(zero, a) | (wide_int_equal(a, zero) & wide_int_less(zero, b));
+WIDE_INLINE triangle_outline outline_of(const raster_tile *tile, const screen_triangles *t, wide_mask lanes,
+                                        kept_winding kept) {
+    const int reach = tile->samples->reach * (SUBPIXELS / SAMPLE_GRID);
+    const wide_int left = wide_int_min(t->x[0], wide_int_min(t->x[1], t->x[2]));
+    const wide_int top = wide_int_min(t->y[0], wide_int_min(t->y[1], t->y[2]));
+    const wide_int right = wide_int_max(t->x[0], wide_int_max(t->x[1], t->x[2]));
+    const wide_int bottom = wide_int_max(t->y[0], wide_int_max(t->y[1], t->y[2]));
+    triangle_outline outline = {
+        .left = wide_int_max((left + (SUBPIXELS - 1 - reach)) >> SUBPIXEL_BITS, wide_int_splat(0)),
+        .top = wide_int_max((top + (SUBPIXELS - 1 - reach)) >> SUBPIXEL_BITS, wide_int_splat(0)),
+        .right = wide_int_min((right + reach) >> SUBPIXEL_BITS, wide_int_splat(tile->width - 1)),
+        .bottom = wide_int_min((bottom + reach) >> SUBPIXEL_BITS, wide_int_splat(tile->height - 1)),
+        .area = doubled_area(t)};
+    const wide_mask clockwise = wide_is_positive(outline.area);
+    const wide_mask counter = wide_is_negative(outline.area);
+    lanes &= kept == KEEP_BOTH ? clockwise | counter : kept == KEEP_CLOCKWISE ? clockwise : counter;
+    outline.lanes =
+        lanes & ~(wide_int_less(outline.right, outline.left) | wide_int_less(outline.bottom, outline.top));
+    const wide_mask near =
+        wide_int_less(wide_int_splat(-NEAR_TILE), wide_int_min(left, top)) &
+        wide_int_less(wide_int_max(right, bottom), wide_int_splat(TILE_SIDE * SUBPIXELS + NEAR_TILE));
+    outline.is_near = !wide_any(outline.lanes & ~near);
+    return outline;
+}
 
-    // Split the way to the first pixel into pixels and subpixels, so that no product needs more than 32 bits.
-    const wide_int x = -t->x[edge];
-    const wide_int y = -t->y[edge];
+// An edge's value at the centre of the tile's first pixel.
+typedef struct edge_value {
+    wide_int shifted;
+    wide_int low_bits; // what was shifted away is in the lowest 8
+} edge_value;
+
+// a * x + b * y - bias
+WIDE_INLINE edge_value near_edge_value(wide_int a, wide_int x, wide_int b, wide_int y, wide_int bias) {
+    const wide_int value = (wide_int)(wrapped_dot(a, x, b, y) - (wide_uint)bias);
+    return (edge_value){value >> SUBPIXEL_BITS, value};
+}
+
+// Splits x and y into pixels and subpixels, so that no product needs more than 32 bits.
+WIDE_INLINE edge_value far_edge_value(wide_int a, wide_int x, wide_int b, wide_int y, wide_int bias) {
     const wide_int fine_x = a * (x & (SUBPIXELS - 1));
-    const wide_int fine_y = b * (y & (SUBPIXELS - 1)) - wide_int_select(top_left, zero, wide_int_splat(1));
+    const wide_int fine_y = b * (y & (SUBPIXELS - 1)) - bias;
     const wide_int low_bits = (fine_x & (SUBPIXELS - 1)) + (fine_y & (SUBPIXELS - 1));
     const wide_int fine = (fine_x >> SUBPIXEL_BITS) + (fine_y >> SUBPIXEL_BITS) + (low_bits >> SUBPIXEL_BITS);
     const wide_uint exact = wrapped_dot(a, x >> SUBPIXEL_BITS, b, y >> SUBPIXEL_BITS) + (wide_uint)fine;
     const wide_float estimate = estimated_dot(a, x, b, y) * (1.0F / SUBPIXELS);
-    const wide_int center =
-        wide_int_select(fits_in_word(estimate), (wide_int)exact, wide_floor_to_int(estimate));
+    return (edge_value){wide_int_select(fits_in_word(estimate), (wide_int)exact, wide_floor_to_int(estimate)),
+                        low_bits};
+}
+
+WIDE_INLINE void set_up_edge(triangle_setup *setup, const sample_pattern *samples, const screen_triangles *t,
+                             int edge, const triangle_outline *outline) {
+    const int next = (edge + 1) % 3;
+    const wide_mask clockwise = wide_is_positive(outline->area);
+    const wide_int a = wide_int_select(clockwise, t->y[edge] - t->y[next], t->y[next] - t->y[edge]);
+    const wide_int b = wide_int_select(clockwise, t->x[next] - t->x[edge], t->x[edge] - t->x[next]);
+    const wide_int zero = wide_int_splat(0);
+    const wide_mask top_left = wide_int_less(zero, a) | (wide_int_equal(a, zero) & wide_int_less(zero, b));
+    const wide_int bias = wide_int_select(top_left, zero, wide_int_splat(1));
+    const edge_value center = outline->is_near ? near_edge_value(a, -t->x[edge], b, -t->y[edge], bias)
+                                               : far_edge_value(a, -t->x[edge], b, -t->y[edge], bias);
 
     setup->a[edge] = a;
     setup->b[edge] = b;
-    setup->c[0][edge] = setup->c_most[edge] = center;
+    setup->c[0][edge] = setup->c_most[edge] = center.shifted;
     if (samples->count > 1) {
-        const wide_int sixteenths = (low_bits & (SUBPIXELS - 1)) >> 4;
+        const wide_int sixteenths = (center.low_bits & (SUBPIXELS - 1)) >> 4;
         for (int sample = 0; sample < samples->count; sample++) {
             const wide_int step = a * (int32_t)samples->x[sample] + b * (int32_t)samples->y[sample];
-            setup->c[sample][edge] = center + ((sixteenths + step) >> 4);
+            setup->c[sample][edge] = center.shifted + ((sixteenths + step) >> 4);
             setup->c_most[edge] = wide_int_max(setup->c_most[edge], setup->c[sample][edge]);
         }
     }
@@ -138,24 +177,17 @@ WIDE_INLINE void set_up_nearness(triangle_setup *setup, const sample_pattern *sa
     setup->most = wide_max(t->nearness[0], wide_max(t->nearness[1], t->nearness[2]));
 }
 
-// Returns those of `lanes` that are wound as asked and may cover a sample of the tile.
-WIDE_INLINE wide_mask set_up_triangles(triangle_setup *setup, const raster_tile *tile,
-                                       const screen_triangles *triangles, wide_mask lanes,
-                                       kept_winding kept) {
-    const wide_float area = doubled_area(triangles);
-    const wide_mask clockwise = wide_is_positive(area);
-    const wide_mask counter = wide_is_negative(area);
-    lanes &= kept == KEEP_BOTH ? clockwise | counter : kept == KEEP_CLOCKWISE ? clockwise : counter;
-    lanes &= bound(setup, tile, triangles);
-    if (!wide_any(lanes)) {
-        return lanes;
-    }
-    set_up_edge(setup, tile->samples, triangles, 0, clockwise);
-    set_up_edge(setup, tile->samples, triangles, 1, clockwise);
-    set_up_edge(setup, tile->samples, triangles, 2, clockwise);
-    set_up_nearness(setup, tile->samples, triangles, area, lanes);
+WIDE_INLINE void set_up_triangles(triangle_setup *setup, const raster_tile *tile,
+                                  const screen_triangles *triangles, const triangle_outline *outline) {
+    setup->left = outline->left;
+    setup->top = outline->top;
+    setup->right = outline->right;
+    setup->bottom = outline->bottom;
+    set_up_edge(setup, tile->samples, triangles, 0, outline);
+    set_up_edge(setup, tile->samples, triangles, 1, outline);
+    set_up_edge(setup, tile->samples, triangles, 2, outline);
+    set_up_nearness(setup, tile->samples, triangles, outline->area, outline->lanes);
     setup->id = triangles->id;
-    return lanes;
 }
 
 #endif
