@@ -2,25 +2,13 @@
 // depth, so a filter of any width needs no more bias than a single tap. The bias can be slight, because a
 // texel that rounding or a curve puts above the plane costs only a ray.
 #include "shade/shadow/receive.simd.h"
+#include "shade/shadow/window.simd.h"
 
 enum { BLOCKER_TAPS = 16, PENUMBRA_TAPS = 32 };
 static const float BIAS_TEXELS = 0.3F;
 static const float FLATTEST_COSINE = 0.05F;
 static const float LONGEST_TEXEL = 4; // in pixels, on the receiver; a longer one may miss what would show
 static const float NARROWEST_PENUMBRA = 1.5F; // the radius in texels below which taps cannot resolve one
-
-// The receiver's plane in a section, raised by the bias.
-typedef struct map_point {
-    const float *texels;
-    const view *view;
-    wide_float x, y; // in texels from the view's centre, so that the section's extent changes no rounding
-    wide_float z;
-    wide_float nearness, slope_x, slope_y;
-    wide_mask is_grazed; // the plane is too steep to follow
-    wide_mask is_coarse;
-    wide_mask is_fine; // the pixel's samples may lie past the texels around the point
-    wide_float texels_a_unit;
-} map_point;
 
 WIDE_INLINE map_point project(const frame_lighting *lighting, const shadow_section *section,
                               const shadow_receiver *plane) {
@@ -161,12 +149,6 @@ WIDE_INLINE wide_mask tap(const map_point *at, wide_vec2 direction, wide_float r
            wide_less(wide_max(plane, at->nearness), *caster);
 }
 
-// The radius, in texels, over which a caster of this nearness is spread by the light's size.
-WIDE_INLINE wide_float penumbra_radius(const map_point *at, const prepared_light *lamp, wide_float caster) {
-    return wide_at_least(wide_max(caster, at->nearness) - at->nearness, 0) *
-           (lamp->source_radius * at->view->scale);
-}
-
 // The radius of the widest penumbra that can reach each point, from the tiles around it.
 WIDE_INLINE wide_float search_radius(const map_point *at, const prepared_light *lamp) {
     const view *eye = at->view;
@@ -179,10 +161,12 @@ WIDE_INLINE wide_float search_radius(const map_point *at, const prepared_light *
     const wide_int tile = (wide_int)((wide_uint)y / TILE_SIDE) * tiles_across(eye->width) +
                           (wide_int)((wide_uint)x / TILE_SIDE);
     const float *planes = at->texels + (size_t)eye->width * (size_t)eye->height;
+    const bool is_one_tile = wide_all(wide_int_equal(tile, wide_int_splat(tile[0])));
     wide_float radius = wide_splat(0);
     for (int tiles = 1; tiles <= PENUMBRA_TILES; tiles++) {
-        const wide_float wider =
-            penumbra_radius(at, lamp, wide_gather(planes + (size_t)tiles * view_tile_count(eye), tile));
+        const float *nearest = planes + (size_t)tiles * view_tile_count(eye);
+        const wide_float wider = penumbra_radius(
+            at, lamp, is_one_tile ? wide_splat(nearest[tile[0]]) : wide_gather(nearest, tile));
         radius = wide_select(wide_less(wide_splat((float)(tiles - 1) * TILE_SIDE), wider), wider, radius);
     }
     return wide_keep(wide_less(outside, radius), radius);
@@ -231,26 +215,42 @@ static void filter_penumbra(const map_point *at, wide_int seed, wide_float radiu
     verdict->doubtful |= lanes & may_be_dark & wide_is_positive(lit);
 }
 
+// For a light with a size. Takes the lanes that it has settled out of `lanes`, and returns what is around the
+// rest.
+WIDE_INLINE neighborhood judge_penumbras(const map_point *at, const prepared_light *lamp, wide_int seed,
+                                         wide_mask *lanes, map_verdict *verdict) {
+    const wide_float search = search_radius(at, lamp);
+    const wide_mask too_wide = *lanes & wide_less(wide_splat(PENUMBRA_TEXELS), search);
+    verdict->unmapped |= too_wide;
+    *lanes &= ~too_wide;
+    verdict->undecided |= *lanes & at->is_grazed & wide_is_positive(search);
+    wide_mask soft = *lanes & ~at->is_grazed & wide_less(wide_splat(NARROWEST_PENUMBRA), search);
+    if (!wide_any(soft)) {
+        return read_neighborhood(at, *lanes);
+    }
+
+    // Whether a dark point with coarse texels is doubtful depends on its penumbra.
+    const wide_mask none = wide_mask_from_bits(0);
+    const window_verdict all_around = KERNEL(shadow_window)(at, lamp, search, *lanes);
+    if (all_around == WINDOW_LIT || (all_around == WINDOW_DARK && !wide_any(soft & at->is_coarse))) {
+        return (neighborhood){all_around == WINDOW_DARK ? *lanes : none, none};
+    }
+    const neighborhood around = read_neighborhood(at, *lanes);
+    const wide_float radius = find_penumbra(at, lamp, seed, search);
+    soft &= wide_less(wide_splat(NARROWEST_PENUMBRA), radius);
+    if (wide_any(soft)) {
+        filter_penumbra(at, seed, radius, soft, around.is_dark | around.is_mixed, verdict);
+    }
+    *lanes &= ~soft;
+    return around;
+}
+
 static void judge(const map_point *at, const prepared_light *lamp, const surface *point, wide_mask lanes,
                   map_verdict *verdict) {
-    const wide_int seed = point->seed;
-    const neighborhood around = read_neighborhood(at, lanes);
-    if (lamp->source_radius > 0) {
-        const wide_float search = search_radius(at, lamp);
-        const wide_mask too_wide = lanes & wide_less(wide_splat(PENUMBRA_TEXELS), search);
-        verdict->unmapped |= too_wide;
-        lanes &= ~too_wide;
-        wide_mask soft = lanes & ~at->is_grazed & wide_less(wide_splat(NARROWEST_PENUMBRA), search);
-        if (wide_any(soft)) {
-            const wide_float radius = find_penumbra(at, lamp, seed, search);
-            soft &= wide_less(wide_splat(NARROWEST_PENUMBRA), radius);
-            if (wide_any(soft)) {
-                filter_penumbra(at, seed, radius, soft, around.is_dark | around.is_mixed, verdict);
-            }
-            lanes &= ~soft;
-        }
-        verdict->undecided |= lanes & at->is_grazed & wide_is_positive(search);
-    } else if (point->samples && point->samples->pattern->count > 1) {
+    const bool has_size = lamp->source_radius > 0;
+    const neighborhood around =
+        has_size ? judge_penumbras(at, lamp, point->seed, &lanes, verdict) : read_neighborhood(at, lanes);
+    if (!has_size && point->samples && point->samples->pattern->count > 1) {
         const wide_mask spread = lanes & at->is_fine & ~around.is_mixed;
         verdict->undecided |= wide_any(spread) ? samples_differ(at, point, around.is_dark, spread) : spread;
     }
