@@ -1,5 +1,9 @@
 #include "shade/sampler.simd.h"
 
+#include "raster/tile.h"
+
+enum { CACHED_TEXELS = 1 << 18 }; // so many stay in the second-level cache
+
 // For values from 1; within 0.008, exact at powers of two, and rising throughout.
 WIDE_INLINE wide_float rough_log2(wide_float value) {
     const wide_float rest = wide_from_int((wide_int)value & 0x7fffff) * 0x1p-23F;
@@ -93,6 +97,26 @@ WIDE_INLINE wide_vec3 bilinear(const texture *image, const texel_square *square,
                                       : bilinear_triple(image, square, format == TEXTURE_COLOR);
 }
 
+// Blocks of pixels go down a strip, and then down the next. No processor foresees the texels that those
+// strips will want, so each row of a block asks for an upper and a lower one, further on the way that its
+// pixels go.
+WIDE_INLINE void prefetch_ahead(const texture *image, const look_up_plan *plan) {
+    const wide_int column = wide_lane_numbers() & (STRIP_WIDTH - 1);
+    const wide_int leftmost = wide_lane_numbers() - column;
+    const wide_int last = wide_int_splat(image->level_start[image->level_count - 1]);
+    for (const texel_square *square = plan->squares; square < plan->squares + plan->count; square++) {
+        const wide_int across = wide_permute(square->upper_row, leftmost + (STRIP_WIDTH - 1)) -
+                                wide_permute(square->upper_row, leftmost);
+        const wide_int here =
+            wide_int_select(wide_int_equal(column, wide_int_splat(0)), square->upper_row, square->lower_row);
+        const wide_int ahead = wide_int_min(wide_int_max(here + across * 3, wide_int_splat(0)), last);
+        for (int lane = 0; lane < LANES; lane += STRIP_WIDTH) {
+            __builtin_prefetch(image->texels + ahead[lane], 0, 2);
+            __builtin_prefetch(image->texels + ahead[lane + 1], 0, 2);
+        }
+    }
+}
+
 // Summing differences from the first look-up keeps an even area exact, however the weights round.
 WIDE_INLINE wide_vec3 filter(const texture *image, const look_up_plan *plan, texture_format format) {
     const wide_vec3 first = bilinear(image, &plan->squares[0], format);
@@ -105,6 +129,9 @@ WIDE_INLINE wide_vec3 filter(const texture *image, const look_up_plan *plan, tex
 }
 
 wide_vec3 KERNEL(read_texture)(const texture *image, const look_up_plan *plan) {
+    if (image->width * image->height > CACHED_TEXELS) {
+        prefetch_ahead(image, plan);
+    }
     switch (image->options.format) {
     case TEXTURE_COLOR:
         return filter(image, plan, TEXTURE_COLOR);
