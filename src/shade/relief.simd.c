@@ -5,7 +5,7 @@
 #include "image/ceilings.h"
 #include "shade/sampler.simd.h"
 
-enum { FEWEST_LAYERS = 4, MOST_LAYERS = 96, NARROWINGS = 2, MOST_SHADOW_STEPS = 12, PROBES = 4, SKIPS = 2 };
+enum { FEWEST_LAYERS = 4, MOST_LAYERS = 96, NARROWINGS = 2, MOST_SHADOW_STEPS = 12, PROBES = 4 };
 static const float TEXELS_A_LAYER = 2;
 static const float FEWEST_TO_SKIP = 12; // fewer layers are as quick to probe
 
@@ -107,19 +107,15 @@ WIDE_INLINE wide_float clear_depth(const relief *field, wide_int level, wide_vec
     const wide_int start = wide_look_up(heights->ceiling_start, TEXTURE_MAX_LEVELS, level);
     const wide_int stride = CEILING_CELLS(field->level.stride - 2);
     const wide_float depth_a_texel = 1.0F / wide_max(wide_abs(descent.x), wide_abs(descent.y));
+    const wide_int x = wide_truncate(wide_min(wide_at_least(field->at.x, 0), field->level.width));
+    const wide_int y = wide_truncate(wide_min(wide_at_least(field->at.y, 0), field->level.height));
+    const wide_int ceilings = wide_int_gather(heights->ceilings, start + (y >> CEILING_CELL_BITS) * stride +
+                                                                     (x >> CEILING_CELL_BITS));
     wide_float clear = wide_splat(0);
-    for (int skip = 0; skip < SKIPS; skip++) {
-        const wide_float from = clear;
-        const wide_vec2 place = wide2_add_scaled(field->at, descent, from);
-        const wide_int x = wide_truncate(wide_min(wide_at_least(place.x, 0), field->level.width));
-        const wide_int y = wide_truncate(wide_min(wide_at_least(place.y, 0), field->level.height));
-        const wide_int ceilings = wide_int_gather(
-            heights->ceilings, start + (y >> CEILING_CELL_BITS) * stride + (x >> CEILING_CELL_BITS));
-        for (int radius = 0; radius < CEILING_RADII; radius++) {
-            const wide_float side = from + depth_a_texel * ((float)(CEILING_CELL << radius) - rounding);
-            const wide_float ceiling = wide_from_int(ceilings >> 8 * radius & UINT8_MAX) * (1.0F / 256);
-            clear = wide_max(clear, wide_min(side, ceiling));
-        }
+    for (int radius = 0; radius < CEILING_RADII; radius++) {
+        const wide_float side = depth_a_texel * ((float)(CEILING_CELL << radius) - rounding);
+        const wide_float ceiling = wide_from_int(ceilings >> 8 * radius & UINT8_MAX) * (1.0F / 256);
+        clear = wide_max(clear, wide_min(side, ceiling));
     }
     return clear;
 }
