@@ -183,6 +183,13 @@ static void await(pool *workers, const batch *work, int worker) {
 }
 
 bool pool_try(pool *workers, size_t count, pool_fallible_task *task, void *job, tsr_error *error) {
+    if (!workers) {
+        size_t index = 0;
+        while (index < count && task(job, index, 0, error)) {
+            index++;
+        }
+        return index == count;
+    }
     batch work = {.task = task,
                   .job = job,
                   .count = count,

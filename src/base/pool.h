@@ -18,7 +18,7 @@ void pool_free(pool *workers);
 int pool_threads(const pool *workers);
 
 // Runs tasks 0 to count - 1, starting them in order, and returns when all have ended. A task may run tasks of
-// its own, which idle threads share.
+// its own, which idle threads share. Without `workers`, the caller runs them all.
 void pool_run(pool *workers, size_t count, pool_task *task, void *job);
 
 // The same, but starts no task after a failure, and reports the failure with the lowest index.

@@ -68,7 +68,7 @@ static bool write_image(render_job *job, shot_number shot, tsr_layer layer, cons
                         tsr_error *error) {
     const char *path = job->totals->last_file.text;
     if (job->plan.destination == TO_FILES) {
-        return tsr_image_write(image, path, error);
+        return tsr_image_write_with(job->call->context, image, path, error);
     }
     tsr_apng **animation = &job->animations[layer];
     *animation = *animation ? *animation : tsr_apng_create(tsr_scene_fps(job->scene), error);

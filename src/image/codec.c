@@ -1,5 +1,6 @@
 #include "image/codec.h"
 
+#include "base/context.h"
 #include "base/file.h"
 #include "image/formats/formats.h"
 
@@ -105,7 +106,8 @@ bool tsr_image_type_for_path(const char *path, tsr_channel_type *type, tsr_error
     return true;
 }
 
-bool image_encode(const tsr_image *image, const char *name, byte_array *file, tsr_error *error) {
+static bool encode_on(pool *workers, const tsr_image *image, const char *name, byte_array *file,
+                      tsr_error *error) {
     static const char *const type_names[] = {"8-bit", "16-bit", "float"};
     const output_format *format = find_output_format(name, error);
     if (!format || !image_check_size(image->width, image->height, error)) {
@@ -120,15 +122,29 @@ bool image_encode(const tsr_image *image, const char *name, byte_array *file, ts
         return FAIL(error, "a %s file cannot hold transparency; use %s, or an opaque background",
                     format->extension, alternative);
     }
-    return format->encode(image, file, error);
+    return format->encode == png_encode ? png_encode_on(workers, image, file, error)
+                                        : format->encode(image, file, error);
 }
 
-bool tsr_image_write(const tsr_image *image, const char *path, tsr_error *error) {
-    ERROR_MAY_BE_NULL(error);
+bool image_encode(const tsr_image *image, const char *name, byte_array *file, tsr_error *error) {
+    return encode_on(NULL, image, name, file, error);
+}
+
+static bool write_on(pool *workers, const tsr_image *image, const char *path, tsr_error *error) {
     byte_array file = {0};
-    const bool done = image_encode(image, path, &file, error)
+    const bool done = encode_on(workers, image, path, &file, error)
                           ? tsr_write_file(path, file.items, file.count, error)
                           : FAIL_WITHIN(error, "%s: ", path);
     ARRAY_FREE(file);
     return done;
+}
+
+bool tsr_image_write(const tsr_image *image, const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
+    return write_on(NULL, image, path, error);
+}
+
+bool tsr_image_write_with(tsr_context *context, const tsr_image *image, const char *path, tsr_error *error) {
+    ERROR_MAY_BE_NULL(error);
+    return write_on(context->workers, image, path, error);
 }

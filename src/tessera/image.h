@@ -32,6 +32,10 @@ TSR_API bool tsr_image_type_for_path(const char *path, tsr_channel_type *type, t
 // Writes as tsr_write_file does, in the format that the extension names.
 TSR_API bool tsr_image_write(const tsr_image *image, const char *path, tsr_error *error);
 
+// The same file, with a PNG compressed on the context's threads. The context may be rendering meanwhile.
+TSR_API bool tsr_image_write_with(tsr_context *context, const tsr_image *image, const char *path,
+                                  tsr_error *error);
+
 // Covers the size, the layout and the pixels.
 TSR_API uint64_t tsr_image_hash(const tsr_image *image);
 

@@ -2,7 +2,7 @@
 // (x, y) is (30x, 60y, 255 - 10x - 20y).
 #include "base/file.h"
 #include "base/hash.h"
-#include "image/codec.h"
+#include "image/formats/formats.h"
 #include "support/testing.h"
 
 #include <arpa/inet.h>
@@ -236,6 +236,32 @@ static void what_is_written_comes_back(void **state) {
     check_round_trip(*state, "color.jpg", noise(*state, 3, TSR_UINT8), 0.12);
 }
 
+// It has more bands than are compressed at once, and the last is short. libpng checks their joined checksum.
+static void a_png_is_the_same_file_on_any_threads(void **state) {
+    fixture *test = *state;
+    tsr_image image = {.width = 11001, .height = 1031, .channels = 3, .type = TSR_UINT8};
+    const size_t size = image_row_size(&image) * (size_t)image.height;
+    uint8_t *pixels = image.pixels = ARENA_NEW(&test->memory, uint8_t, size, &test->error);
+    assert_ok(pixels, test->error);
+    for (size_t i = 0; i < size; i += 997) {
+        pixels[i] = (uint8_t)hash_mix(i);
+    }
+    const char *path = fixture_path(test, "bands.png");
+    file_contents shared;
+    byte_array alone = {0};
+    tsr_image *read = NULL;
+    assert_ok(tsr_image_write_with(test->context, &image, path, &test->error) &&
+                  file_read(&test->memory, path, &shared, &test->error) &&
+                  image_encode(&image, path, &alone, &test->error) &&
+                  libpng_decode((byte_span){alone.items, alone.count}, &read, &test->error),
+              test->error);
+    assert_int_equal(shared.size, alone.count);
+    assert_memory_equal(shared.bytes, alone.items, alone.count);
+    assert_int_equal(tsr_image_hash(read), tsr_image_hash(&image));
+    tsr_image_free(read);
+    ARRAY_FREE(alone);
+}
+
 static void a_format_refuses_what_it_cannot_hold(void **state) {
     fixture *test = *state;
     const struct {
@@ -277,6 +303,7 @@ int main(void) {
         FIXTURE_TEST(every_png_filter_is_undone_in_every_layout),
         FIXTURE_TEST(a_png_is_as_strict_as_libpng),
         FIXTURE_TEST(what_is_written_comes_back),
+        FIXTURE_TEST(a_png_is_the_same_file_on_any_threads),
         FIXTURE_TEST(a_format_refuses_what_it_cannot_hold),
         FIXTURE_TEST(other_files_are_named_for_what_they_are),
     };

@@ -32,10 +32,6 @@ bool thread_is_current(os_thread started) {
     return pthread_equal(started, pthread_self());
 }
 
-void thread_once(os_once *once, void (*run)(void)) {
-    pthread_once(once, run);
-}
-
 bool thread_without_signals(bool (*run)(void *argument), void *argument) {
     const sigset_t previous = block_signals();
     const bool done = run(argument);

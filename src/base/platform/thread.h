@@ -8,16 +8,11 @@
 typedef pthread_t os_thread;
 typedef pthread_mutex_t os_mutex;
 typedef pthread_cond_t os_condition;
-typedef pthread_once_t os_once;
-#define OS_ONCE_INITIAL PTHREAD_ONCE_INIT
 
 // The new thread blocks every signal, which leaves Ctrl-C to the caller's. Returns an errno value.
 int thread_start(os_thread *started, void *(*run)(void *argument), void *argument);
 void thread_join(os_thread started);
 bool thread_is_current(os_thread started);
-
-// Of all threads that come here with `once`, the first calls `run` and the rest wait for it.
-void thread_once(os_once *once, void (*run)(void));
 
 // Calls `run` while signals to this thread wait. It keeps the errno that `run` leaves.
 bool thread_without_signals(bool (*run)(void *argument), void *argument);

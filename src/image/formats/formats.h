@@ -2,6 +2,7 @@
 #ifndef IMAGE_FORMATS_FORMATS_H
 #define IMAGE_FORMATS_FORMATS_H
 
+#include "base/pool.h"
 #include "image/codec.h"
 
 #include <string.h>
@@ -46,6 +47,6 @@ image_decoder stb_decode; // TGA and BMP
 // An encoder fills an empty array, from an image whose type and alpha its format can hold.
 typedef bool image_encoder(const tsr_image *image, byte_array *file, tsr_error *error);
 image_encoder png_encode, jpeg_encode, hdr_encode, pfm_encode, exr_encode;
-image_encoder stb_encode_png; // 8 bits, with no text
+bool png_encode_on(pool *workers, const tsr_image *image, byte_array *file, tsr_error *error);
 
 #endif

@@ -15,8 +15,9 @@ enum {
     PNG_HEADER_SIZE = 13,
     PNG_CHUNK_OVERHEAD = 12, // length, name and checksum
     PNG_AFTER_HEADER = PNG_SIGNATURE_SIZE + PNG_CHUNK_OVERHEAD + PNG_HEADER_SIZE,
-    PNG_DEFLATE_LEVEL = 1,
 };
+
+typedef uint8_t byte_run __attribute__((vector_size(16)));
 
 typedef enum png_filter {
     PNG_FILTER_NONE,

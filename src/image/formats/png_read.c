@@ -8,10 +8,9 @@
 #include <arpa/inet.h>
 #include <libdeflate.h>
 
-// A byte of each of a pixel's channels, or just a run of bytes.
+// A byte of each of a pixel's channels.
 typedef uint8_t pixel_bytes __attribute__((vector_size(8)));
 typedef int16_t pixel_words __attribute__((vector_size(16)));
-typedef uint8_t byte_run __attribute__((vector_size(16)));
 
 // Filtered rows are inflated this far into the buffer that their pixels will fill from its start, and as much
 // again follows them, so that whole vectors can be loaded and stored.
@@ -99,16 +98,16 @@ static inline pixel_words choose(pixel_words mask, pixel_words yes, pixel_words 
     return (mask & yes) | (~mask & no);
 }
 
-static inline pixel_words magnitude(pixel_words value) {
-    return (value ^ (value >> 15)) - (value >> 15);
-}
-
+// Paeth's choice, by where `left` lies: each pixel waits for that, and for little else. Counted from the
+// corner towards `up`, which is at d, it is `left` outside -2d to d, and `up` from -d/2 on.
 static inline pixel_words predict_paeth(pixel_words left, pixel_words up, pixel_words corner) {
-    const pixel_words left_cost = magnitude(up - corner);
-    const pixel_words up_cost = magnitude(left - corner);
-    const pixel_words corner_cost = magnitude(left + up - corner - corner);
-    return choose((left_cost > up_cost) | (left_cost > corner_cost),
-                  choose(up_cost > corner_cost, corner, up), left);
+    const pixel_words falls = up < corner;
+    const pixel_words step = up - corner;
+    const pixel_words mirrored = corner - step - step;
+    const pixel_words is_between =
+        (left > choose(falls, up, mirrored)) & (left < choose(falls, mirrored, up));
+    const pixel_words is_above = left > (corner + corner - step - 1 - falls) >> 1;
+    return choose(is_between, choose(is_above ^ falls, up, corner), left);
 }
 
 // Lanes past the pixel's own bytes hold nonsense, which the next pixel overwrites.

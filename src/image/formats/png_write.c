@@ -1,5 +1,6 @@
-// Writes PNG files: through stb_image_write, or row by row where that cannot (16 bits) or would hold a second
-// copy of a huge image.
+// Writes PNG files. Bands of rows are deflated apart, and each ends on a byte, so that together they are one
+// stream (RFC 1950 and 1951), whichever threads made them.
+#include "base/elementary.h"
 #include "image/formats/formats.h"
 #include "image/formats/png.h"
 
@@ -9,7 +10,20 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { LARGEST_COPIED_IMAGE = 128 << 20, STREAMED_CHUNK_SIZE = 1 << 15 }; // bytes
+enum { BAND_BYTES = 128 << 10, BANDS_AT_ONCE = 256 };
+
+typedef struct band {
+    uint8_t *packed;
+    size_t packed_size, size;
+    uint32_t checksum; // Adler's, of the filtered rows
+    bool is_first, is_last;
+} band;
+
+typedef struct band_job {
+    const tsr_image *image;
+    int first_row, rows_a_band;
+    band bands[BANDS_AT_ONCE];
+} band_job;
 
 bool png_insert_chunk(byte_array *file, size_t place, const char *name, const void *data, size_t size,
                       tsr_error *error) {
@@ -38,58 +52,121 @@ static bool append_header(const tsr_image *image, byte_array *file, tsr_error *e
            png_insert_chunk(file, file->count, "IHDR", header, sizeof header, error);
 }
 
+static void subtract_row(const uint8_t *row, const uint8_t *above, size_t size, uint8_t *difference) {
+    size_t i = 0;
+    for (; i + sizeof(byte_run) <= size; i += sizeof(byte_run)) {
+        byte_run run;
+        byte_run run_above;
+        memcpy(&run, row + i, sizeof run);
+        memcpy(&run_above, above + i, sizeof run);
+        run -= run_above;
+        memcpy(difference + i, &run, sizeof run);
+    }
+    for (; i < size; i++) {
+        difference[i] = (uint8_t)(row[i] - above[i]);
+    }
+}
+
 static void filter_row(const tsr_image *image, int y, uint8_t *filtered) {
     const size_t size = image_row_size(image);
-    const size_t swap = image->type == TSR_UINT16; // the file has the high byte first
-    const uint8_t *row = image_row(image, y);
-    const uint8_t *above = y > 0 ? row - size : NULL;
-    filtered[0] = PNG_FILTER_UP;
-    for (size_t i = 0; i < size; i++) {
-        filtered[1 + (i ^ swap)] = (uint8_t)(row[i] - (above ? above[i] : 0));
+    *filtered++ = PNG_FILTER_UP;
+    if (y > 0) {
+        subtract_row(image_row(image, y), image_row(image, y - 1), size, filtered);
+    } else {
+        memcpy(filtered, image->pixels, size);
+    }
+    for (size_t i = 0; image->type == TSR_UINT16 && i < size; i += sizeof(uint16_t)) {
+        uint16_t value;
+        memcpy(&value, filtered + i, sizeof value);
+        value = htons(value);
+        memcpy(filtered + i, &value, sizeof value);
     }
 }
 
-static bool append_rows(const tsr_image *image, z_stream *stream, uint8_t *filtered, byte_array *file,
-                        tsr_error *error) {
-    uint8_t packed[STREAMED_CHUNK_SIZE];
-    for (int y = 0; y < image->height; y++) {
-        filter_row(image, y, filtered);
-        stream->next_in = filtered;
-        stream->avail_in = (uInt)image_row_size(image) + 1;
-        do {
-            stream->next_out = packed;
-            stream->avail_out = sizeof packed;
-            deflate(stream, y + 1 < image->height ? Z_NO_FLUSH : Z_FINISH);
-            const size_t size = sizeof packed - stream->avail_out;
-            if (size > 0 && !png_insert_chunk(file, file->count, "IDAT", packed, size, error)) {
-                return false;
-            }
-        } while (stream->avail_out == 0);
+// In 8 bits, differences from the row above are runs or noise, so looking for other matches gains nothing.
+static bool deflate_band(const tsr_image *image, const uint8_t *filtered, band *made) {
+    static const uint8_t zlib_header[] = {0x78, 0x01};
+    const size_t spare = 32; // for the header, the mark that ends a band, and the checksum
+    z_stream stream = {.next_in = filtered, .avail_in = (uInt)made->size};
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8,
+                     image->type == TSR_UINT8 ? Z_RLE : Z_DEFAULT_STRATEGY) != Z_OK) {
+        return false;
     }
-    return true;
-}
-
-static bool encode_by_rows(const tsr_image *image, byte_array *file, tsr_error *error) {
-    z_stream stream = {0};
-    uint8_t *filtered = malloc(image_row_size(image) + 1);
-    const bool ready = filtered && deflateInit(&stream, PNG_DEFLATE_LEVEL) == Z_OK;
-    const bool done = (ready || FAIL(error, "out of memory")) && append_header(image, file, error) &&
-                      append_rows(image, &stream, filtered, file, error) &&
-                      png_insert_chunk(file, file->count, "IEND", "", 0, error);
+    const size_t start = made->is_first ? sizeof zlib_header : 0;
+    const size_t room = deflateBound(&stream, made->size) + spare;
+    made->packed = malloc(room);
+    bool done = made->packed != NULL;
+    if (done) {
+        memcpy(made->packed, zlib_header, start);
+        stream.next_out = made->packed + start;
+        stream.avail_out = (uInt)(room - start - sizeof made->checksum);
+        done = made->is_last ? deflate(&stream, Z_FINISH) == Z_STREAM_END
+                             : deflate(&stream, Z_SYNC_FLUSH) == Z_OK;
+        made->packed_size = start + stream.total_out;
+    }
     deflateEnd(&stream);
-    free(filtered);
     return done;
 }
 
-static bool insert_revision(int revision, byte_array *file, tsr_error *error) {
+static bool pack_band(void *argument, size_t index, int worker, tsr_error *error) {
+    (void)worker;
+    band_job *job = argument;
+    const tsr_image *image = job->image;
+    const int first = job->first_row + (int)index * job->rows_a_band;
+    const int rows = min_int(job->rows_a_band, image->height - first);
+    const size_t stride = image_row_size(image) + 1;
+    band *made = &job->bands[index];
+    *made = (band){
+        .size = (size_t)rows * stride, .is_first = first == 0, .is_last = first + rows == image->height};
+    uint8_t *filtered = malloc(made->size);
+    for (int y = 0; filtered && y < rows; y++) {
+        filter_row(image, first + y, filtered + (size_t)y * stride);
+    }
+    const bool done = filtered && deflate_band(image, filtered, made);
+    made->checksum = done ? libdeflate_adler32(1, filtered, made->size) : 0;
+    free(filtered);
+    return done || FAIL(error, "out of memory");
+}
+
+static bool append_band(band *made, uLong *checksum, byte_array *file, tsr_error *error) {
+    *checksum = adler32_combine(*checksum, made->checksum, (z_off_t)made->size);
+    if (made->is_last) {
+        const uint32_t trailer = htonl((uint32_t)*checksum);
+        memcpy(made->packed + made->packed_size, &trailer, sizeof trailer);
+        made->packed_size += sizeof trailer;
+    }
+    return png_insert_chunk(file, file->count, "IDAT", made->packed, made->packed_size, error);
+}
+
+static bool append_rows(pool *workers, const tsr_image *image, byte_array *file, tsr_error *error) {
+    const int rows_a_band = max_int((int)(BAND_BYTES / image_row_size(image)), 1);
+    uLong checksum = 1;
+    bool done = true;
+    for (int y = 0; done && y < image->height; y += BANDS_AT_ONCE * rows_a_band) {
+        band_job job = {.image = image, .first_row = y, .rows_a_band = rows_a_band};
+        const int count = min_int((image->height - y + rows_a_band - 1) / rows_a_band, BANDS_AT_ONCE);
+        done = pool_try(workers, (size_t)count, pack_band, &job, error);
+        for (band *made = job.bands; made < job.bands + count; made++) {
+            done = done && append_band(made, &checksum, file, error);
+            free(made->packed);
+        }
+    }
+    return done;
+}
+
+static bool append_revision(int revision, byte_array *file, tsr_error *error) {
     char text[64];
     const int size = snprintf(text, sizeof text, "%s%c%d", PNG_REVISION_KEYWORD, '\0', revision);
-    return png_insert_chunk(file, PNG_AFTER_HEADER, "tEXt", text, (size_t)size, error);
+    return png_insert_chunk(file, file->count, "tEXt", text, (size_t)size, error);
+}
+
+bool png_encode_on(pool *workers, const tsr_image *image, byte_array *file, tsr_error *error) {
+    return append_header(image, file, error) &&
+           (image->pixel_revision <= 0 || append_revision(image->pixel_revision, file, error)) &&
+           append_rows(workers, image, file, error) &&
+           png_insert_chunk(file, file->count, "IEND", "", 0, error);
 }
 
 bool png_encode(const tsr_image *image, byte_array *file, tsr_error *error) {
-    const bool suits_stb =
-        image->type == TSR_UINT8 && image_row_size(image) * (size_t)image->height <= LARGEST_COPIED_IMAGE;
-    return (suits_stb ? stb_encode_png : encode_by_rows)(image, file, error) &&
-           (image->pixel_revision <= 0 || insert_revision(image->pixel_revision, file, error));
+    return png_encode_on(NULL, image, file, error);
 }
