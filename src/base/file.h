@@ -21,6 +21,9 @@ bool file_read(arena *memory, const char *path, file_contents *contents, tsr_err
 bool file_read_in_parallel(pool *workers, arena *memory, const char *path, file_contents *contents,
                            tsr_error *error);
 
+// 0 if it cannot be told.
+uint64_t file_size_hint(const char *path);
+
 // Reads up to `room` bytes from the start of a regular file, and returns how many; 0 if it cannot.
 size_t file_peek(const char *path, char *bytes, size_t room);
 

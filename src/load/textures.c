@@ -26,6 +26,7 @@ typedef struct item {
 typedef struct group {
     item *first, *last;
     pattern kind; // PATTERN_COUNT for a file
+    uint64_t bytes;
 } group;
 
 typedef struct load_job {
@@ -73,7 +74,9 @@ static bool add_to_group(load_job *job, item *entry, tsr_error *error) {
         joined->last = entry;
         return true;
     }
-    job->groups[job->group_count] = (group){entry, entry, kind};
+    const bool is_file = kind == PATTERN_COUNT && !request->bytes;
+    job->groups[job->group_count] =
+        (group){entry, entry, kind, is_file ? file_size_hint(request->source) : request->size};
     return lookup_put(&job->group_of_source, hash, &job->groups[job->group_count++], error);
 }
 
@@ -148,6 +151,14 @@ static bool load_group(void *argument, size_t index, int worker, tsr_error *erro
     return done;
 }
 
+// So that no thread is left alone with a long task at the end.
+static int largest_first(const void *a, const void *b) {
+    const group *left = a;
+    const group *right = b;
+    return left->bytes != right->bytes ? (left->bytes < right->bytes ? 1 : -1)
+                                       : (left->first > right->first) - (left->first < right->first);
+}
+
 bool textures_load(tsr_context *context, arena *holder, texture_request *requests, size_t count,
                    tsr_error *error) {
     arena scratch = {0};
@@ -159,6 +170,9 @@ bool textures_load(tsr_context *context, arena *holder, texture_request *request
         requests[i].is_grey = requests[i].failed = false;
         items[i].request = &requests[i];
         done = add_to_group(&job, &items[i], error);
+    }
+    if (done) {
+        qsort(job.groups, job.group_count, sizeof *job.groups, largest_first);
     }
     done = done && pool_try(context->workers, job.group_count, load_group, &job, error);
     lookup_free(&job.group_of_source);

@@ -1,4 +1,6 @@
 // Textures and the built-in patterns.
+#include "base/hash.h"
+#include "image/ceilings.h"
 #include "image/image.h"
 #include "image/pattern.h"
 #include "image/srgb.h"
@@ -113,6 +115,34 @@ static void check_normals(const tsr_image *heights, const tsr_image *normals) {
     assert_true(steepest > 0.1F);
 }
 
+// A place counts texels from the centre of the border's, so a texel's centre is one past its number.
+static void no_look_up_within_a_radius_is_above_its_ceiling(void **state) {
+    enum { WIDTH = 93, HEIGHT = 77 };
+    float heights[HEIGHT][WIDTH];
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        heights[i / WIDTH][i % WIDTH] = hash_to_unit(hash_mix((uint64_t)i)) * (i % 211 == 0 ? 0.9F : 0.3F);
+    }
+    const texture *map = make(*state, (tsr_image){WIDTH, HEIGHT, 1, TSR_FLOAT, 0, heights},
+                              (texture_options){.format = TEXTURE_SCALAR, .has_ceilings = true});
+    int skips[CEILING_RADII] = {0};
+    for (uint64_t trial = 0; trial < 200000; trial++) {
+        const int x = (int)(hash_pair(trial, 0) % (WIDTH + 1));
+        const int y = (int)(hash_pair(trial, 1) % (HEIGHT + 1));
+        const int radius = (int)(trial % CEILING_RADII);
+        const int32_t word = map->ceilings[y / CEILING_CELL * CEILING_CELLS(WIDTH) + x / CEILING_CELL];
+        const float ceiling = (float)((uint32_t)word >> 8 * radius & UINT8_MAX) / 256;
+        const int reach = CEILING_CELL << radius;
+        const int column = x - 1 - reach + (int)(hash_pair(trial, 2) % (uint64_t)(2 * reach + 2));
+        const int row = y - 1 - reach + (int)(hash_pair(trial, 3) % (uint64_t)(2 * reach + 2));
+        const vec2 uv = {((float)column + 0.5F) / WIDTH, ((float)row + 0.5F) / HEIGHT};
+        assert_true(ceiling < 1 - texture_lookup(map, uv, 0).x);
+        skips[radius] += ceiling > 0;
+    }
+    for (int radius = 0; radius < CEILING_RADII; radius++) {
+        assert_true(skips[radius] > 0);
+    }
+}
+
 static void patterns_tile_and_their_normals_are_those_of_their_heights(void **state) {
     fixture *test = *state;
     for (pattern kind = 0; kind < PATTERN_COUNT; kind++) {
@@ -153,6 +183,7 @@ int main(void) {
         FIXTURE_TEST(the_last_level_of_an_odd_size_counts_every_texel),
         FIXTURE_TEST(each_wrap_mode_decides_what_lies_past_the_edge),
         FIXTURE_TEST(a_scalar_texture_keeps_all_16_bits_of_its_channel),
+        FIXTURE_TEST(no_look_up_within_a_radius_is_above_its_ceiling),
         FIXTURE_TEST(patterns_tile_and_their_normals_are_those_of_their_heights),
         FIXTURE_TEST(a_pattern_is_named_with_its_map),
         FIXTURE_TEST(a_float_colour_texture_keeps_values_above_one),

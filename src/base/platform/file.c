@@ -67,6 +67,11 @@ bool file_read(arena *memory, const char *path, file_contents *contents, tsr_err
     return file_read_in_parallel(NULL, memory, path, contents, error);
 }
 
+uint64_t file_size_hint(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
+}
+
 size_t file_peek(const char *path, char *bytes, size_t room) {
     struct stat status;
     const int file =
