@@ -2,7 +2,7 @@
 // them. The pictures stay in FOLDER, to be looked at.
 //
 // Usage: awkward FOLDER [ASSETS]
-#include "support/bench.h"
+#include "support/leaves.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -161,23 +161,6 @@ static void check_steadiness(const session *run, const subject *tried) {
     tsr_frame_free(moved);
 }
 
-// Slanted ellipses that cover about a fifth of the card.
-static bench_text write_leaves(const char *folder) {
-    enum { SIDE = 256, CELL = 32 };
-    tsr_error error;
-    tsr_image *image = tsr_image_create(SIDE, SIDE, 1, TSR_UINT8, &error);
-    bench_require(image != NULL, &error);
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        const int x = i % CELL - CELL / 2;
-        const int y = i / SIDE % CELL - CELL / 2;
-        ((uint8_t *)image->pixels)[i] = (x + y) * (x + y) + 9 * (x - y) * (x - y) < 400 ? UINT8_MAX : 0;
-    }
-    const bench_text path = bench_format("%s/leaves.png", folder);
-    bench_require(tsr_image_write(image, path.text, &error), &error);
-    tsr_image_free(image);
-    return bench_format("objects.leaves.material.opacity_map=%s", path.text);
-}
-
 static double leaf_cover(const session *run, const subject *grove, int distance, int factor) {
     tsr_frame *frame =
         render(run, grove,
@@ -229,7 +212,7 @@ int main(int count, char **arguments) {
         return 2;
     }
     const session run = {bench_context(0, NULL), arguments[1]};
-    const bench_text leaves = write_leaves(run.folder);
+    const bench_text leaves = leaves_setting(run.folder);
     const subject grove = {"grove", SCENES "grove.yaml", {leaves.text}};
     const subject gallery = {"gallery", SCENES "gallery.yaml", {NULL}};
     const subject pavilion = {"pavilion", "bench/ao/scenes/pavilion.scene.yaml", {NULL}};

@@ -1,5 +1,6 @@
 // From a model file to a PNG, as a script would run it.
 #include "scene/scene.h"
+#include "support/models.h"
 #include "support/terrain.h"
 #include "support/turns.h"
 
@@ -13,6 +14,12 @@ typedef struct setting {
 
 static void keep_best(process_cost *best, process_cost cost) {
     *best = best->ms == 0 || cost.ms < best->ms ? cost : *best;
+}
+
+// Of a process on two threads: the time for which one is idle, over all processor time.
+static void report_serial_share(const char *name, process_cost cost) {
+    bench_at_most(bench_format("%s: per cent of the work that is serial", name).text,
+                  100 * (2 * cost.ms - cost.processor_ms) / cost.processor_ms, 8);
 }
 
 static bench_text triple(const char *option, vec3 v) {
@@ -54,9 +61,7 @@ static process_cost race(const setting *run, const contest *entry, const tsr_sce
     }
     printf("%s: %.0f ms and %.0f MiB, against F3D's %.0f ms and %.0f MiB\n", entry->name, ours.ms,
            ours.peak_bytes / MIB, theirs.ms, theirs.peak_bytes / MIB);
-    const double serial_ms = 2 * ours.ms - ours.processor_ms;
-    printf("  one of the two threads is idle for %.0f ms, so %.0f%% of the work is serial\n", serial_ms,
-           100 * serial_ms / ours.processor_ms);
+    report_serial_share(entry->name, ours);
     return (process_cost){.ms = theirs.ms / ours.ms, .peak_bytes = theirs.peak_bytes / ours.peak_bytes};
 }
 
@@ -128,6 +133,19 @@ static void time_spot_on_bricks(const setting *run) {
     bench_at_least("speed on two threads over one", ms.thread_gain, 1.7);
 }
 
+static void time_real_models(const setting *run) {
+    puts("Real models, with defaults:");
+    for (int i = 0; i < REAL_MODELS; i++) {
+        const real_model model = real_model_at(run->assets, i);
+        const contest entry = {model.name, model.path.text, .change = "image.exposure=0"};
+        process_cost best = {0};
+        for (int round = 0; round < ROUNDS; round++) {
+            keep_best(&best, run_tessera(run, &entry, bench_format("%s/model", run->folder).text));
+        }
+        report_serial_share(bench_format("%s, %.0f ms", model.name, best.ms).text, best);
+    }
+}
+
 int main(int count, char **arguments) {
     if (count < 3) {
         fputs("usage: process FOLDER TESSERA [ASSETS]\n", stderr);
@@ -135,12 +153,14 @@ int main(int count, char **arguments) {
     }
     const setting run = {arguments[1], arguments[2], count > 3 ? arguments[3] : NULL};
     tsr_context *context = bench_context(0, NULL);
+    printf("On %s.\n", bench_processor().text);
     race_terrain(&run, context);
     if (run.assets) {
         race_bunny(&run, context);
         time_spot_on_bricks(&run);
+        time_real_models(&run);
     } else {
-        puts("the bunny and Spot are left out: ASSETS does not name a folder that holds them");
+        puts("real models are left out: ASSETS does not name a folder that holds them");
     }
     tsr_context_free(context);
     return 0;

@@ -1,4 +1,5 @@
 // Today's command against release 1's. They take turns, and each is given its least time.
+#include "support/models.h"
 #include "support/other_build.h"
 #include "support/terrain.h"
 
@@ -29,29 +30,59 @@ static double time_ms(const setting *run, const char *command, const row *entry)
     return bench_command_frame_ms(command, entry->input, entry->change, entry->frames, run->folder);
 }
 
-static void race(const setting *run, row entry) {
-    double least[CONTENDERS] = {INFINITY, INFINITY};
-    for (int round = 0; round < ROUNDS; round++) {
+typedef struct least_times {
+    double ms[CONTENDERS];
+} least_times;
+
+static least_times take_turns(const setting *run, const row *entry, int rounds) {
+    least_times least = {{INFINITY, INFINITY}};
+    for (int round = 0; round < rounds; round++) {
         for (int turn = 0; turn < CONTENDERS; turn++) {
             const int who = (round + turn) % CONTENDERS;
-            least[who] = fmin(least[who], time_ms(run, run->commands[who], &entry));
+            least.ms[who] = fmin(least.ms[who], time_ms(run, run->commands[who], entry));
         }
     }
-    bench_at_most(bench_format("%s: %.1f ms over %.1f", entry.name, least[TODAY], least[RELEASE]).text,
-                  least[TODAY] / least[RELEASE], entry.target);
+    return least;
+}
+
+static bench_text describe(const char *name, least_times least) {
+    return bench_format("%s: %.1f ms against %.1f", name, least.ms[TODAY], least.ms[RELEASE]);
+}
+
+static void race(const setting *run, row entry) {
+    const least_times least = take_turns(run, &entry, ROUNDS);
+    bench_at_most(describe(entry.name, least).text, least.ms[TODAY] / least.ms[RELEASE], entry.target);
+}
+
+static void race_real_models(const setting *run, const char *assets) {
+    double product = 1;
+    for (int i = 0; i < REAL_MODELS; i++) {
+        const real_model model = real_model_at(assets, i);
+        const least_times least =
+            take_turns(run, &(row){model.name, model.path.text, .change = NOTHING}, ROUNDS);
+        printf("  %s\n", describe(model.name, least).text);
+        product *= least.ms[RELEASE] / least.ms[TODAY];
+    }
+    bench_at_least("the geometric mean over these models", pow(product, 1.0 / REAL_MODELS), 3);
+}
+
+// Once is enough, at many seconds a turn.
+static void race_instances(const setting *run) {
+    const row field = {"100,000 instances, with AO and shadows", "bench/scenes/field.yaml",
+                       .change = NOTHING};
+    const least_times least = take_turns(run, &field, 1);
+    bench_at_least(describe(field.name, least).text, least.ms[RELEASE] / least.ms[TODAY], 4);
 }
 
 static void race_assets(const setting *run, const char *assets) {
     const bench_text bunny = bench_format("objects.model.mesh=%s/ply/stanford-bunny/bun_zipper.ply", assets);
     race(run, (row){"the bunny on a floor", "bench/scenes/model.yaml", bunny.text, .target = NO_SLOWER});
-    const struct {
-        const char *name;
-        double target; // release 1 leaves out the glass, clear coat and sheen of the last two
-    } models[] = {{"WaterBottle", NO_SLOWER}, {"ToyCar", 2}, {"GlassHurricaneCandleHolder", 2}};
-    for (size_t i = 0; i < COUNT_OF(models); i++) {
-        const char *name = models[i].name;
-        const bench_text path = bench_format("%s/gltf/%s/%s.gltf", assets, name, name);
-        race(run, (row){name, path.text, NOTHING, .target = models[i].target});
+
+    // Release 1 leaves out their glass, clear coat and sheen.
+    static const char *const layered[] = {"ToyCar", "GlassHurricaneCandleHolder"};
+    for (size_t i = 0; i < COUNT_OF(layered); i++) {
+        const bench_text path = bench_format("%s/gltf/%s/%s.gltf", assets, layered[i], layered[i]);
+        race(run, (row){layered[i], path.text, NOTHING, .target = 2});
     }
 }
 
@@ -64,6 +95,7 @@ int main(int count, char **arguments) {
     const bench_text terrain =
         bench_format("objects.terrain.mesh=%s", terrain_file(run.folder, 1000 * 1000).text);
 
+    printf("On %s.\n", bench_processor().text);
     puts("Frames of 960x540 on one thread, today's time over release 1's:");
     race(&run, (row){"a million triangles", "bench/scenes/dense.yaml", terrain.text, "0-4", NO_SLOWER});
     race(&run, (row){"the city", "bench/scenes/city.yaml", NOTHING, "0-4", NO_SLOWER});
@@ -75,6 +107,12 @@ int main(int count, char **arguments) {
     race(&run, (row){"the showcase", "scenes/showcase.scene.yaml", NOTHING, .target = NO_SLOWER});
     if (count > 4) {
         race_assets(&run, arguments[4]);
+    }
+
+    puts("Whole processes with defaults at 1280x720, as times release 1's speed:");
+    race_instances(&run);
+    if (count > 4) {
+        race_real_models(&run, arguments[4]);
     } else {
         puts("real models are left out: ASSETS does not name a folder that holds them");
     }
