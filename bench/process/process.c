@@ -1,6 +1,6 @@
 // From a model file to a PNG, as a script would run it.
 #include "scene/scene.h"
-#include "support/models.h"
+#include "support/real_models.h"
 #include "support/terrain.h"
 #include "support/turns.h"
 

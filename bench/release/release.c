@@ -1,6 +1,6 @@
 // Today's command against release 1's. They take turns, and each is given its least time.
-#include "support/models.h"
 #include "support/other_build.h"
+#include "support/real_models.h"
 #include "support/terrain.h"
 
 #include <math.h>

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/vector.h"
 #include "support/leaves.h"
-#include "support/models.h"
+#include "support/real_models.h"
 
 #include <math.h>
 
@@ -45,7 +45,8 @@ static bench_text write_cards(const char *folder, int count) {
     return bench_format("objects.leaves.mesh=%s", path.text);
 }
 
-// A new context keeps nothing of the turn before. `mesh` and `map` may be NULL.
+// The context is new, so it has nothing of the turn before, and lets warnings pass. `mesh` and `map` may be
+// NULL.
 static double ao_ms(const char *path, const char *method, const char *mesh, const char *map) {
     tsr_error error;
     tsr_context *context = tsr_context_create(NULL, &error);

@@ -1,4 +1,4 @@
-#include "support/models.h"
+#include "support/real_models.h"
 
 real_model real_model_at(const char *assets, int index) {
     static const struct {

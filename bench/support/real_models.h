@@ -1,6 +1,6 @@
 // Real models without glass, as people bring them: textured, scanned, skinned and machined.
-#ifndef BENCH_SUPPORT_MODELS_H
-#define BENCH_SUPPORT_MODELS_H
+#ifndef BENCH_SUPPORT_REAL_MODELS_H
+#define BENCH_SUPPORT_REAL_MODELS_H
 
 #include "support/bench.h"
 
