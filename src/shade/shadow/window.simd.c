@@ -99,8 +99,8 @@ window_verdict KERNEL(shadow_window)(const map_point *at, const prepared_light *
     // The texel under one of the points tells which of the two it can be.
     const int lane = __builtin_ctz(wide_bits(lanes));
     const vec2 slope = {at->slope_x[lane], at->slope_y[lane]};
-    const float under = area.texels[(int)(at->y[lane] - area.corner.y + 0.5F) * area.stride +
-                                    (int)(at->x[lane] - area.corner.x + 0.5F)];
+    const float under = area.texels[floor_to_int(at->y[lane] - area.corner.y + 0.5F) * area.stride +
+                                    floor_to_int(at->x[lane] - area.corner.x + 0.5F)];
     if (under > at->nearness[lane] + fabsf(slope.x) + fabsf(slope.y)) {
         return wide_all(dark_lanes(at, lamp, &area, reach) | ~lanes) ? WINDOW_DARK : WINDOW_UNKNOWN;
     }
