@@ -1,7 +1,8 @@
 // The loads that gathers are made of on AVX2 and AVX-512, 256 bits at a time.
 //
-// On Zen 4 these take half the time of the gather instructions, which are microcode. Half of the gain is
-// lost if the indices come through memory: narrow loads from a wide store are forwarded one at a time.
+// On Zen 4 these take half the time of the gather instructions, which are microcode. They win on Ice Lake
+// too, so no processor gets the instructions. Half of the gain is lost if the indices come through memory:
+// narrow loads from a wide store are forwarded one at a time.
 #ifndef BASE_WIDE_AVX_LOADS_H
 #define BASE_WIDE_AVX_LOADS_H
 
