@@ -122,8 +122,7 @@ static bool encode_on(pool *workers, const tsr_image *image, const char *name, b
         return FAIL(error, "a %s file cannot hold transparency; use %s, or an opaque background",
                     format->extension, alternative);
     }
-    return format->encode == png_encode ? png_encode_on(workers, image, file, error)
-                                        : format->encode(image, file, error);
+    return format->encode(workers, image, file, error);
 }
 
 bool image_encode(const tsr_image *image, const char *name, byte_array *file, tsr_error *error) {

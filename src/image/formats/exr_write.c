@@ -113,7 +113,8 @@ static exr_result_t write_chunk(exr_context_t context, const channel_list *list,
     return result;
 }
 
-bool exr_encode(const tsr_image *image, byte_array *file, tsr_error *error) {
+bool exr_encode(pool *workers, const tsr_image *image, byte_array *file, tsr_error *error) {
+    (void)workers;
     return exr_encode_layers(&(exr_layer){.image = image}, 1, file, error);
 }
 

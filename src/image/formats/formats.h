@@ -44,9 +44,9 @@ image_decoder png_decode, hdr_decode, pfm_decode, exr_decode, webp_decode, ktx2_
 image_decoder jpeg_decode, libpng_decode;
 image_decoder stb_decode; // TGA and BMP
 
-// An encoder fills an empty array, from an image whose type and alpha its format can hold.
-typedef bool image_encoder(const tsr_image *image, byte_array *file, tsr_error *error);
+// An encoder fills an empty array, from an image whose type and alpha its format can hold. `workers` may be
+// NULL.
+typedef bool image_encoder(pool *workers, const tsr_image *image, byte_array *file, tsr_error *error);
 image_encoder png_encode, jpeg_encode, hdr_encode, pfm_encode, exr_encode;
-bool png_encode_on(pool *workers, const tsr_image *image, byte_array *file, tsr_error *error);
 
 #endif

@@ -74,7 +74,8 @@ static bool write_row(const uint8_t *row, int width, byte_array *file, tsr_error
     return true;
 }
 
-bool hdr_encode(const tsr_image *image, byte_array *file, tsr_error *error) {
+bool hdr_encode(pool *workers, const tsr_image *image, byte_array *file, tsr_error *error) {
+    (void)workers;
     char header[64];
     const int size = snprintf(header, sizeof header, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n",
                               image->height, image->width);

@@ -42,7 +42,8 @@ bool pfm_decode(byte_span file, tsr_image **image, tsr_error *error) {
     return *image != NULL;
 }
 
-bool pfm_encode(const tsr_image *image, byte_array *file, tsr_error *error) {
+bool pfm_encode(pool *workers, const tsr_image *image, byte_array *file, tsr_error *error) {
+    (void)workers;
     const int colors = image_color_channels(image);
     char header[LONGEST_HEADER];
     const size_t header_size = (size_t)snprintf(header, sizeof header, "P%c\n%d %d\n-1.0\n",

@@ -144,7 +144,7 @@ static bool add_later(tsr_apng *animation, const tsr_image *frame, tsr_error *er
                image_row_size(part));
     }
     byte_array png = {0};
-    const bool done = part && png_encode(part, &png, error) &&
+    const bool done = part && png_encode(NULL, part, &png, error) &&
                       insert_frame_control(animation, animation->file.count, area, error) &&
                       append_frame_data(animation, png, error);
     ARRAY_FREE(png);

@@ -160,13 +160,9 @@ static bool append_revision(int revision, byte_array *file, tsr_error *error) {
     return png_insert_chunk(file, file->count, "tEXt", text, (size_t)size, error);
 }
 
-bool png_encode_on(pool *workers, const tsr_image *image, byte_array *file, tsr_error *error) {
+bool png_encode(pool *workers, const tsr_image *image, byte_array *file, tsr_error *error) {
     return append_header(image, file, error) &&
            (image->pixel_revision <= 0 || append_revision(image->pixel_revision, file, error)) &&
            append_rows(workers, image, file, error) &&
            png_insert_chunk(file, file->count, "IEND", "", 0, error);
-}
-
-bool png_encode(const tsr_image *image, byte_array *file, tsr_error *error) {
-    return png_encode_on(NULL, image, file, error);
 }
