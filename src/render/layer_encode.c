@@ -172,11 +172,7 @@ tsr_image *layer_encode(pool *workers, const tsr_image *values, tsr_layer layer,
     if (COLORED_LAYERS >> layer & 1) {
         srgb_table_fill(&job.srgb);
     }
-    if (workers) {
-        pool_run_ranges(workers, image_pixel_count(values), PIXELS_A_TASK, encode_range, &job);
-    } else {
-        encode_range(&job, 0, image_pixel_count(values));
-    }
+    pool_run_ranges(workers, image_pixel_count(values), PIXELS_A_TASK, encode_range, &job);
     return job.codes;
 }
 

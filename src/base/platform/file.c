@@ -49,10 +49,7 @@ static bool read_open_file(pool *workers, arena *memory, int file, file_contents
     }
     read_job job = {file, bytes, size};
     const size_t pieces = size / PIECE_BYTES + 1;
-    bool done = !workers || pool_try(workers, pieces, read_piece, &job, error);
-    for (size_t i = 0; !workers && done && i < pieces; i++) {
-        done = read_piece(&job, i, 0, error);
-    }
+    const bool done = pool_try(workers, pieces, read_piece, &job, error);
     static const char LFS_MARK[] = "version https://git-lfs";
     if (done && size <= LFS_POINTER_MOST_BYTES && strncmp(bytes, LFS_MARK, strlen(LFS_MARK)) == 0) {
         return FAIL(error, "is a Git LFS pointer, not the file itself; run 'git lfs pull'");
