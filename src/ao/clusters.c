@@ -54,15 +54,18 @@ static void adjugate(const double m[SYMMETRIC_TERMS], double result[SYMMETRIC_TE
     result[YZ] = m[XY] * m[XZ] - m[XX] * m[YZ];
 }
 
+static double determinant_of(const double m[SYMMETRIC_TERMS], const double minors[SYMMETRIC_TERMS]) {
+    return m[XX] * minors[XX] + m[XY] * minors[XY] + m[XZ] * minors[XZ];
+}
+
 // The mean shadow of the ellipsoid whose semi-axes are two standard deviations: exact for an ellipse and for
 // a sphere, and within a few percent between them.
 static double ellipsoid_shadow(const double covariance[SYMMETRIC_TERMS]) {
     double minors[SYMMETRIC_TERMS];
     adjugate(covariance, minors);
-    const double pairs = minors[XX] + minors[YY] + minors[ZZ];
+    const double pairs = trace_of(minors);
     const double trace = trace_of(covariance);
-    const double volume =
-        covariance[XX] * minors[XX] + covariance[XY] * minors[XY] + covariance[XZ] * minors[XZ];
+    const double volume = determinant_of(covariance, minors);
     if (!(pairs > 0)) {
         return 0;
     }
@@ -145,8 +148,7 @@ static void fit_rod(const moments *surface, double shape_scale, cluster_disc *di
     if (!(surface->own_share > ROD_OWN_SHARE && across > 0 && across < trace * (ROD_GIRTH * ROD_GIRTH / 3))) {
         return;
     }
-    const double volume = surface->covariance[XX] * minors[XX] + surface->covariance[XY] * minors[XY] +
-                          surface->covariance[XZ] * minors[XZ];
+    const double volume = determinant_of(surface->covariance, minors);
     const double roundness = clamp_float((float)(4 * volume / trace / across / across), 0, 1);
     const double mean_deviation = sqrt(across / 2) * (0.9 + 0.1 * sqrt(sqrt(roundness)));
     const double half_width = (surface->area + length_of(surface->vector_area)) / (4 * PI * sqrt(3 * trace));

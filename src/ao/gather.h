@@ -21,7 +21,7 @@ typedef struct gather_request {
     const half_spaces *table;
     float disc_angle;
     float reach;      // FLT_MAX when unlimited
-    affine frame;     // from frame_around
+    affine frame;     // as from frame_around
     vec3 face_normal; //
     uint32_t seed;    // for blended surfaces
     bool with_bend;

@@ -20,13 +20,17 @@ typedef struct batch_planes {
     float offset[BATCH_SIZE];    // of the triangle's plane along that normal
 } batch_planes;
 
+WIDE_INLINE bool names_triangles(const gather *state, const tree_view *view) {
+    return view->covers || state->request->nearest;
+}
+
 void KERNEL(gather_leaf)(gather *state, const tree_view *view, int32_t number, float nearest,
                          triangle_batch *batch) {
     float scratch[LEAF_ROOM];
     const bvh_leaf leaf =
         bvh_leaf_at(view->tree, view->placed->mesh, &view->tree->nodes[(uint32_t)number / BVH_WIDTH],
                     (uint32_t)number % BVH_WIDTH, scratch);
-    const bool names_triangles = view->covers || state->request->nearest;
+    const bool with_names = names_triangles(state, view);
     int count = batch->count;
     for (int first = 0; first < BVH_WIDTH; first += OCTET_PART) {
         part_vec3 corners[3];
@@ -45,7 +49,7 @@ void KERNEL(gather_leaf)(gather *state, const tree_view *view, int32_t number, f
             part_append(batch->offsets[corner][2] + count, rising, corners[corner].z);
         }
         uint32_t *name = batch->triangles + count;
-        FOR_EACH_BIT (slot, names_triangles ? rising : 0) {
+        FOR_EACH_BIT (slot, with_names ? rising : 0) {
             *name++ = leaf.triangles[first + (int)slot];
         }
         count += __builtin_popcount(rising);
@@ -195,7 +199,7 @@ WIDE_INLINE void set_up_planes(gather *state, const tree_view *view, const trian
         note_clearance(state, &seen);
     }
     seen.visible &= wide_is_positive(wide_abs(seen.volume));
-    const bool is_plain = !view->covers && !state->request->nearest && state->request->reach == FLT_MAX;
+    const bool is_plain = !names_triangles(state, view) && state->request->reach == FLT_MAX;
     const uint32_t careful = is_plain ? 0 : find_careful(state, view, batch->triangles + first, &seen);
     planes->careful |= careful << first;
     planes->plain |= (wide_bits(seen.visible) & ~careful) << first;
@@ -285,9 +289,9 @@ void KERNEL(gather_triangles)(gather *state, const tree_view *view, triangle_bat
         set_up_planes(state, view, batch, first, sets_clearance, &planes);
     }
     draw_plainly(state, &planes);
-    const bool names_triangles = view->covers || state->request->nearest;
     FOR_EACH_BIT (slot, planes.careful) {
-        draw_carefully(state, view, &planes, (int)slot, names_triangles ? batch->triangles[slot] : 0);
+        draw_carefully(state, view, &planes, (int)slot,
+                       names_triangles(state, view) ? batch->triangles[slot] : 0);
     }
     batch->count = 0;
     batch->nearest = FLT_MAX;

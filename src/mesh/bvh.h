@@ -66,11 +66,6 @@ static inline const float *leaf_row(bvh_leaf leaf, int corner, int axis) {
     return leaf.rows + (size_t)(3 * corner + axis) * leaf.count;
 }
 
-static inline vec3 leaf_corner(bvh_leaf leaf, uint32_t slot, int corner) {
-    return (vec3){leaf_row(leaf, corner, 0)[slot], leaf_row(leaf, corner, 1)[slot],
-                  leaf_row(leaf, corner, 2)[slot]};
-}
-
 static inline box bvh_child_bounds(const bvh_node *parent, int slot) {
     return (box){{parent->low[0][slot], parent->low[1][slot], parent->low[2][slot]},
                  {parent->high[0][slot], parent->high[1][slot], parent->high[2][slot]}};
