@@ -21,6 +21,17 @@ _AFTER_HEADER = 33  # a PNG's signature and IHDR
 _FAULTS = ("inconsistent edges", "objects that are inside out")
 
 
+def counts_of(scene: Scene) -> dict[str, int]:
+    objects = scene.topology()
+    return {
+        "triangles": scene.triangles,
+        "open edges": sum(each.open_edges for each in objects),
+        "non-manifold edges": sum(each.non_manifold_edges for each in objects),
+        _FAULTS[0]: sum(each.inconsistent_edges for each in objects),
+        _FAULTS[1]: sum(each.inside_out for each in objects),
+    }
+
+
 @dataclass
 class Geometry:
     camera: dict[str, Any]  # a Camera's arguments
@@ -28,9 +39,9 @@ class Geometry:
     counts: dict[str, int] = field(default_factory=dict)
 
     @staticmethod
-    def of(frame: Frame, scene: Scene | None) -> Geometry:
+    def of(frame: Frame, counts: dict[str, int]) -> Geometry:
         camera = frame.camera
-        geometry = Geometry(
+        return Geometry(
             {
                 "size": list(camera.size),
                 "intrinsics": camera.intrinsics.tolist(),
@@ -38,17 +49,8 @@ class Geometry:
                 "orthographic": camera.orthographic,
             },
             frame.bounds.tolist(),
+            counts,
         )
-        if scene:
-            objects = scene.topology()
-            geometry.counts = {
-                "triangles": scene.triangles,
-                "open edges": sum(each.open_edges for each in objects),
-                "non-manifold edges": sum(each.non_manifold_edges for each in objects),
-                _FAULTS[0]: sum(each.inconsistent_edges for each in objects),
-                _FAULTS[1]: sum(each.inside_out for each in objects),
-            }
-        return geometry
 
     @staticmethod
     def from_png(file: bytes) -> Geometry | None:

@@ -19,7 +19,7 @@ from tessera._mesh import is_mesh
 from tessera._values import Size, names
 
 from .check import Check, Subject, extension_for
-from .geometry import Geometry
+from .geometry import Geometry, counts_of
 from .names import file_stem, module_folder, selector
 from .results import FAILURES, Limits, Result, Settings
 
@@ -59,10 +59,12 @@ def _limit(given: float | str | None, name: str) -> float:
     return -1 if given is None else float(given)
 
 
-def _layers(parts: list[str], frame: Frame, scene: Scene | None = None, time: float = 0) -> Iterator[_Named]:
+def _layers(
+    parts: list[str], frame: Frame, counts: dict[str, int], scene: Scene | None = None, time: float = 0
+) -> Iterator[_Named]:
     color = Subject(image_of(frame, "color"))
     if color.image.type != _abi.TSR_FLOAT:
-        color.geometry = Geometry.of(frame, scene)
+        color.geometry = Geometry.of(frame, counts)
     if scene is not None:
         loaded = scene
         color.redraw = lambda camera: image_of(loaded.render(camera=camera, time=time), "color")
@@ -134,7 +136,7 @@ class Golden:
         elif any(given is not None for given in (size, camera, views, overrides)) or aov or time:
             raise TypeError("a frame or an image is already rendered, so it takes only a name and limits")
         elif isinstance(subject, Frame):
-            subjects = _layers(parts, subject)
+            subjects = _layers(parts, subject, {})
         else:
             subjects = iter([(parts, Subject(_image_of_array(subject)))])
         results = [self._check(*named, limits, max_shift) for named in subjects]
@@ -174,9 +176,10 @@ class Golden:
         if views is not None and own is not None:
             raise InvalidInputError("give a `camera` or `views`, but not both")
         cameras: dict[Any, Any] = {None: own} if views is None else scene.views(views)
+        counts = counts_of(scene)
         for view, each in cameras.items():
             frame = scene.render(size=size, camera=each, aov=aov, time=time)
-            yield from _layers(parts if view is None else [*parts, view], frame, scene, time)
+            yield from _layers(parts if view is None else [*parts, view], frame, counts, scene, time)
 
     def _check(self, parts: list[str], subject: Subject, limits: Limits, max_shift: float) -> Result:
         test, settings = self._test, self._settings
