@@ -25,9 +25,12 @@ $(BUILD)/installed.mk: setup
 endif
 endif
 
+# Takes a prefix and its packages.
+conda_create = micromamba create --quiet --yes --prefix $(abspath $1) --override-channels --channel conda-forge $2
+
 # A program of conda-forge, in $(CONDA)/NAME/bin. CONDA_NAME is its package and version.
 $(CONDA)/%/installed:
-	micromamba create --quiet --yes --prefix $(@D) --override-channels --channel conda-forge '$(CONDA_$*)'
+	$(call conda_create,$(@D),$(CONDA_$*))
 	@touch $@
 
 # What `make lint` and the checks need besides.

@@ -5,8 +5,7 @@ BENCHMARKS += bench-python
 PYRENDER ?= $(BUILD)/bench/pyrender
 
 $(PYRENDER)/bin/python:
-	micromamba create --quiet --yes --prefix $(abspath $(PYRENDER)) --override-channels --channel conda-forge \
-	    pyrender 'mesalib=26' 'python=3.11'
+	$(call conda_create,$(PYRENDER),pyrender mesalib=26 python=3.11)
 
 .PHONY: bench-python
 bench-python: wheel $(PYRENDER)/bin/python

@@ -6,7 +6,7 @@ EMBREE4 ?= $(BUILD)/bench/embree4
 $(eval $(call bench_program,rays,-ldl,tests/support/ray_probe.simd.c))
 
 $(EMBREE4)/lib/libembree4.so:
-	micromamba create --quiet --yes --prefix $(abspath $(EMBREE4)) --override-channels --channel conda-forge 'embree=4'
+	$(call conda_create,$(EMBREE4),embree=4)
 
 .PHONY: bench-rays
 bench-rays: $(BUILD)/bench/rays $(EMBREE4)/lib/libembree4.so

@@ -6,7 +6,7 @@ MESA ?= $(BUILD)/bench/mesa
 $(eval $(call bench_program,speed,-lEGL -lGL))
 
 $(MESA)/lib/libEGL_mesa.so.0:
-	micromamba create --quiet --yes --prefix $(abspath $(MESA)) --override-channels --channel conda-forge 'mesalib=26'
+	$(call conda_create,$(MESA),mesalib=26)
 
 .PHONY: bench-speed
 bench-speed: $(BUILD)/bench/speed $(MESA)/lib/libEGL_mesa.so.0
