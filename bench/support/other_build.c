@@ -17,11 +17,30 @@ static double least_frame_ms(const char *statistics) {
     return least;
 }
 
-double bench_command_frame_ms(const char *command, const char *input, const char *change, const char *frames,
-                              const char *folder) {
+static double time_ms(const char *command, const build_job *job, const char *folder) {
+    if (!job->frames) {
+        return RUN(command, "render", job->input, "--set", job->change, "--threads", "2", "-o",
+                   bench_format("%s/build.png", folder).text)
+            .ms;
+    }
     // With one thread, no frame is drawn while another is being written.
     const bench_text statistics = bench_format("%s/frames.json", folder);
-    RUN(command, "render", input, "--set", change, "--threads", "1", "--size", "960x540", "--frames", frames,
-        "-o", "-", "--stats", statistics.text);
+    RUN(command, "render", job->input, "--set", job->change, "--threads", "1", "--size", "960x540",
+        "--frames", job->frames, "-o", "-", "--stats", statistics.text);
     return least_frame_ms(statistics.text);
+}
+
+bench_pair bench_builds(const two_builds *builds, const build_job *job, int rounds) {
+    double least[2] = {INFINITY, INFINITY};
+    for (int round = 0; round < rounds; round++) {
+        for (int turn = 0; turn < 2; turn++) {
+            const int who = (round + turn) % 2;
+            least[who] = fmin(least[who], time_ms(builds->commands[who], job, builds->folder));
+        }
+    }
+    return (bench_pair){least[0], least[1]};
+}
+
+bench_text bench_describe(const build_job *job, bench_pair ms) {
+    return bench_format("%s: %.1f ms against %.1f", job->name, ms.first, ms.second);
 }

@@ -45,12 +45,9 @@ static bench_text write_cards(const char *folder, int count) {
     return bench_format("objects.leaves.mesh=%s", path.text);
 }
 
-// The context is new, so it has nothing of the turn before, and lets warnings pass. `mesh` and `map` may be
-// NULL.
+// A new context has nothing of the turn before. `mesh` and `map` may be NULL.
 static double ao_ms(const char *path, const char *method, const char *mesh, const char *map) {
-    tsr_error error;
-    tsr_context *context = tsr_context_create(NULL, &error);
-    bench_require(context != NULL, &error);
+    tsr_context *context = bench_context(0, NULL);
     tsr_scene *scene = bench_scene(context, path, OVERRIDES(method, "ao.rays=64", mesh, map));
     const double ms = bench_statistics(context, scene).ao_ms;
     tsr_scene_free(scene);
